@@ -1,0 +1,34 @@
+"""Sets of small numbers, held as the bits of an integer."""
+
+from collections.abc import Iterable, Iterator
+
+_DIGITS = bytes.maketrans(b"\0\1", b"01")
+
+
+def bitset(flags: Iterable[bool]) -> int:
+    """The positions at which `flags` is true."""
+    return int(bytes(flags).translate(_DIGITS)[::-1] or b"0", 2)
+
+
+def bitset_of(positions: Iterable[int], size: int) -> int:
+    octets = bytearray(size // 8 + 1)
+    for position in positions:
+        octets[position >> 3] |= 1 << (position & 7)
+    return int.from_bytes(octets, "little")
+
+
+def below(size: int) -> int:
+    """The positions from 0 to `size` - 1."""
+    return (1 << size) - 1
+
+
+def lowest(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+def positions(bits: int) -> Iterator[int]:
+    digits = bin(bits)[:1:-1]
+    position = digits.find("1")
+    while position >= 0:
+        yield position
+        position = digits.find("1", position + 1)

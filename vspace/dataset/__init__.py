@@ -1,0 +1,1 @@
+"""Files in, attributes and examples out."""

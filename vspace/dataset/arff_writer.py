@@ -1,0 +1,54 @@
+"""A table as clean ARFF, written by liac-arff."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+
+import arff
+
+from vspace.dataset.attributes import Attribute, Instance, Value
+from vspace.notation import exact, quote
+
+_TYPES = {"integer": "INTEGER", "real": "NUMERIC"}
+_ROWS_PER_BATCH = 10_000
+
+
+class _StandIns(dict[str, str]):
+    """liac-arff misquotes '', '?', braces and more, so it writes <n> in their place."""
+
+    def __init__(self) -> None:
+        self._quoted: list[str] = []
+
+    def __missing__(self, text: str) -> str:
+        if re.fullmatch(r"[\w.+-]+", text):
+            return self.setdefault(text, text)
+        self._quoted.append(quote(text))
+        return self.setdefault(text, f"<{len(self._quoted) - 1}>")
+
+    def cell(self, value: Value) -> str | None:
+        return None if value is None else self[value] if isinstance(value, str) else exact(value)
+
+    def restored(self, line: str) -> str:
+        return re.sub(r"<(\d+)>", lambda match: self._quoted[int(match[1])], line)
+
+
+def arff_lines(
+    relation: str,
+    attributes: Sequence[Attribute],
+    rows: Iterable[Instance],
+    weights: Mapping[int, float],
+) -> Iterator[str]:
+    safe = _StandIns()
+    declared = [
+        (safe[a.name], _TYPES.get(a.kind) or [safe[v] for v in a.values]) for a in attributes
+    ]
+    document = {"relation": safe[relation], "attributes": declared}
+    header = arff.dumps(document).splitlines()
+    yield from map(safe.restored, header)
+    numbered = enumerate(rows)
+    while batch := list(islice(numbered, _ROWS_PER_BATCH)):
+        data = [list(map(safe.cell, row)) for _, row in batch]
+        lines = arff.dumps({**document, "data": data}).splitlines()[len(header) :]
+        for (index, _), line in zip(batch, lines, strict=True):
+            weight = ",{" + exact(weights[index]) + "}" if index in weights else ""
+            yield safe.restored(line) + weight

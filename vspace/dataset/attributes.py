@@ -1,0 +1,112 @@
+"""Attributes, their values, and labelled examples."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from vspace.errors import InputError
+from vspace.notation import NUMBER, cell, rounded
+from vspace.prose import cited, suggestion
+
+Value = str | float | None
+"""A nominal value, a number, or None where the value is missing."""
+Instance = tuple[Value, ...]
+Kind = Literal["nominal", "integer", "real"]
+
+AFFIRMATIVE = ("positive", "pos", "yes", "y", "true", "t", "1", "+", "positivo", "sim", "si", "sí")
+MAX_INTEGER = 2**53
+
+
+def folded(text: str) -> str:
+    """What two spellings of one value have in common: Yes and YES, or 1 and 1.0."""
+    return re.sub(r"^(-?[0-9]+)\.0+$", r"\1", text) if text.endswith("0") else text.casefold()
+
+
+class Spellings:
+    """Finds a word by its own spelling, or by another if that leaves no doubt."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._exact = set(words)
+        self._folded: dict[str, str | None] = {}
+        for word in self._exact:
+            self._folded[folded(word)] = None if folded(word) in self._folded else word
+
+    def find(self, text: str, match_case: bool = False) -> str | None:
+        if text in self._exact:
+            return text
+        return None if match_case else self._folded.get(folded(text))
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column of the data: nominal with its `values`, or a number of the given `kind`."""
+
+    name: str
+    values: tuple[str, ...] = ()
+    kind: Kind = "nominal"
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind != "nominal"
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(self.values)
+
+    def read(self, text: str, match_case: bool = False) -> Value:
+        """The value that the text stands for."""
+        if self.is_numeric:
+            return self._number(text)
+        value = self.spellings.find(text, match_case)
+        if value is None:
+            raise InputError(
+                f"{cited(text)} is not a value of attribute {cited(self.name)}. "
+                + suggestion(text, self.values)
+            )
+        return value
+
+    def _number(self, text: str) -> float | None:
+        if text.casefold() == "nan":
+            return None
+        number = float(text) if NUMBER.fullmatch(text) else math.inf
+        if math.isinf(number):
+            raise InputError(
+                f"attribute {cited(self.name)} takes a finite number, not {cited(text)}. "
+                "Write ? for a missing value."
+            )
+        if self.kind == "integer" and abs(number) >= MAX_INTEGER:
+            raise InputError(
+                f"{cited(text)} in attribute {cited(self.name)} is past the limit for integers, "
+                "2^53. Declare the attribute real, or make it nominal."
+            )
+        return int(number) if self.kind == "integer" and number.is_integer() else number + 0.0
+
+
+class Example(NamedTuple):
+    """An instance, whether it belongs to the concept, and where in its file it stands."""
+
+    instance: Instance
+    positive: bool
+    row: int = 0
+    line: int = 0
+    label: str | None = None
+    """The class value as the file has it."""
+    label_at: int | None = None
+    """Its place in the row, if it is not last."""
+    weight: float = 1.0
+
+    def __str__(self) -> str:
+        """The row as Weka prints it."""
+        label = self.label if self.label is not None else self.sign
+        cells = list(map(cell, self.instance))
+        cells.insert(len(cells) if self.label_at is None else self.label_at, cell(label))
+        if self.weight != 1:
+            cells.append("{" + rounded(self.weight, 6) + "}")
+        return ",".join(cells)
+
+    @property
+    def sign(self) -> str:
+        return "positive" if self.positive else "negative"

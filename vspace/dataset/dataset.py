@@ -1,0 +1,125 @@
+"""A table with a class attribute, and the examples of a concept in it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, repeat
+
+from vspace.dataset.attributes import Attribute, Example, Instance, Value
+from vspace.dataset.table import Column, Table
+from vspace.errors import InputError
+from vspace.prose import cited, series
+
+
+class Dataset:
+    """What `load` returns: the attributes, the class attribute and the rows."""
+
+    def __init__(self, table: Table, label: Column, positive: str | None) -> None:
+        self._table = table
+        self._label = label
+        self._features = [column for column in table.columns if column is not label]
+        self.positive = positive
+        """The class value of the concept, or None where each class is a concept of its own."""
+
+    def __len__(self) -> int:
+        return len(self._table)
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        """The attributes that describe an instance; the class is not among them."""
+        return tuple(column.attribute for column in self._features)
+
+    @property
+    def class_attribute(self) -> Attribute:
+        return self._label.attribute
+
+    @property
+    def notes(self) -> list[str]:
+        """What the reader guessed or left out."""
+        return self._table.notes
+
+    def instances(self) -> Iterator[Instance]:
+        return zip(*self._features, strict=True)
+
+    def labels(self) -> Iterator[Value]:
+        return iter(self._label)
+
+    def examples(self, positive: str | None = None) -> "Examples":
+        """The rows that have a class, as examples of one class value against all others."""
+        if positive is not None:
+            return Examples(self, str(self.class_attribute.read(positive)))
+        if self.positive is None:
+            raise one_concept_error(self.class_attribute)
+        return Examples(self, self.positive)
+
+    def take(self, indexes: Sequence[int]) -> "Dataset":
+        """The rows at these places, counted from 0. They keep their row numbers."""
+        table = self._table.take(indexes)
+        return Dataset(table, table.columns[self._table.columns.index(self._label)], self.positive)
+
+
+def one_concept_error(class_attribute: Attribute) -> InputError:
+    values = series(map(cited, class_attribute.values), most=40)
+    return InputError(
+        f"this needs one concept, and class {cited(class_attribute.name)} has the values "
+        f"{values}. Choose one with --positive."
+    )
+
+
+def table_of(data: Dataset) -> Table:
+    return data._table
+
+
+def label_of(data: Dataset) -> Column:
+    return data._label
+
+
+class Projection:
+    """A dataset's rows as codes in a few attributes, for finding those that differ there."""
+
+    def __init__(self, data: Dataset, attributes: Iterable[int]) -> None:
+        self._data = data
+        self._columns = {i: data._features[i] for i in attributes}
+
+    def keys(self) -> Iterator[tuple[int, ...]]:
+        if not self._columns:
+            return repeat((), len(self._data))
+        return zip(*(column.codes for column in self._columns.values()), strict=True)
+
+    def instance(self, key: tuple[int, ...]) -> Instance:
+        """The instance with these codes, and nothing known in the other attributes."""
+        values: list[Value] = [None] * len(self._data._features)
+        for (i, column), code in zip(self._columns.items(), key, strict=True):
+            values[i] = column.values[code]
+        return tuple(values)
+
+
+class Examples:
+    """The examples of one concept. They can be gone through any number of times."""
+
+    def __init__(self, data: Dataset, positive: str) -> None:
+        self._data = data
+        self._positive = positive
+        self.attributes = data.attributes
+
+    def __iter__(self) -> Iterator[Example]:
+        data, table = self._data, self._data._table
+        label_at = table.columns.index(data._label)
+        rows = zip(data.instances(), data.labels(), table.rows, table.lines, strict=True)
+        for index, (instance, label, row, line) in enumerate(rows):
+            if isinstance(label, str):
+                weight = table.weights.get(index, 1.0)
+                yield Example(instance, label == self._positive, row, line, label, label_at, weight)
+
+    def positives(self) -> Iterator[Instance]:
+        indexes = list(compress(range(len(self._data)), self._flags(True)))
+        return zip(*(column.take(indexes) for column in self._data._features), strict=True)
+
+    def negatives(self, attributes: Iterable[int]) -> Iterator[Instance]:
+        """The negative instances that differ in these attributes; the others are left unknown."""
+        projection = Projection(self._data, attributes)
+        distinct = dict.fromkeys(compress(projection.keys(), self._flags(False)))
+        return map(projection.instance, distinct)
+
+    def _flags(self, positive: bool) -> Iterator[bool]:
+        label = self._data._label
+        wanted = [v is not None and (v == self._positive) == positive for v in label.values]
+        return map(wanted.__getitem__, label.codes)

@@ -1,0 +1,133 @@
+"""A file's contents, held by column so that a million rows take megabytes."""
+
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+
+from vspace.dataset.attributes import Attribute, Instance, Spellings, Value
+from vspace.errors import InputError, error_at
+from vspace.prose import cited, suggestion
+
+MAX_CELLS = 500_000_000
+MAX_ATTRIBUTES = 100_000
+
+
+class Column:
+    """One attribute's values: a code for each row, and what each code stands for."""
+
+    def __init__(self, attribute: Attribute, number: int, unusable: str = "") -> None:
+        self.attribute = attribute
+        self.number = number
+        """The column's place in the file, from 1."""
+        self.unusable = unusable
+        """Why the column is left out, if it is."""
+        self.values: list[Value] = [None]
+        self.codes = array("B")
+
+    def __iter__(self) -> Iterator[Value]:
+        return map(self.values.__getitem__, self.codes)
+
+    def new_code(self, value: Value) -> int:
+        if len(self.values) == 256:
+            self.codes = array("I", self.codes)
+        self.values.append(value)
+        return len(self.values) - 1
+
+    def extend(self, codes: Sequence[int]) -> None:
+        if self.codes.typecode == "B":
+            self.codes.frombytes(bytes(codes))
+        else:
+            self.codes.extend(codes)
+
+    def seen(self) -> list[Value]:
+        """The values that occur, in the order of their first rows."""
+        values = dict.fromkeys(self.values[code] for code in dict.fromkeys(self.codes))
+        return [value for value in values if value is not None]
+
+    def take(self, indexes: Sequence[int]) -> "Column":
+        taken = copy(self)
+        taken.codes = array(self.codes.typecode, map(self.codes.__getitem__, indexes))
+        return taken
+
+
+class Table:
+    """The columns of one file, with each row's number, line and weight."""
+
+    def __init__(self, source: str, relation: str, declared: bool) -> None:
+        self.source = source
+        self.relation = relation
+        self.declared = declared
+        """Whether the file lists each attribute's values (ARFF), or only uses them (CSV)."""
+        self.named = True
+        self.columns: list[Column] = []
+        self.left_out: list[Column] = []
+        self.lines = array("I")
+        self.weights: dict[int, float] = {}
+        """The weights other than 1, by row index."""
+        self.notes: list[str] = []
+        self._rows: Sequence[int] | None = None
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __iter__(self) -> Iterator[Instance]:
+        return zip(*self.columns, strict=True)
+
+    @property
+    def rows(self) -> Sequence[int]:
+        """Each row's number in the file, from 1."""
+        return range(1, len(self) + 1) if self._rows is None else self._rows
+
+    @property
+    def all_columns(self) -> list[Column]:
+        return sorted(self.columns + self.left_out, key=lambda column: column.number)
+
+    def add_lines(self, lines: Sequence[int]) -> None:
+        self.lines.extend(lines)
+        if len(self) * len(self.columns) > MAX_CELLS:
+            raise InputError(f"{self.source} is past the limit of {MAX_CELLS:,} values.")
+
+    def note(self, text: str) -> None:
+        self.notes.append(f"{self.source}: {text}")
+
+    def find(self, name: str, option: str) -> Column:
+        """The column with this name, or else with this number."""
+        columns = self.all_columns
+        names = [column.attribute.name for column in columns]
+        found = Spellings(names).find(name)
+        if found is not None:
+            return columns[names.index(found)]
+        for column in columns:
+            if name == str(column.number):
+                return column
+        hint = f"Numbers run from 1 to {columns[-1].number}." if name.isdecimal() else ""
+        raise InputError(
+            f"{option}: {self.source} has no attribute {cited(name)}. "
+            + (hint or suggestion(name, names))
+        )
+
+    def leave_out(self, columns: Sequence[Column]) -> None:
+        leaving = set(columns)
+        self.left_out += [column for column in self.columns if column in leaving]
+        self.columns = [column for column in self.columns if column not in leaving]
+
+    def recode(self, column: Column, change: Callable[[Value], Value]) -> None:
+        """Replace each value that occurs. An error gets the line of the value's first row."""
+        values: list[Value] = [None] * len(column.values)
+        for code in dict.fromkeys(column.codes):
+            try:
+                values[code] = None if column.values[code] is None else change(column.values[code])
+            except InputError as error:
+                raise error_at(self.source, self.lines[column.codes.index(code)], error) from None
+        column.values = values
+
+    def take(self, indexes: Sequence[int]) -> "Table":
+        """The chosen rows, which keep their numbers."""
+        taken = copy(self)
+        taken.columns = [column.take(indexes) for column in self.columns]
+        taken.lines = array("I", map(self.lines.__getitem__, indexes))
+        taken._rows = array("I", map(self.rows.__getitem__, indexes))
+        taken.weights = {
+            i: self.weights[old] for i, old in enumerate(indexes) if old in self.weights
+        }
+        return taken

@@ -1,0 +1,17 @@
+"""What can go wrong. Every message gives the cause and the remedy."""
+
+
+class VspaceError(Exception):
+    """The base of every error that vspace raises on purpose."""
+
+
+class InputError(VspaceError):
+    """A file or a request is wrong, or asks for what cannot exist, such as an infinite list."""
+
+
+class LimitError(VspaceError):
+    """The work would pass one of the `Limits`."""
+
+
+def error_at(source: str, line: int, problem: object) -> InputError:
+    return InputError(f"{source}, line {line}: {problem}")
