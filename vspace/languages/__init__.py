@@ -1,0 +1,1 @@
+"""Hypothesis languages: what a hypothesis is, and how hypotheses are ordered."""

@@ -1,0 +1,1 @@
+"""Learners. Each takes a language and examples, yields steps, and prints nothing."""
