@@ -1,0 +1,1 @@
+"""What S and the negative examples answer between them: counts, votes, queries, conflicts."""

@@ -1,0 +1,59 @@
+"""What a version space says of an unseen instance, and why."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from vspace.dataset.attributes import Instance
+from vspace.languages.language import H
+from vspace.reasoning.space import Space, Verdict
+
+Rule = Literal["unanimous", "vote", "specific", "general"]
+
+
+class Classification(NamedTuple):
+    verdict: Verdict
+    votes_positive: int | None
+    """How many members cover the instance; None if not counted, or if the space is infinite."""
+    votes_total: float | None
+    """The size of the version space, which may be `math.inf`; None if it was not counted."""
+    reason: str
+
+
+def classify(space: Space[H], x: Instance, vote: bool = True) -> Classification:
+    verdict = space.verdict(x)
+    total = space.size if vote else None
+    votes = space.votes(x) if vote and not space.is_infinite else None
+    return Classification(verdict, votes, total, _reason(space, x, verdict))
+
+
+def _reason(space: Space[H], x: Instance, verdict: Verdict) -> str:
+    language = space.language
+    if verdict == "collapsed":
+        return "no hypothesis fits the training data, so there is no prediction"
+    if verdict == "positive":
+        return f"it satisfies S, and so every surviving hypothesis: {language.describe(space.S[0])}"
+    if verdict == "negative":
+        return space.rejection(x)
+    yes, no = space.covering(x)[0], next(s for s in space.S if not language.covers(s, x))
+    return (
+        f"{language.show(yes)} ({language.describe(yes)}) covers it, "
+        f"and {language.show(no)} does not: {language.explain_miss(no, x)}"
+    )
+
+
+def share(space: Space[H], x: Instance, rule: Rule) -> float | None:
+    """How far the space claims `x`, from 0 to 1; None where the rule gives no answer."""
+    verdict = space.verdict(x)
+    if verdict != "undecided":
+        return {"positive": 1.0, "negative": 0.0, "collapsed": None}[verdict]
+    return disputed_share(rule, lambda: space.votes(x) / int(space.size))
+
+
+def disputed_share(rule: Rule, vote: Callable[[], float]) -> float | None:
+    return vote() if rule == "vote" else {"unanimous": None, "specific": 0.0, "general": 1.0}[rule]
+
+
+def winner(shares: list[float | None]) -> int | None:
+    """The one class with the highest share, if it has any."""
+    best = max(share or 0.0 for share in shares)
+    return shares.index(best) if best and shares.count(best) == 1 else None

@@ -1,0 +1,100 @@
+"""Why a version space collapses, and the fewest rows to drop so that it does not."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Generic, NamedTuple
+
+from vspace.bitsets import positions
+from vspace.dataset.attributes import Example
+from vspace.languages.language import H, Language
+from vspace.learners.candidate_elimination import generalized
+from vspace.limits import DEFAULT_LIMITS, Limits
+from vspace.prose import plural
+from vspace.reasoning.conjunction_search import search_for
+from vspace.reasoning.conjunctive import whole_space
+
+Progress = Callable[[str], None]
+
+
+class Diagnosis(NamedTuple, Generic[H]):
+    """Both lists of examples are empty where some hypothesis fits them all."""
+
+    conflict: tuple[Example, ...]
+    """No hypothesis fits these, but one fits without any one of them. The last is the collapse."""
+    drop: tuple[Example, ...]
+    optimal: bool
+    """Whether it is proven that no fewer will do."""
+    remaining: tuple[H, ...]
+    """S without the dropped examples."""
+
+
+def why(
+    language: Language[H],
+    examples: Iterable[Example],
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress | None = None,
+) -> Diagnosis[H]:
+    """A minimal conflict, and the fewest examples to drop, or the fewest found in time."""
+    rows, start = list(examples), whole_space(language, limits)
+    if S := start.after(rows).S:
+        return Diagnosis((), (), True, S)
+    deadline = limits.deadline("The search")
+    conflict = _minimal_conflict(language, rows, limits)
+    search = search_for(language, rows, limits)
+    positives = search.positive.bit_count()
+
+    def stop(gain: int) -> bool:
+        if progress:
+            progress(f"best so far: drop {plural(positives - gain, 'row')}")
+        return positives - gain == 1 or deadline.passed()  # There is a conflict, so 1 is least.
+
+    fit = search.best(search.positive, False, stop)
+    wrong = set(positions(search.rows(fit.hypothesis) ^ search.positive))
+    rest = start.after(example for k, example in enumerate(rows) if k not in wrong)
+    drop = tuple(rows[k] for k in sorted(wrong))
+    return Diagnosis(conflict, drop, fit.proven or len(drop) == 1, rest.S)
+
+
+def _minimal_conflict(
+    language: Language[H], rows: Sequence[Example], limits: Limits
+) -> tuple[Example, ...]:
+    end, suspects = _up_to_collapse(language, rows, limits)
+    last = rows[end]
+    for row in rows[:end]:
+        if row.instance == last.instance and row.positive != last.positive:
+            return row, last
+    start = whole_space(language, limits)
+    # Without the collapsing row all is well, so it stays. Drop the others in ever smaller runs.
+    run = len(suspects)
+    while run:
+        for first in reversed(range(0, len(suspects), run)):
+            fewer = suspects[:first] + suspects[first + run :]
+            if not start.after([*(rows[k] for k in fewer), last]).S:
+                suspects = fewer
+        run //= 2
+    return *(rows[k] for k in suspects), last
+
+
+def _up_to_collapse(
+    language: Language[H], rows: Sequence[Example], limits: Limits
+) -> tuple[int, list[int]]:
+    """The index of the row that empties S, and those of the earlier rows that shaped S."""
+    S: Sequence[H] = [language.bottom]
+    negatives: list[int] = []
+    suspects: set[int] = set()
+    for index, (x, positive, *_) in enumerate(rows):
+        if not positive:
+            negatives.append(index)
+        elif all(language.covers(s, x) for s in S):
+            continue
+        else:
+            S = limits.held("S", generalized(language, S, x))
+            suspects.add(index)
+        against = negatives if positive else [index]
+        killers = [
+            next((k for k in against if language.covers(s, rows[k].instance)), None) for s in S
+        ]
+        suspects.update(k for k in killers if k is not None)
+        S = [s for s, killer in zip(S, killers, strict=True) if killer is None]
+        if not S:
+            return index, sorted(suspects - {index})
+    raise AssertionError("the space collapses")

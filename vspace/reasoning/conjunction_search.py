@@ -1,0 +1,171 @@
+"""Branch and bound over conjunctions, with a bit set of rows for each constraint."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import accumulate
+from operator import and_, itemgetter, or_
+from typing import Any
+
+from vspace.bitsets import bitset, bitset_of, positions
+from vspace.dataset.attributes import Example, Value
+from vspace.languages.conjunctions import Conjunctions, Hypothesis
+from vspace.languages.constraints import (
+    LOWER,
+    UPPER,
+    Conjunction,
+    Constraint,
+    conjoin,
+    replaced,
+)
+from vspace.languages.language import H, Language
+from vspace.limits import Limits
+from vspace.reasoning.search import Fit, Search, Stop
+
+Test = tuple[Constraint, int]
+"""A constraint, and the rows that it admits."""
+
+_COARSE = 64
+"""The most tests of one attribute in a first, greedy look."""
+_MAX_BITS = 2**31
+"""The memory for all tests together. Past it some are left out, and nothing is proven."""
+
+
+def search_for(language: Language[H], examples: Sequence[Example], limits: Limits) -> Search[H]:
+    kind: type[Search[Any]] = ConjunctionSearch if isinstance(language, Conjunctions) else Search
+    return kind(language, examples, limits)
+
+
+class ConjunctionSearch(Search[Hypothesis]):
+    language: Conjunctions
+
+    def __init__(self, language: Conjunctions, examples: Sequence[Example], limits: Limits) -> None:
+        super().__init__(language, examples, limits)
+        self._all = self.positive | self.negative
+        self._is_positive = [example.positive for example in examples]
+        self._coarse = [t for i in self._attributes for t in self._tests(i, _COARSE, 0)[0]]
+        self._admitted = dict(self._coarse)
+
+    @property
+    def _attributes(self) -> range:
+        return range(len(self.language.attributes))
+
+    def rows(self, h: Hypothesis) -> int:
+        return 0 if h is None else reduce(and_, map(self._rows_of, h), self._all)
+
+    def _rows_of(self, c: Constraint) -> int:
+        if c in self._admitted:
+            return self._admitted[c]
+        rows = bitset(map(c.admits, map(itemgetter(c.attribute), self.instances)))
+        if len(self._admitted) * len(self.instances) < _MAX_BITS:
+            self._admitted[c] = rows
+        return rows
+
+    def _tests(self, i: int, most: int, gain: int) -> tuple[list[Test], bool]:
+        """Attribute i's tests that admit more positives than `gain`, and whether that is all."""
+        rows_by_value: dict[Value, list[int]] = {}
+        for k, x in enumerate(self.instances):
+            rows_by_value.setdefault(x[i], []).append(k)
+        rows_by_value.pop(None, None)
+        positives = {
+            v: sum(map(self._is_positive.__getitem__, ks)) for v, ks in rows_by_value.items()
+        }
+        size = len(self.instances)
+        if not self.language.attributes[i].is_numeric:
+            counted = [
+                (sum(positives.get(v, 0) for v in c.members), c)
+                for c in self.language.categories(i)
+            ]
+            useful = [c for n, c in sorted(counted, key=itemgetter(0), reverse=True) if n > gain]
+            members = ((k for v in c.members for k in rows_by_value.get(v, ())) for c in useful)
+            tests = zip(useful[:most], (bitset_of(ks, size) for ks in members), strict=False)
+            return list(tests), len(useful) <= most
+        found: list[Test] = []
+        complete = True
+        for side in (UPPER, LOWER):
+            values: list[Any] = sorted(rows_by_value, reverse=side == LOWER)
+            within = accumulate(positives[value] for value in values)
+            ends = [j for j, n in enumerate(within) if n > gain and positives[values[j]]]
+            complete &= len(ends) <= most
+            ends = ends[:: -max(1, math.ceil(len(ends) / most))][::-1]
+            slices = (values[a + 1 : b + 1] for a, b in zip([-1, *ends], ends, strict=False))
+            added = (
+                bitset_of((k for v in part for k in rows_by_value[v]), size) for part in slices
+            )
+            bounds = (self.language.bound(i, side, values[j]) for j in ends)
+            found += zip(bounds, accumulate(added, or_), strict=True)
+        return found, complete
+
+    def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[Hypothesis]:
+        best, tests, complete = self._greedy(wanted, pure), self._coarse, False
+        if not pure:  # Only a minimum of errors is ever claimed, so only it needs every test.
+            most = max(_COARSE, _MAX_BITS // (2 * len(self.instances) * len(self._attributes)))
+            found = [self._tests(i, most, best.gain) for i in self._attributes]
+            tests, complete = [t for some, _ in found for t in some], all(c for _, c in found)
+        stack: list[tuple[Conjunction, int, list[Test]]] = [((), wanted | self.negative, tests)]
+        while stack:
+            if stop(best.gain):
+                return best
+            h, rows, tests = stack.pop()
+            good, bad = rows & wanted, rows & self.negative
+            if not (pure and bad) and good.bit_count() - bad.bit_count() > best.gain:
+                best = Fit(h, good.bit_count() - bad.bit_count(), False)
+            if tests := _promising(tests, good, bad, best.gain, pure):
+                c, admitted = _next_test(tests, bad)
+                # Without this test, leave out too the tests with which it would have come free.
+                lost = good & ~admitted
+                stack.append((h, rows, [test for test in tests if test[1] & lost]))
+                stack.append((conjoin(h, c) or h, rows & admitted, tests))
+        return best._replace(proven=complete)
+
+    def _greedy(self, wanted: int, pure: bool) -> Fit[Hypothesis]:
+        """A first answer to beat: keep adding the most informative test, as FOIL does."""
+        best: Fit[Hypothesis] = Fit(None, 0, False)
+        h: Conjunction = ()
+        good, bad, tests = wanted, self.negative, self._coarse
+        while good:
+            if not (pure and bad) and good.bit_count() - bad.bit_count() > best.gain:
+                best = Fit(h, good.bit_count() - bad.bit_count(), False)
+            tests = [test for test in tests if bad & ~test[1] and good & test[1]]
+            if not tests:
+                break
+            c, admitted = max(zip(_information_gains(tests, good, bad), tests), key=itemgetter(0))[
+                1
+            ]
+            h, good, bad = conjoin(h, c) or h, good & admitted, bad & admitted
+        return best
+
+    def widest_above(self, s: Hypothesis, wanted: int) -> Hypothesis:
+        h = s or ()
+        # First to go is the constraint that keeps out the most wanted rows.
+        for c in sorted(h, key=lambda c: (self._rows_of(c) & wanted).bit_count()):
+            index = h.index(c)
+            exposed = self.rows(replaced(h, index, None)) & self.negative
+            needed = self.language.weakest(c, map(self.instances.__getitem__, positions(exposed)))
+            h = replaced(h, index, needed)
+        return h
+
+
+def _information_gains(tests: list[Test], good: int, bad: int) -> Iterator[float]:
+    before = math.log(good.bit_count() / (good | bad).bit_count())
+    for _, admitted in tests:
+        kept, wrong = (good & admitted).bit_count(), (bad & admitted).bit_count()
+        yield kept * (math.log(kept / (kept + wrong)) - before)
+
+
+def _promising(tests: list[Test], good: int, bad: int, gain: int, pure: bool) -> list[Test]:
+    """The tests that could still lead past `gain`, those that keep the most good rows first."""
+    counted = [((good & t[1]).bit_count(), t) for t in tests if bad & t[1] != bad]
+    counted = sorted((pair for pair in counted if pair[0] > gain), key=itemgetter(0), reverse=True)
+    stuck = reduce(and_, (admitted for _, (_, admitted) in counted), bad).bit_count()
+    return [] if pure and stuck else [test for kept, test in counted if kept - stuck > gain]
+
+
+def _next_test(tests: list[Test], bad: int) -> Test:
+    """The cheapest way to exclude a negative that is dear to exclude."""
+    hard = bad & ~reduce(and_, (admitted for _, admitted in tests))
+    for test in tests:
+        if not hard & test[1]:
+            return test
+        hard &= test[1]
+    raise AssertionError("some test excludes each hard negative")

@@ -1,0 +1,161 @@
+"""A version space of conjunctions, where S is one hypothesis and the rest is hitting sets."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, islice, pairwise
+from math import prod
+from operator import or_
+from typing import Any, NamedTuple, cast
+
+from vspace.bitsets import below, bitset_of, positions
+from vspace.dataset.attributes import Instance
+from vspace.languages.conjunctions import Conjunctions, Hypothesis
+from vspace.languages.constraints import Bound, Conjunction, Constraint
+from vspace.languages.exclusions import Exclusions
+from vspace.languages.language import H, Language
+from vspace.limits import Deadline, Limits
+from vspace.reasoning.general_boundary import TraceOrder, walk
+from vspace.reasoning.hitting_sets import Chain, HittingSets, components, minimal
+from vspace.reasoning.space import Space
+
+
+def whole_space(language: Language[H], limits: Limits) -> Space[H]:
+    """The version space before any example, in the fastest form that its language allows."""
+    kind: type[Space[Any]] = ConjunctiveSpace if isinstance(language, Conjunctions) else Space
+    return kind(language, [language.bottom], (), limits)
+
+
+class _Clauses(NamedTuple):
+    """The counting problem: a bit for each constraint that a member can have."""
+
+    of_negatives: list[int]
+    chains: list[Chain]
+    bits: int
+
+
+class ConjunctiveSpace(Space[Hypothesis]):
+    language: Conjunctions
+
+    @cached_property
+    def _exclusions(self) -> Exclusions:
+        return Exclusions(self.negatives)
+
+    def is_consistent(self, h: Hypothesis) -> bool:
+        return h is None or not self._exclusions.covered(h)
+
+    def _is_maximal(self) -> bool:
+        if (s := self.S[0]) is not None:
+            return all(self._exclusions.critical(s))
+        complete = {x for x in self.negatives if None not in x}
+        return len(complete) == self.language.sizes().instances
+
+    def _find_G(self, deadline: Deadline) -> tuple[Hypothesis, ...]:
+        return self._in_trace_order(self.limits.held("G", self.walk_G(deadline)))
+
+    def walk_G(self, deadline: Deadline | None = None) -> Iterator[Hypothesis]:
+        if self.S:
+            members = walk(self.language, self.S[0], self.negatives, deadline)
+            yield next(members, None)  # With no other member, G is the hypothesis None.
+            yield from members
+
+    def _in_trace_order(self, G: tuple[Hypothesis, ...]) -> tuple[Hypothesis, ...]:
+        if len(G) < 2:
+            return G
+        members = cast(tuple[Conjunction, ...], G)
+        return tuple(sorted(members, key=TraceOrder(self.language, self.negatives)))
+
+    def size_of_G(self) -> int:
+        """Negatives that differ from S in unrelated attributes multiply its size."""
+        if not self.S:
+            return 0
+        s, deadline = self.S[0], self.limits.deadline("Counting G", "leave out --steps")
+        by_attributes: dict[int, list[Instance]] = {}
+        for x in self._essential_negatives:
+            differing = (c.attribute for c in self.language.separators(s, x))
+            by_attributes.setdefault(bitset_of(differing, len(x)), []).append(x)
+        groups = (
+            [x for key in group for x in by_attributes[key]] for group in components(by_attributes)
+        )
+        return prod(deadline.count(walk(self.language, s, g, deadline)) for g in groups) or 1
+
+    def _climb(self) -> Iterator[Hypothesis]:
+        """Weaken each constraint of S in turn, while those after it can still exclude the rest."""
+        s, excluded = cast(Conjunction, self.S[0]), self._exclusions.excluded
+        everything = below(len(self.negatives))
+        later = [*accumulate((excluded[c] for c in reversed(s)), or_, initial=0)][::-1]
+        stack: list[tuple[int, Constraint | None, Conjunction, int]] = (
+            [(0, s[0], (), 0)] if s else []
+        )
+        if not s:
+            yield s
+        while stack:
+            index, c, h, done = stack.pop()
+            reached = done | (excluded[c] if c else 0)
+            if reached | later[index + 1] != everything:
+                continue
+            if c:
+                stack.append((index, c.weaker(), h, done))
+                h = (*h, c)
+            if index + 1 == len(s):
+                yield h
+            else:
+                stack.append((index + 1, s[index + 1], h, reached))
+
+    def _count_above_S(self, deadline: Deadline) -> int:
+        clauses, chains, bits = self._clauses
+        return HittingSets(chains, deadline).count(clauses, bits)
+
+    @cached_property
+    def _clauses(self) -> _Clauses:
+        clauses, chains, bit = [0] * len(self.negatives), [], 1
+        for c in self.S[0] or ():
+            levels = self._levels(c)
+            options: Chain = {0: int(not isinstance(c, Bound))}  # Finite, so bounds must stay.
+            for level, ways in levels:
+                options[bit] = ways
+                for k in positions(self._exclusions.excluded[level]):
+                    clauses[k] |= bit
+                bit <<= 1
+            if list(options.values()) != [1, 1]:
+                chains.append(options)
+        return _Clauses(clauses, chains, bit - 1)
+
+    def _levels(self, c: Constraint) -> list[tuple[Constraint, int]]:
+        """`c` and the weaker constraints that exclude fewer negatives, each with its like."""
+        if not isinstance(c, Bound):
+            weaker = c.weaker()
+            levels = [c]
+            while weaker:
+                levels.append(weaker)
+                weaker = weaker.weaker()
+            return [(level, 1) for level in levels]
+        failing = (x for x in self.negatives if not c.admits(x[c.attribute]))
+        found = {self.language.separator(c, x) for x in failing}
+        bounds = sorted(
+            (b for b in found if isinstance(b, Bound)), key=lambda b: b.limit * c.outward
+        )
+        limits = [c.limit - c.outward, *(b.limit for b in bounds)]
+        return [
+            (b, int(abs(far - near)))
+            for b, (near, far) in zip(bounds, pairwise(limits), strict=True)
+        ]
+
+    @cached_property
+    def _essential_negatives(self) -> Sequence[Instance]:
+        if self.has_no_positive or self.is_infinite:
+            return self.negatives
+        by_clause = dict(zip(self._clauses.of_negatives, self.negatives, strict=True))
+        return [by_clause[clause] for clause in minimal(by_clause)]
+
+    def rejection(self, x: Instance) -> str:
+        """The constraints that `x` fails along with the nearest of the negatives like it."""
+        if (s := self.S[0]) is None:
+            return super().rejection(x)
+        alike = self._exclusions.covered(self.language.generalize(s, x)[0] or ())
+        needed = min(
+            (self.language.separators(s, self.negatives[k]) for k in islice(positions(alike), 200)),
+            key=len,
+        )
+        miss = self.language.explain_miss(tuple(needed), x)
+        which = "one of those constraints" if needed[1:] else "that constraint"
+        return f"{miss}; every surviving hypothesis has {which}"

@@ -1,0 +1,94 @@
+"""A disjunction of conjunctions, learned by sequential covering."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import accumulate, count
+from operator import or_
+from typing import Generic, NamedTuple
+
+from vspace.bitsets import lowest, positions
+from vspace.dataset.attributes import Example
+from vspace.languages.language import H, Language
+from vspace.limits import DEFAULT_LIMITS, Deadline, Limits
+from vspace.prose import plural
+from vspace.reasoning.conflicts import Progress
+from vspace.reasoning.conjunction_search import search_for
+from vspace.reasoning.search import Search
+
+_STEPS_PER_RULE = 300
+"""Effort is counted in steps and not in seconds, so that the rules are the same on every run."""
+_WORK_PER_RULE = 20_000_000
+"""Steps times rows times attributes: wide or long files get fewer steps."""
+
+
+class Rule(NamedTuple, Generic[H]):
+    hypothesis: H
+    covers: int
+    """How many positive examples."""
+
+
+class RuleSet(NamedTuple, Generic[H]):
+    """No rule covers a negative example, can be made more general, or can be left out."""
+
+    rules: tuple[Rule[H], ...]
+    uncovered: tuple[Example, ...]
+    """The positives that no rule can separate, and any that were not reached in time."""
+    complete: bool
+    """False if the time ran out first."""
+
+
+def learn_rules(
+    language: Language[H],
+    examples: Iterable[Example],
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress | None = None,
+) -> RuleSet[H]:
+    """Take the rule that covers the most positives still uncovered, and repeat."""
+    rows, deadline = list(examples), limits.deadline("The search")
+    search = search_for(language, rows, limits)
+    wanted, covers = search.positive, dict[H, int]()
+    steps = min(_STEPS_PER_RULE, _WORK_PER_RULE // (len(rows) * len(language.attributes) + 1))
+    searching = True
+    while wanted and not deadline.passed():
+        if progress:
+            progress(f"{plural(len(covers), 'rule')}, {plural(wanted.bit_count(), 'row')} to go")
+        found = _widest_pure(search, wanted, steps, deadline) if searching else []
+        searching = bool(found)
+        seed = lowest(wanted)
+        if found := found or _pure_around(search, seed):
+            rule = search.widest_above(found[0], wanted)
+            covers[rule] = search.rows(rule)
+            wanted &= ~covers[rule]
+        else:
+            wanted ^= 1 << seed
+    kept = list(_needed(covers))
+    covered = reduce(or_, (covers[h] for h in kept), 0)
+    rules = (Rule(h, covers[h].bit_count()) for h in kept)
+    return RuleSet(
+        tuple(sorted(rules, key=lambda rule: (-rule.covers, language.show(rule.hypothesis)))),
+        tuple(rows[k] for k in positions(search.positive & ~covered)),
+        complete=not wanted,
+    )
+
+
+def _widest_pure(search: Search[H], wanted: int, steps: int, deadline: Deadline) -> Sequence[H]:
+    taken = count()
+    fit = search.best(wanted, True, lambda _: next(taken) > steps or deadline.passed())
+    return [fit.hypothesis] if fit.gain else []
+
+
+def _pure_around(search: Search[H], row: int) -> Sequence[H]:
+    """If even the narrowest rule for a row covers a negative, every rule for it does."""
+    narrowest = search.language.generalize(search.language.bottom, search.instances[row])
+    return [h for h in narrowest if not search.rows(h) & search.negative]
+
+
+def _needed(covers: dict[H, int]) -> Iterator[H]:
+    """From the narrowest up, leave out each rule whose rows the remaining ones cover."""
+    order = sorted(covers, key=lambda h: covers[h].bit_count())
+    wider = [*accumulate((covers[h] for h in reversed(order)), or_, initial=0)][::-1]
+    kept = 0
+    for index, h in enumerate(order):
+        if covers[h] & ~(kept | wider[index + 1]):
+            kept |= covers[h]
+            yield h
