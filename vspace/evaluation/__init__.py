@@ -1,0 +1,1 @@
+"""Weka's evaluation: its folds, its statistics and its report."""

@@ -1,0 +1,97 @@
+"""A classifier's answers on the rows of a dataset."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+from vspace.dataset.attributes import Instance
+from vspace.dataset.dataset import Dataset, Projection, label_of, table_of
+from vspace.reasoning.classification import winner
+
+Distribution = tuple[float, ...]
+"""A probability for each class. All are 0 for a row that is left unclassified."""
+
+
+class Claim(NamedTuple):
+    """What was learned of one class value."""
+
+    share: Callable[[Instance], float | None]
+    """How far the class claims an instance, from 0 to 1, or None for no answer."""
+    attributes: Sequence[int]
+    """Those on which the share can depend."""
+
+
+class Classes:
+    """The classes of a report: the class attribute's values, or one of them against the rest."""
+
+    def __init__(self, values: Sequence[str], positive: str | None) -> None:
+        self.positive = positive
+        whole = positive is None or len(values) == 2
+        self.names = list(values) if whole else [str(positive), f"not {positive}"]
+        self._index = {v: i if whole else int(v != positive) for i, v in enumerate(values)}
+
+    def of(self, data: Dataset) -> Iterator[int | None]:
+        """The index of each row's class."""
+        label = label_of(data)
+        indexes = [
+            self._index.get(value) if isinstance(value, str) else None for value in label.values
+        ]
+        return map(indexes.__getitem__, label.codes)
+
+    def distribution(self, claims: dict[str, Claim], x: Instance) -> Distribution:
+        if self.positive is not None:
+            share = claims[self.positive].share(x)
+            if share is None:
+                return 0.0, 0.0
+            return (share, 1 - share) if self.names[0] == self.positive else (1 - share, share)
+        shares = [claims[name].share(x) if name in claims else None for name in self.names]
+        total = sum(filter(None, shares)) if winner(shares) is not None else 0
+        return tuple(share / total if share and total else 0.0 for share in shares)
+
+
+class Outcome(NamedTuple):
+    actual: int | None
+    distribution: Distribution
+    weight: float
+
+    @property
+    def predicted(self) -> int | None:
+        highest = max(self.distribution)
+        return self.distribution.index(highest) if highest else None
+
+
+def weights(data: Dataset) -> Iterator[float]:
+    given = table_of(data).weights
+    return map(given.get, range(len(data)), repeat(1.0)) if given else repeat(1.0, len(data))
+
+
+class Outcomes(NamedTuple):
+    """The distinct outcomes, and which of them each row had."""
+
+    distinct: list[Outcome]
+    of_rows: list[int]
+
+
+Key = tuple[tuple[int, ...], int | None, float]
+
+
+def predict(claims: dict[str, Claim], classes: Classes, data: Dataset) -> Outcomes:
+    """Rows that agree in every attribute that matters are classified once."""
+    projection = Projection(
+        data, sorted({i for claim in claims.values() for i in claim.attributes})
+    )
+    distinct: dict[Outcome, int] = {}
+
+    class Known(dict[Key, int]):
+        def __missing__(self, key: Key) -> int:
+            codes, actual, weight = key
+            outcome = Outcome(
+                actual, classes.distribution(claims, projection.instance(codes)), weight
+            )
+            if len(self) > 100_000:
+                self.clear()
+            return self.setdefault(key, distinct.setdefault(outcome, len(distinct)))
+
+    keys = zip(projection.keys(), classes.of(data), weights(data), strict=True)
+    of_rows = list(map(Known().__getitem__, keys))
+    return Outcomes(list(distinct), of_rows)

@@ -1,0 +1,1 @@
+"""The Weka trace: written, read back, compared and graded."""

@@ -1,0 +1,102 @@
+"""Reading the text of one boundary, in any of the ways in which people write it."""
+
+import re
+from typing import Any
+
+from vspace.errors import InputError
+from vspace.languages.language import Written
+from vspace.notation import EMPTY_MARKERS, QUOTED, is_quoted, quote, unquote
+
+_WORD = r"""[^\[\]{},'"\s][^\[\]{},]*"""
+_TOKEN = re.compile(rf"{QUOTED}|{_WORD}|\S", re.DOTALL)
+_OPENING_ANGLE = re.compile(r"\s*(?:[\[{]\s*)?([<⟨〈(])")
+_ANGLES = {"<": ">", "⟨": "⟩", "〈": "〉", "(": ")"}
+_CLOSERS = {"[": "]", "{": "}"}
+_OWN_MEMBER = r"""\[[^\[\]{}'"\s]*\]"""
+_OWN_FORM = re.compile(rf"\[{_OWN_MEMBER}(?:, {_OWN_MEMBER})*+\]")
+_MAX_DEPTH = 4
+
+
+def tokens(text: str) -> list[str]:
+    """Brackets, commas and cells. The cells keep their quotes."""
+    return _TOKEN.findall(_squared(text))
+
+
+def _squared(text: str) -> str:
+    """<a,b> as [a,b]. Values such as <=30 hold angles too, so only those at the ends count."""
+    opening = _OPENING_ANGLE.match(text)
+    if not opening:
+        return text
+    left, right = re.escape(opening[1]), re.escape(_ANGLES[opening[1]])
+    closing = re.search(rf"{right}(?=\s*+(?:,\s*+)?(?:[\]}}]\s*+)?\.?$)", text)
+    if not closing or closing.start() < opening.end():
+        return text
+    inside = text[opening.end() : closing.start()]
+    inside = re.sub(rf"({QUOTED})|{right}\s*+[,;]?\s*+{left}", lambda m: m[1] or "],[", inside)
+    return f"{text[: opening.start(1)]}[{inside}]{text[closing.end() :]}"
+
+
+def cell_text(token: str) -> str:
+    """One spelling for each marker and value, whatever its quotes and wherever its line broke."""
+    if is_quoted(token):
+        return quote(unquote(token.replace("\n", " ")))
+    text = token.replace("\n", "").strip()
+    return "?" if text == "?" else "#" if text in EMPTY_MARKERS else quote(text)
+
+
+class _Cells(dict[str, str]):
+    def __missing__(self, token: str) -> str:
+        return self.setdefault(token, cell_text(token))
+
+
+def members(text: str, quoted_markers: bool) -> tuple[Written, ...]:
+    """The hypotheses in a boundary. With `quoted_markers`, '?' is ?, as Python would print it."""
+    cells = _Cells()
+    if quoted_markers:
+        cells.update({q + m + q: cell_text(m) for m in ("?", *EMPTY_MARKERS) for q in "'\""})
+    if _OWN_FORM.fullmatch(text):  # Most traces; G can have 100,000 members.
+        return tuple(tuple(map(cells.__getitem__, h.split(","))) for h in text[2:-2].split("], ["))
+    items = _nested(tokens(text.removesuffix(".")), cells)
+    if items in (["#"], ["'set()'"], ["set()"]):
+        return ()
+    if len(items) == 1 and isinstance(items[0], tuple) and not _is_flat(items[0]):
+        items = list(items[0])
+    if not all(isinstance(h, tuple) and (_is_flat(h) or all(map(_is_flat, h))) for h in items):
+        raise InputError("expected hypotheses in brackets, as in [[big,?,?], [?,?,circle]].")
+    return tuple(items)
+
+
+def _is_flat(item: Any) -> bool:
+    return isinstance(item, tuple) and bool(item) and all(isinstance(cell, str) for cell in item)
+
+
+def _nested(found: list[str], cells: _Cells) -> list[Any]:
+    stack: list[list[Any]] = [[]]
+    closers: list[str] = []
+    for token in found:
+        if token in _CLOSERS and len(closers) < _MAX_DEPTH:
+            stack.append([])
+            closers.append(_CLOSERS[token])
+        elif closers[-1:] == [token]:
+            closers.pop()
+            inner = tuple(stack.pop())
+            stack[-1].append(inner)
+        elif token in "[]{}'\"":
+            raise InputError(f"the brackets or quotes do not match, at {token}.")
+        elif token != "," and token != ";":
+            stack[-1].append(cells[token])
+    if closers:
+        raise InputError(f"a closing {closers[-1]} is missing.")
+    return stack[0]
+
+
+def spelled(h: Written) -> str:
+    parts = (part if isinstance(part, str) else "{" + ",".join(part) + "}" for part in h)
+    return f"[{','.join(parts)}]"
+
+
+def canonical(h: Written) -> Any:
+    """Equal for two spellings of one hypothesis: a pair's halves have no order."""
+    if not isinstance(h[0], str):
+        return ("#",) if any("#" in part for part in h) else tuple(sorted(h))
+    return ("#",) if "#" in h else h
