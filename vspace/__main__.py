@@ -1,0 +1,3 @@
+from vspace.cli.main import main
+
+main()

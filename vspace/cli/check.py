@@ -1,0 +1,197 @@
+import os
+import shlex
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from vspace.cli import options, output
+from vspace.cli.inputs import Inputs, examples_of, heading
+from vspace.cli.options import Exit
+from vspace.errors import InputError, LimitError, VspaceError
+from vspace.files import read_text, write_file
+from vspace.languages.language import Language
+from vspace.prose import series
+from vspace.traces.comparison import compare_bytes
+from vspace.traces.grading import Grader, Run
+from vspace.traces.reading import parse_trace, read_trace
+from vspace.traces.writing import class_heading, trace_lines
+from vspace.training import in_order
+from vspace.views import grades
+from vspace.views.grades import Grade
+
+_DATA_ENDINGS = (".arff", ".csv", ".arff.gz", ".csv.gz")
+_NEVER_TRACES = (*_DATA_ENDINGS, ".toml", ".options")
+
+
+class _Key(NamedTuple):
+    """The right answer for one data file."""
+
+    language: Language[Any]
+    runs: list[Run]
+    grader: Grader[Any]
+
+    def text(self) -> Iterator[str]:
+        for value, steps in self.runs:
+            if value is not None:
+                yield class_heading(value) + "\n"
+            yield from (line + "\n" for line in trace_lines(self.language, steps))
+
+
+@click.command("check", cls=options.Command)
+@click.argument("paths", metavar="TRACE|DIR...", nargs=-1, required=True, type=options.FILE)
+@options.flag("--update", help="Write each data file's key, NAME.trace, anew.")
+@options.flag("--strict", help="Accept only the exact text that train -v prints.")
+@click.option("--trace-encoding", metavar="NAME", help="The traces' encoding.  [default: utf-8]")
+@options.format_option("text", "json", "csv", "junit")
+@options.positives_first
+@options.data_options
+def command(
+    paths: tuple[str, ...],
+    update: bool,
+    strict: bool,
+    trace_encoding: str | None,
+    form: str,
+    positives_first: bool,
+    **given: Any,
+) -> Exit:
+    """Example: vspace check -t figure.arff homework/
+
+    Grade traces against their data. It says why the first wrong step is wrong. Without -t,
+    NAME.trace goes with the NAME.arff or NAME.csv beside it, and with any options in NAME.options.
+    """
+    inputs = Inputs(**given)
+    if update and inputs.data:
+        raise click.UsageError("--update rewrites the keys beside data files. Leave out -t.")
+    shared = _key(inputs, positives_first) if inputs.data else None
+    results, limited = list[Grade](), False
+    for trace, data in _work(paths, shared is not None).items():
+        output.progress(f"Checked {len(results)} traces")
+        try:
+            key = shared or _key(*_own_options(inputs, positives_first, _only(trace, data)))
+            if update:
+                _update(trace, key)
+            elif data and not os.path.exists(trace):
+                raise InputError(f"{data[0]} has no key. Write one with vspace check --update.")
+            results.append(_grade(trace, key, strict, trace_encoding))
+        except VspaceError as error:
+            results.append(Grade(trace, error=str(error)))
+            limited |= isinstance(error, LimitError)
+    if form == "json":
+        output.emit_json(map(grades.as_json, results))
+    else:
+        writers = {"text": grades.text_lines, "csv": grades.csv_lines, "junit": grades.junit_lines}
+        output.emit(writers[form](results))
+    if any(grade.wrong for grade in results):
+        return Exit.DIFFERENT
+    if errors := [grade.error for grade in results if grade.error]:
+        output.note(
+            errors[0] if len(errors) == 1 else f"{len(errors)} traces were not graded.", "error"
+        )
+        return Exit.LIMIT if limited else Exit.BAD_INPUT
+    return Exit.DONE
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(path.removesuffix(".gz"))[0]
+
+
+def _work(paths: tuple[str, ...], one_data_file: bool) -> dict[str, list[str]]:
+    """Each trace to check, with the data files that stand beside it."""
+    work: dict[str, list[str]] = {}
+    beside = cache(_data_files)
+    for path in paths:
+        files = _files_in(path) if os.path.isdir(path) else [path]
+        if one_data_file:
+            traces = [f for f in files if f == path or not f.lower().endswith(_NEVER_TRACES)]
+        else:
+            keys = [_stem(f) + ".trace" for f in files if f.lower().endswith(_DATA_ENDINGS)]
+            named = [f for f in files if f.endswith(".trace") or (f == path and not keys)]
+            traces = sorted({*keys, *named})
+        if not traces:
+            raise InputError(f"{path} has nothing to check. Name a folder with traces in it.")
+        for trace in traces:
+            folder, name = os.path.split(_stem(trace))
+            work[trace] = [] if one_data_file else beside(folder).get(name, [])
+    return work
+
+
+def _data_files(folder: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in sorted(os.listdir(folder or ".")) if os.path.isdir(folder or ".") else []:
+        if name.lower().endswith(_DATA_ENDINGS):
+            found.setdefault(_stem(name), []).append(os.path.join(folder, name))
+    return found
+
+
+def _files_in(folder: str) -> list[str]:
+    found = sorted(
+        path.relative_to(folder) for path in Path(folder).rglob("*") if not path.is_dir()
+    )
+    visible = (path for path in found if not any(part.startswith(".") for part in path.parts))
+    return [os.path.join(folder, path) for path in visible]
+
+
+def _only(trace: str, data: list[str]) -> str:
+    if not data:
+        name = os.path.basename(_stem(trace))
+        raise InputError(
+            f"no {name}.arff or {name}.csv stands beside {trace}. Name the data with -t."
+        )
+    if len(data) > 1:
+        raise InputError(f"{series(data)} would share one key. Rename one of them.")
+    return data[0]
+
+
+@click.command(add_help_option=False)
+@options.positives_first
+@options.data_options
+def _options_file() -> None:
+    """What NAME.options may hold."""
+
+
+def _own_options(inputs: Inputs, positives_first: bool, data: str) -> tuple[Inputs, bool]:
+    path, own = _stem(data) + ".options", dict[str, Any]()
+    if os.path.exists(path):
+        try:
+            context = _options_file.make_context(path, shlex.split(read_text(path), comments=True))
+        except (ValueError, click.UsageError) as error:
+            raise InputError(f"{path}: {error}") from None
+        written = click.core.ParameterSource.COMMANDLINE
+        own = {
+            k: v for k, v in context.params.items() if context.get_parameter_source(k) is written
+        }
+    if "taxonomy" in own:
+        own["taxonomy"] = os.path.join(os.path.dirname(data), own["taxonomy"])
+    positives_first = own.pop("positives_first", positives_first)
+    return inputs._replace(**own)._replace(data=data), positives_first
+
+
+def _key(inputs: Inputs, positives_first: bool) -> _Key:
+    model, data = inputs.start()
+    runs = [
+        Run(
+            heading(model, value),
+            list(space.steps(in_order(examples_of(data, value), positives_first))),
+        )
+        for value, space in model.spaces.items()
+    ]
+    return _Key(model.language, runs, Grader(model.language, runs))
+
+
+def _update(trace: str, key: _Key) -> None:
+    text = "".join(key.text())
+    if not os.path.exists(trace) or Path(trace).read_bytes() != text.encode():
+        write_file(trace, [text])
+        output.note(f"wrote {trace}.")
+
+
+def _grade(trace: str, key: _Key, strict: bool, encoding: str | None) -> Grade:
+    text, written = read_trace(trace, encoding)
+    wrong = key.grader.grade(written)
+    if strict and not wrong:
+        right = "".join(key.text())
+        wrong = compare_bytes(right, parse_trace(right, "the key"), text)
+    return Grade(trace, wrong)

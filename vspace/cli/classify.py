@@ -1,0 +1,101 @@
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import click
+
+from vspace.cli import options, output
+from vspace.cli.count import json_size
+from vspace.cli.inputs import Inputs
+from vspace.dataset.attributes import Instance, Value
+from vspace.dataset.schema import Schema
+from vspace.errors import InputError
+from vspace.model import Model, chosen_class, schema_of
+from vspace.notation import cell, printable, unquote
+from vspace.prose import cited, plural, series
+from vspace.reasoning.classification import Classification, Rule, classify, share
+from vspace.traces.reading import instance_cells
+from vspace.version_space import state_of
+
+
+@click.command("classify", cls=options.Command)
+@click.argument("typed", metavar="[INSTANCE]...", nargs=-1)
+@options.file_option("-T", "test", help="A file of instances, with or without their class.")
+@options.flag("--no-vote", help="Give verdicts and reasons, and count nothing.")
+@options.rule_option
+@options.format_option()
+@options.model_options
+def command(
+    typed: tuple[str, ...], test: str | None, no_vote: bool, rule: Rule, form: str, **given: Any
+) -> None:
+    """Example: vspace classify -t figure2.arff big,red,square
+
+    Give the verdict, the exact vote and the reason for instances.
+    """
+    if bool(typed) == bool(test):
+        raise click.UsageError("give either instances, such as big,red,circle, or -T FILE.")
+    inputs = Inputs(**given)
+    model = inputs.learned()
+    instances: Iterable[Instance] = [_instance(text, schema_of(model)) for text in typed]
+    if test:
+        instances = inputs.matching(test, model, needs_class=False).instances()
+    output.progress("Counting votes")
+    for space in model.spaces.values():
+        if not no_vote and json_size(space.count()) == "infinite":
+            output.note("a version space is infinite, so it gives verdicts but no votes.")
+            break
+    answers = (_answer(model, x, rule, not no_vote) for x in instances)
+    if form == "json":
+        output.emit_json(answers)
+    else:
+        output.emit(line for answer in answers for line in _lines(answer, rule))
+
+
+def _instance(text: str, schema: Schema) -> Instance:
+    cells, attributes = list(instance_cells(text)), schema.attributes
+    if len(cells) == len(attributes) + 1 and schema.class_attribute.spellings.find(
+        unquote(cells[-1])
+    ):
+        cells.pop()
+    if len(cells) != len(attributes):
+        names = series(cited(attribute.name) for attribute in attributes)
+        raise InputError(
+            f"{cited(text)} has {plural(len(cells), 'value')}. Give one each for {names}."
+        )
+    values: list[Value] = []
+    for attribute, written in zip(attributes, cells, strict=True):
+        try:
+            values.append(None if written == "?" else attribute.read(unquote(written)))
+        except InputError as error:
+            raise InputError(f"instance {cited(text)}: {error}") from None
+    return tuple(values)
+
+
+def _answer(model: Model, x: Instance, rule: Rule, vote: bool) -> dict[str, Any]:
+    states = {value: state_of(space) for value, space in model.spaces.items()}
+    found = {value: _json(classify(state, x, vote)) for value, state in states.items()}
+    chosen = chosen_class(model, [share(state, x, rule) for state in states.values()])
+    if model.positive is not None:
+        return {"instance": x, **found[model.positive], "class": chosen}
+    return {"instance": x, "class": chosen, "classes": found}
+
+
+def _json(found: Classification) -> dict[str, Any]:
+    return found._asdict() | {"votes_total": json_size(found.votes_total)}
+
+
+def _lines(answer: dict[str, Any], rule: Rule) -> Iterator[str]:
+    instance = ",".join(map(cell, answer["instance"]))
+    chosen = "unclassified" if answer["class"] is None else printable(answer["class"])
+    if "classes" not in answer:
+        decided = answer["verdict"] == "undecided" and rule != "unanimous"
+        yield f"{instance}: {_verdict(answer)}" + f"; -C {rule} says {chosen}" * decided
+        return
+    yield f"{instance}: {chosen}"
+    for value, found in answer["classes"].items():
+        yield f"  {printable(value)}: {_verdict(found)}"
+
+
+def _verdict(found: dict[str, Any]) -> str:
+    counted = found["votes_positive"] is not None and found["votes_total"]
+    votes = f" ({found['votes_positive']} of {found['votes_total']} votes)" if counted else ""
+    return f"{found['verdict']}{votes}: {found['reason']}"

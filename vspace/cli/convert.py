@@ -1,0 +1,28 @@
+from typing import Any
+
+import click
+
+from vspace.cli import options, output
+from vspace.cli.inputs import Inputs, tell
+from vspace.dataset.arff_writer import arff_lines
+from vspace.dataset.loading import read_table
+
+
+@click.command("convert", cls=options.Command)
+@options.format_option("arff", "json")
+@options.reading_options
+def command(form: str, **given: Any) -> None:
+    """Example: vspace convert -t survey.csv > survey.arff
+
+    Print a file as it was read, as clean ARFF.
+    """
+    inputs = Inputs(**given)
+    output.progress("Reading")
+    table, _ = read_table(inputs.path, inputs.reading)
+    tell(table.notes)
+    attributes = [column.attribute for column in table.columns]
+    if form == "json":
+        declared = [[a.name, "numeric" if a.is_numeric else a.values] for a in attributes]
+        output.emit_json({"attributes": declared, "rows": iter(table)})
+    else:
+        output.emit(arff_lines(table.relation, attributes, table, table.weights))

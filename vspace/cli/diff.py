@@ -1,0 +1,47 @@
+import click
+
+from vspace.cli import options, output
+from vspace.cli.options import Exit
+from vspace.traces.comparison import compare, compare_bytes
+from vspace.traces.reading import read_trace
+
+
+@click.command("diff", cls=options.Command)
+@click.argument("first", metavar="A", type=options.FILE)
+@click.argument("second", metavar="B", type=options.FILE)
+@options.flag("--strict", help="Count every difference in the text.")
+@click.option(
+    "--encoding",
+    "encodings",
+    metavar="NAME",
+    multiple=True,
+    help="The encoding of both files. Give it twice, for A and for B.",
+)
+@options.format_option()
+def command(first: str, second: str, strict: bool, encodings: tuple[str, ...], form: str) -> Exit:
+    """Example: vspace train -t figure.arff -v | vspace diff - mine.trace
+
+    Say whether two traces say the same. Order, spacing, wrapping, kinds of bracket, repeated
+    messages and lines outside the trace do not count. Exits 1 at the first step that differs.
+    """
+    if first == second == "-":
+        raise click.UsageError("standard input can be only one of the traces.")
+    a_text, a = read_trace(first, encodings[0] if encodings else None)
+    b_text, b = read_trace(second, encodings[-1] if encodings else None)
+    difference = compare(a, b) or (compare_bytes(a_text, a, b_text) if strict else None)
+    if form == "json":
+        step, reasons, heading, _ = difference or (None, [], None, None)
+        output.emit_json(
+            {
+                "same": not difference,
+                "first_different_step": step,
+                "class": heading,
+                "reasons": reasons,
+            }
+        )
+    elif difference:
+        output.emit([f"The traces differ at {difference.place}:"])
+        output.emit("  " + reason for reason in difference.reasons)
+    else:
+        output.aside("The traces say the same.")
+    return Exit.DIFFERENT if difference else Exit.DONE

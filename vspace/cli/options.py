@@ -1,0 +1,151 @@
+"""The exit codes, and the options that several commands share."""
+
+import math
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, Protocol, TypeVar
+
+import click
+
+from vspace.limits import DEFAULT_LIMITS
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Decorator(Protocol):
+    def __call__(self, function: F, /) -> F: ...
+
+
+class Exit(IntEnum):
+    DONE = 0
+    DIFFERENT = 1
+    BAD_INPUT = 2
+    LIMIT = 3
+    INTERRUPTED = 130
+    PIPE_CLOSED = 141
+
+
+class Command(click.Command):
+    """Its docstring starts with an example, and so does its help."""
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        example, _, description = (self.help or "").partition("\n\n")
+        formatter.write(example + "\n\n")
+        self.format_usage(ctx, formatter)
+        formatter.write_paragraph()
+        with formatter.indentation():
+            formatter.write_text(" ".join(description.split()))
+        self.format_options(ctx, formatter)
+
+    def get_short_help_str(self, limit: int = 45) -> str:
+        return (self.help or "").partition("\n\n")[2].strip().partition(".")[0] + "."
+
+
+class Number(click.FloatRange):
+    """click lets NaN through any range."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail("nan is not a number.", param, ctx)
+        return number
+
+
+FILE = click.Path(readable=False, allow_dash=True)
+"""Only for completion: the readers have the better messages."""
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def flag(*names: str, help: str) -> Decorator:
+    return click.option(*names, is_flag=True, help=help)
+
+
+def file_option(*names: str, help: str) -> Decorator:
+    return click.option(*names, type=FILE, metavar="FILE", help=help)
+
+
+def choice(*names: str, of: tuple[str, ...], help: str) -> Decorator:
+    """The first choice is the default."""
+    return click.option(*names, type=click.Choice(of), default=of[0], show_default=True, help=help)
+
+
+def format_option(*formats: str) -> Decorator:
+    return choice("--format", "form", of=formats or ("text", "json"), help="The output format.")
+
+
+def _columns(name: str, help: str) -> Decorator:
+    def split(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name.strip() for names in given for name in names.split(",") if name.strip())
+
+    return click.option(name, metavar="COLS", multiple=True, callback=split, help=help)
+
+
+reading_options: Decorator = together(
+    file_option(
+        "-t", "data", help="Training data: ARFF or CSV, gzipped or not; - is standard input."
+    ),
+    click.option(
+        "-c",
+        "class_attribute",
+        metavar="first|last|N|NAME",
+        help="The class attribute.  [default: last]",
+    ),
+    click.option(
+        "--positive", metavar="VALUE", help="The class value to learn, against all others."
+    ),
+    _columns("--ignore", "Attributes to leave out: names or numbers, with commas."),
+    _columns("--numeric", "Attributes to read as numbers."),
+    _columns("--nominal", "Attributes to read as unordered values."),
+    click.option(
+        "--header/--no-header", default=None, help="Whether a CSV file starts with names."
+    ),
+    flag("--match-case", help="Keep values apart that differ only in letter case."),
+    click.option("--encoding", metavar="NAME", help="The data's encoding.  [default: utf-8]"),
+)
+
+data_options: Decorator = together(
+    reading_options,
+    file_option("--taxonomy", help="Groups of values, in TOML."),
+    click.option(
+        "--language",
+        type=click.Choice(["conjunctions", "pairs"]),
+        help="The hypothesis language.  [default: conjunctions]",
+    ),
+    click.option(
+        "--max-boundary",
+        type=click.IntRange(1, 10**12),
+        default=DEFAULT_LIMITS.max_boundary,
+        metavar="N",
+        help=f"The most members of S or G to hold.  [default: {DEFAULT_LIMITS.max_boundary}]",
+    ),
+    click.option(
+        "--max-seconds",
+        type=Number(0),
+        default=DEFAULT_LIMITS.max_seconds,
+        metavar="N",
+        help=f"The time for one count or search.  [default: {DEFAULT_LIMITS.max_seconds}]",
+    ),
+)
+
+model_options: Decorator = together(
+    file_option("-l", "saved", help="Load a model. With -t, go on learning."), data_options
+)
+positives_first: Decorator = flag("-R", "positives_first", help="Take the positive examples first.")
+save_option: Decorator = file_option("-d", "save", help="Save the model, as JSON.")
+rule_option: Decorator = choice(
+    "-C",
+    "rule",
+    of=("unanimous", "vote", "specific", "general"),
+    help="How a space that has not converged classifies.",
+)
+per_class_option: Decorator = flag(
+    "-i", "per_class", help="Add precision, recall and ROC area by class."
+)

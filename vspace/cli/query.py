@@ -1,0 +1,167 @@
+import sys
+from collections.abc import Iterator
+from statistics import fmean
+from typing import Any
+
+import click
+
+from vspace.cli import options, output
+from vspace.cli.inputs import Inputs
+from vspace.dataset.attributes import Example, Instance
+from vspace.learners.step import Step
+from vspace.model import Model, only_space
+from vspace.model_file import save_model
+from vspace.notation import cell, printable
+from vspace.prose import plural
+from vspace.reasoning.queries import Query, best_query
+from vspace.reasoning.simulation import LearningCurves
+from vspace.traces.writing import state_lines
+from vspace.version_space import restored, state_of
+
+
+@click.command("query", cls=options.Command)
+@options.file_option("--pool", help="Choose among this file's rows.")
+@options.flag("--interactive", help="Ask until convergence. Answer y, n, undo or quit.")
+@options.flag("--simulate", help="Let the data teach: chosen examples against random ones.")
+@click.option(
+    "--trials",
+    type=click.IntRange(1),
+    default=10,
+    metavar="N",
+    help="Trials to simulate.  [default: 10]",
+)
+@click.option(
+    "-s",
+    "--seed",
+    type=int,
+    default=1,
+    metavar="SEED",
+    help="The seed of the trials.  [default: 1]",
+)
+@options.save_option
+@options.format_option("text", "json", "csv")
+@options.model_options
+def command(
+    pool: str | None,
+    interactive: bool,
+    simulate: bool,
+    trials: int,
+    seed: int,
+    save: str | None,
+    form: str,
+    **given: Any,
+) -> None:
+    """Example: vspace query -t enjoysport.arff
+
+    Find the instance whose label best halves the version space.
+    """
+    inputs = Inputs(**given)
+    if simulate and (interactive or pool or save):
+        raise click.UsageError("--simulate goes with none of --interactive, --pool and -d.")
+    if (form == "csv" and not simulate) or (form != "text" and interactive):
+        raise click.UsageError("--format csv is for --simulate, and --interactive prints text.")
+    if interactive and "-" in (inputs.data, inputs.saved, pool):
+        raise click.UsageError("--interactive reads answers from standard input, so no file can.")
+    if simulate:
+        model, data = inputs.concept()
+        output.progress("Simulating")
+        _print_curves(only_space(model).simulate(data.examples(), trials, seed), form)
+        return
+    inputs.protect(save)
+    inputs._replace(data=pool).protect(save)
+    model = inputs.learned()
+    space = state_of(only_space(model))
+    rows = list(inputs.matching(pool, model, needs_class=False).instances()) if pool else None
+    if interactive:
+        _play(model, rows, save)
+        return
+    output.progress("Searching")
+    query = best_query(space, rows)
+    if save:
+        save_model(model, save)
+    row = {"row": rows.index(query.instance) + 1} if rows and query.instance else {}
+    if form == "json":
+        output.emit_json(query._asdict() | row)
+    elif query.instance is None:
+        output.emit([_nothing_to_ask(query)])
+    else:
+        where = f" It is row {row['row']} of the pool." if row else ""
+        output.emit([",".join(map(cell, query.instance)), _split(query) + where])
+
+
+def _split(query: Query) -> str:
+    quality = "No instance splits them more evenly." if query.exact else "This is approximate."
+    return f"{query.votes_positive} of {query.votes_total} hypotheses say yes. {quality}"
+
+
+def _nothing_to_ask(query: Query) -> str:
+    why = {0: "the version space has collapsed", 1: "the version space has converged"}
+    agree = f"all {query.votes_total} hypotheses agree on every instance there is to ask about"
+    return f"No label would teach anything: {why.get(query.votes_total, agree)}."
+
+
+def _play(model: Model, pool: list[Instance] | None, save: str | None) -> None:
+    history = [state_of(only_space(model))]
+    while True:
+        space = history[-1]
+        if save:  # After every answer, so that an interrupt loses none.
+            model.spaces[str(model.positive)] = restored(space)
+            save_model(model, save)
+        output.progress("Searching")
+        query = best_query(space, pool)
+        if query.instance is None:
+            output.emit([_nothing_to_ask(query)])
+            break
+        named = zip(model.language.attributes, query.instance, strict=True)
+        output.emit(
+            [
+                f"Question {len(history)}: {','.join(map(cell, query.instance))}",
+                "  " + ", ".join(f"{printable(a.name)}={cell(value)}" for a, value in named),
+                "  " + _split(query),
+            ]
+        )
+        answer = _answer()
+        if answer == "quit":
+            break
+        if answer != "undo":
+            history.append(space.after([Example(query.instance, answer == "yes")]))
+        elif len(history) > 1:
+            history.pop()
+        else:
+            output.note("there is nothing to undo.")
+    output.emit(state_lines(model.language, Step(None, space.S, space.G)))
+
+
+def _answer() -> str:
+    output.stop_progress()
+    while True:
+        if sys.stdin and sys.stdin.isatty():
+            print("Is it positive? [y, n, undo, quit] ", end="", file=sys.stderr, flush=True)
+        line = sys.stdin.buffer.readline(1000) if sys.stdin else b""
+        word = line.decode(errors="replace").strip().lower() if line else "quit"
+        for answer in ("yes", "no", "undo", "quit"):
+            if word in (answer, answer[0]):
+                return answer
+        output.note("answer y, n, undo or quit.")
+
+
+def _print_curves(curves: LearningCurves, form: str) -> None:
+    medians = list(curves.medians())
+    needed = {way: [len(c) - 1 for c in trials] for way, trials in curves._asdict().items()}
+    if form == "json":
+        curve = [dict(zip(("examples", "chosen", "random"), row, strict=True)) for row in medians]
+        output.emit_json({"curve": curve, "examples_needed": needed})
+    elif form == "csv":
+        output.emit(["examples,chosen,random", *(",".join(map(str, row)) for row in medians)])
+    else:
+        output.emit(_curve_lines(medians, needed))
+
+
+def _curve_lines(
+    medians: list[tuple[int, int, int]], needed: dict[str, list[int]]
+) -> Iterator[str]:
+    changes = [row for i, row in enumerate(medians) if i == 0 or row[1:] != medians[i - 1][1:]]
+    yield f"Median size of the version space in {plural(len(needed['chosen']), 'trial')}:"
+    yield from output.table_lines([("Examples", "Chosen", "Random"), *changes])
+    chosen, shuffled = map(fmean, needed.values())
+    yield f"Mean examples to learn all there is: {chosen:.1f} chosen, {shuffled:.1f} random."

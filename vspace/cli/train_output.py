@@ -1,0 +1,71 @@
+"""What train prints of the learning itself, in each format."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from vspace.learners.step import Guess, Step
+from vspace.traces import writing
+from vspace.training import Training
+
+Runs = dict[str | None, Training]
+"""By class, or under None where there is one concept."""
+
+
+def learned_lines(runs: Runs, form: str, traced: bool) -> Iterator[str]:
+    if form in ("markdown", "latex"):
+        from vspace.views.tables import latex_lines, markdown_lines
+
+        language = next(iter(runs.values())).space.language
+        table = markdown_lines if form == "markdown" else latex_lines
+        yield from table(language, ((value, run.steps()) for value, run in runs.items()))
+        return
+    for value, run in runs.items():
+        if value is not None:
+            yield writing.class_heading(value)
+        yield from _lines(run, form, traced)
+
+
+def _lines(run: Training, form: str, traced: bool) -> Iterator[str]:
+    language, simpler = run.space.language, run.simpler
+    if form == "explain":
+        from vspace.views.narration import explain_lines
+
+        return explain_lines(language, run.steps())
+    if simpler and traced:
+        return writing.guess_trace_lines(language, simpler.title, run.guesses(), simpler.keeps_all)
+    if simpler:
+        return writing.guess_lines(language, run.last_guess, simpler.keeps_all)
+    if traced:
+        return writing.trace_lines(language, run.steps())
+    return writing.state_lines(language, Step(None, run.space.S, run.space.G))
+
+
+def learned_json(runs: Runs, traced: bool, status_only: bool) -> dict[str, Any]:
+    results = {value: _json(run, traced, status_only) for value, run in runs.items()}
+    return results.get(None) or {"classes": results}
+
+
+def _json(run: Training, traced: bool, status_only: bool) -> dict[str, Any]:
+    def listed(hypotheses: tuple[Any, ...]) -> list[Any]:
+        return list(map(run.space.language.to_json, hypotheses))
+
+    def entry(step: Step[Any] | Guess[Any]) -> dict[str, Any]:
+        assert step.example
+        row = {key: getattr(step.example, key) for key in ("row", "instance", "positive")}
+        if isinstance(step, Step):
+            return row | {"S": listed(step.S), "G": listed(step.G)}
+        return row | {"hypotheses": listed(step.hypotheses), "check": step.check}
+
+    result: dict[str, Any] = {"status": run.space.status}
+    if not status_only:
+        result["S"] = listed(run.space.S)
+        # Find-S is there for the spaces whose G is out of reach.
+        result["G"] = None if run.simpler and not run.simpler.keeps_all else listed(run.space.G)
+        if run.simpler:
+            result["hypotheses"] = listed(run.last_guess.hypotheses)
+    if run.diagnosis:
+        result["set_aside"] = [example.row for example in run.set_aside]
+    if traced:
+        steps: Iterator[Step[Any] | Guess[Any]] = run.guesses() if run.simpler else run.steps()
+        result["steps"] = (entry(step) for step in steps if step.example)
+    return result

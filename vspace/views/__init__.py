@@ -1,0 +1,1 @@
+"""Views of steps and version spaces, for people: words, tables, pictures and a page."""

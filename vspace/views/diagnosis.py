@@ -1,0 +1,70 @@
+"""A collapse, and a set of rules, in words."""
+
+from collections.abc import Iterator, Sequence
+
+from vspace.dataset.attributes import Example
+from vspace.languages.language import H, Language
+from vspace.learners.find_s import find_s
+from vspace.notation import cell, printable
+from vspace.prose import plural, row_list
+from vspace.reasoning.conflicts import Diagnosis
+from vspace.reasoning.rules import RuleSet
+
+
+def _row(language: Language[H], example: Example) -> str:
+    pairs = zip(language.attributes, example.instance, strict=True)
+    values = ", ".join(f"{printable(attribute.name)}={cell(value)}" for attribute, value in pairs)
+    return f"  row {example.row} (line {example.line}), {example.sign}: {values}"
+
+
+def diagnosis_lines(language: Language[H], diagnosis: Diagnosis[H]) -> Iterator[str]:
+    conflict, drop, optimal, remaining = diagnosis
+    if conflict:
+        yield f"The version space collapses at row {conflict[-1].row} (line {conflict[-1].line})."
+        yield ""
+        yield f"No hypothesis fits these {len(conflict)} rows, though one fits if any is left out:"
+        yield from (_row(language, example) for example in conflict)
+        yield _what_they_force(language, conflict)
+        yield ""
+        rows = row_list([example.row for example in drop], most=None)
+        if optimal:
+            yield f"The fewest rows to drop is {len(drop)} (proven): {rows}."
+        else:
+            yield f"The fewest rows to drop is at most {len(drop)} (not proven): {rows}."
+    else:
+        yield "There is no conflict: the data is consistent, and no row needs dropping."
+    lead = "What remains is" if conflict else "The most specific fit is"
+    yield from (f"{lead} {language.show(s)}: {language.describe(s)}." for s in remaining)
+
+
+def _what_they_force(language: Language[H], conflict: Sequence[Example]) -> str:
+    positives = [example for example in conflict if example.positive]
+    negatives = [example.row for example in conflict if not example.positive]
+    if len(conflict) == 2 and conflict[0].instance == conflict[1].instance:
+        rows = row_list([example.row for example in conflict]).capitalize()
+        return f"{rows} are identical, with opposite labels. No language can fit both."
+    *_, last = find_s(language, positives)
+    S = last.hypotheses
+    lead = row_list([example.row for example in positives]).capitalize()
+    leave = "leave" if positives[1:] else "leaves"
+    if (language.top,) == S:
+        return f"{lead} {leave} no constraint, so nothing excludes negative {row_list(negatives)}."
+    if len(S) > 1:
+        options = "; or ".join(map(language.describe, S[:6])) + "; or others" * (len(S) > 6)
+        return f"{lead} {leave} only {options}. Each covers one of negative {row_list(negatives)}."
+    words = language.describe(S[0])
+    which = {0: "that", 1: "both"}.get(words.count(" and "), "all of those")
+    return f"{lead} {leave} only {words}, and negative {row_list(negatives)} has {which}."
+
+
+def rule_lines(language: Language[H], found: RuleSet[H]) -> Iterator[str]:
+    for h, covers in found.rules:
+        yield f"{language.show(h)}  covers {covers}: {language.describe(h)}"
+    if found.uncovered:
+        why = (
+            "any rule for them would cover a negative too"
+            if found.complete
+            else "the time ran out, or any rule for them would cover a negative too"
+        )
+        yield f"Uncovered, {plural(len(found.uncovered), 'positive')}: {why}."
+        yield from (_row(language, example) for example in found.uncovered)
