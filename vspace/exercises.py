@@ -15,9 +15,9 @@ from vspace.prose import plural
 from vspace.reasoning.conjunctive import whole_space
 from vspace.reasoning.space import Space
 
-_ATTEMPTS = 400
+_ATTEMPTS = 240
 _DRAWS_PER_STEP = 40
-_CHOICES_PER_STEP = 6
+_CHOICES_PER_STEP = 12
 
 
 class Request(NamedTuple):
@@ -40,12 +40,13 @@ def exercise(
     for attempt in range(_ATTEMPTS):
         deadline.check()
         # A repeated instance makes a dull collapse, so it is the last resort.
-        author = _Author(language, values, request, rng, may_repeat=attempt > _ATTEMPTS // 2)
+        kind = _Author if attempt < 20 or attempt % 2 else _SlowAuthor
+        author = kind(language, values, request, rng, may_repeat=attempt > _ATTEMPTS // 2)
         if examples := author.write(whole_space(language, limits)):
             return examples
     first = "negative" if request.negative_first else "positive"
     raise InputError(
-        f"this request cannot be met: {_ATTEMPTS} attempts found no exercise of "
+        f"cannot meet this request: {_ATTEMPTS} attempts found no exercise of "
         f"{plural(request.examples, 'example')}, a {first} first, in which each changes S or G, "
         f"G stays within {request.max_boundary}, and the space ends {request.outcome}. "
         "Change --examples, raise --max-g, or take other attributes with -t."
@@ -132,3 +133,18 @@ class _Author:
         if self._request.outcome is not Status.CONVERGED and after.size > 4 * left:
             return 0
         return abs(math.log(after.size) - math.log(before.size) * left / (left + 1))
+
+
+class _SlowAuthor(_Author):
+    """For a long exercise in a small space: no concept in mind, and a few hypotheses a step."""
+
+    def _draw(self) -> Example:
+        changed = self._some(self._fixed + self._free, self._rng.random())
+        return Example(self._changed(self._anchors[0], changed), self._rng.random() < 0.4)
+
+    def _off_pace(self, before: Space[Any], after: Space[Any], left: int) -> float:
+        if before.is_infinite or after.is_infinite:
+            return 0
+        end = {Status.COLLAPSED: 0, Status.CONVERGED: 1, Status.OPEN: 2}[self._request.outcome]
+        due = end + (int(before.size) - end) * left // (left + 1)
+        return abs(after.size - due) + (before.size if after.size < end + left else 0)

@@ -1,5 +1,6 @@
 """Bounds on work that can grow exponentially."""
 
+import sys
 from collections.abc import Iterable
 from itertools import islice
 from time import monotonic
@@ -44,7 +45,7 @@ class Limits(NamedTuple):
 
     def held(self, name: str, members: Iterable[T]) -> tuple[T, ...]:
         """All the members, or a refusal as soon as there is one too many."""
-        kept = tuple(islice(members, self.max_boundary + 1))
+        kept = tuple(islice(members, min(self.max_boundary + 1, sys.maxsize)))
         if len(kept) > self.max_boundary:
             way = WITHOUT_G if name == "G" else "leave out attributes with --ignore"
             raise LimitError(

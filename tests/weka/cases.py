@@ -38,7 +38,7 @@ def case(seed, folder):
                 row > 1 and rng.random() < noise
             )
             x.insert(place, "?" if row > 1 and rng.random() < gaps else labels[not positive])
-            rows.append(",".join(x + [f"{{{rng.choice(weights)}}}"] if weights and row % 2 else x))
+            rows.append(",".join([*x, f"{{{rng.choice(weights)}}}"] if weights and row % 2 else x))
         Path(folder, name).write_text("\n".join(["@relation r", *declared, "@data", *rows, ""]))
 
     size = rng.choice([4, 6, 9, 16, 30])

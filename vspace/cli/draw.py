@@ -1,4 +1,5 @@
 import os
+import sys
 from itertools import islice
 from typing import Any
 
@@ -27,7 +28,7 @@ from vspace.views.plot import is_plane, plot_svg
     help="What to write: .svg, .dot or .html.",
 )
 @click.option(
-    "--step", type=click.IntRange(0, 10**12), metavar="N", help="Show the moment after N examples."
+    "--step", type=click.IntRange(0), metavar="N", help="Show the moment after N examples."
 )
 @options.positives_first
 @options.model_options
@@ -43,7 +44,7 @@ def command(target: str, step: int | None, positives_first: bool, **given: Any) 
     model, data = inputs.start()
     start = state_of(only_space(model))
     examples = in_order(examples_of(data, model.positive), positives_first)
-    seen = examples if step is None else list(islice(examples, step))
+    seen = examples if step is None else list(islice(examples, min(step, sys.maxsize)))
     if step is not None and len(list(seen)) < step:
         raise InputError(f"there is no step {step}. The steps run from 0 to {len(list(seen))}.")
     output.progress("Drawing")

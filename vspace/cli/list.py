@@ -16,9 +16,7 @@ from vspace.model import only_space
     metavar="S|G",
     help="List only this boundary.",
 )
-@click.option(
-    "--limit", type=click.IntRange(0, sys.maxsize), metavar="N", help="Stop after N hypotheses."
-)
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="Stop after N hypotheses.")
 @options.format_option()
 @options.model_options
 def command(boundary: str | None, limit: int | None, form: str, **given: Any) -> None:
@@ -31,7 +29,8 @@ def command(boundary: str | None, limit: int | None, form: str, **given: Any) ->
     members = space.S if boundary == "S" else space.iter_G() if boundary else space.members()
     if not space.S:
         output.note("the version space is empty. vspace why names the rows in conflict.")
+    members = islice(members, limit and min(limit, sys.maxsize))
     if form == "json":
-        output.emit_json(map(space.language.to_json, islice(members, limit)))
+        output.emit_json(map(space.language.to_json, members))
     else:
-        output.emit(map(space.language.show, islice(members, limit)))
+        output.emit(map(space.language.show, members))

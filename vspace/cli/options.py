@@ -121,7 +121,7 @@ data_options: Decorator = together(
     ),
     click.option(
         "--max-boundary",
-        type=click.IntRange(1, 10**12),
+        type=click.IntRange(1),
         default=DEFAULT_LIMITS.max_boundary,
         metavar="N",
         help=f"The most members of S or G to hold.  [default: {DEFAULT_LIMITS.max_boundary}]",

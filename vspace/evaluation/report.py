@@ -34,20 +34,20 @@ def _summary(s: Statistics) -> Iterator[str]:
     def with_share(name: str, weight: float) -> str:
         return line(name, weight, f"     {aligned(s.percent(weight), 12, 4)} %")
 
-    if s.labelled > 0:
-        yield with_share("Correctly Classified Instances", s.correct)
-        yield with_share("Incorrectly Classified Instances", s.incorrect)
+    if s["labelled"] > 0:
+        yield with_share("Correctly Classified Instances", s["correct"])
+        yield with_share("Incorrectly Classified Instances", s["incorrect"])
         yield line("Kappa statistic", s.kappa)
         yield line("Mean absolute error", s.mean_absolute_error)
         yield line("Root mean squared error", s.root_mean_squared_error)
         if s.has_priors:
             yield line("Relative absolute error", s.relative_absolute_error, " %")
             yield line("Root relative squared error", s.root_relative_squared_error, " %")
-    if s.unclassified > 1e-6:
-        yield with_share("UnClassified Instances", s.unclassified)
-    yield line("Total Number of Instances", s.labelled)
-    if s.unlabelled > 0:
-        yield line("Ignored Class Unknown Instances".ljust(43), s.unlabelled)
+    if s["unclassified"] > 1e-6:
+        yield with_share("UnClassified Instances", s["unclassified"])
+    yield line("Total Number of Instances", s["labelled"])
+    if s["unlabelled"] > 0:
+        yield line("Ignored Class Unknown Instances".ljust(43), s["unlabelled"])
 
 
 def _details(s: Statistics) -> Iterator[str]:
@@ -84,10 +84,10 @@ def _letters(k: int) -> str:
 
 
 def as_json(s: Statistics) -> dict[str, Any]:
-    names = ["correct", "incorrect", "unclassified", "kappa"]
-    names += ["mean_absolute_error", "root_mean_squared_error"]
+    names = ["kappa", "mean_absolute_error", "root_mean_squared_error"]
     names += ["relative_absolute_error", "root_relative_squared_error"] * s.has_priors
-    figures = {name: getattr(s, name) for name in names} | {"total": s.labelled}
+    figures = {name: s[name] for name in ("correct", "incorrect", "unclassified")}
+    figures |= {"total": s["labelled"]} | {name: getattr(s, name) for name in names}
     finite = {name: x if math.isfinite(x) else None for name, x in figures.items()}
     return finite | {"classes": s.classes, "confusion": s.confusion}
 

@@ -1,13 +1,13 @@
 """The figures in Weka's report. Sums run in Weka's order, so that they round alike."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import reduce
+from functools import cached_property, reduce
 from operator import add
 from typing import NamedTuple
 
-from vspace.dataset.dataset import Dataset
+from vspace.dataset.dataset import Dataset, table_of
 from vspace.evaluation.predictions import Classes, Distribution, Outcome, Outcomes, weights
 
 
@@ -23,12 +23,17 @@ def ratio(a: float, b: float) -> float:
 
 def class_priors(classes: Classes, training: Dataset) -> Distribution:
     """The share of each class in the training data, with one row of each added."""
-    counts, everything = dict.fromkeys(range(len(classes.names)), 1.0), float(len(classes.names))
-    for actual, weight in zip(classes.of(training), weights(training), strict=True):
+    counts, everything = [1.0] * len(classes.names), float(len(classes.names))
+    rows: Iterable[tuple[int | None, float]] = zip(
+        classes.of(training), weights(training), strict=True
+    )
+    if not table_of(training).weights:
+        rows = Counter(classes.of(training)).items()
+    for actual, weight in rows:
         if actual is not None:
             counts[actual] += weight
             everything += weight
-    return tuple(count / everything for count in counts.values())
+    return tuple(count / everything for count in counts)
 
 
 class ClassDetails(NamedTuple):
@@ -43,39 +48,36 @@ class ClassDetails(NamedTuple):
 class Statistics:
     def __init__(self, classes: Classes) -> None:
         self.classes = classes.names
-        self.confusion = [[0.0] * len(self.classes) for _ in self.classes]
         self.has_priors = False
-        self.correct = self.incorrect = self.unclassified = self.labelled = self.unlabelled = 0.0
-        self._errors = [0.0] * 4
+        self._sums: dict[object, float] = defaultdict(float)
         self._outcomes: Counter[Outcome] = Counter()
 
     def add(self, outcomes: Outcomes, priors: Distribution | None) -> None:
         self.has_priors = priors is not None
-        effects = [(o.actual, o.predicted, o.weight, _errors(o, priors)) for o in outcomes.distinct]
-        absolute, squared, prior_absolute, prior_squared = self._errors
-        for actual, predicted, weight, (a, b, c, d) in map(effects.__getitem__, outcomes.of_rows):
-            if actual is None:
-                self.unlabelled += weight
-                continue
-            self.labelled += weight
-            if predicted is None:
-                self.unclassified += weight
-                continue
-            self.confusion[actual][predicted] += weight
-            if predicted == actual:
-                self.correct += weight
+        counts = Counter(outcomes.of_rows)
+        amounts: dict[object, dict[int, float]] = {}
+        for index, outcome in enumerate(outcomes.distinct):
+            self._outcomes[outcome] += counts[index]
+            for name, amount in _amounts(outcome, priors).items():
+                amounts.setdefault(name, {})[index] = amount
+        for name, by_outcome in amounts.items():
+            if all(map(float.is_integer, by_outcome.values())):  # Then order cannot matter.
+                self._sums[name] += sum(amount * counts[i] for i, amount in by_outcome.items())
             else:
-                self.incorrect += weight
-            absolute += a
-            squared += b
-            prior_absolute += c
-            prior_squared += d
-        self._errors = [absolute, squared, prior_absolute, prior_squared]
-        for index, count in Counter(outcomes.of_rows).items():
-            self._outcomes[outcomes.distinct[index]] += count
+                rows = filter(None, map(by_outcome.get, outcomes.of_rows))
+                self._sums[name] = reduce(add, rows, self._sums[name])
+
+    def __getitem__(self, name: str) -> float:
+        """One of the sums that `_amounts` names."""
+        return self._sums[name]
+
+    @cached_property
+    def confusion(self) -> list[list[float]]:
+        classes = range(len(self.classes))
+        return [[self._sums[actual, predicted] for predicted in classes] for actual in classes]
 
     def percent(self, weight: float) -> float:
-        return ratio(100 * weight, self.labelled)
+        return ratio(100 * weight, self["labelled"])
 
     @property
     def kappa(self) -> float:
@@ -88,19 +90,21 @@ class Statistics:
 
     @property
     def mean_absolute_error(self) -> float:
-        return ratio(self._errors[0], self.labelled - self.unclassified)
+        return ratio(self["absolute"], self["labelled"] - self["unclassified"])
 
     @property
     def root_mean_squared_error(self) -> float:
-        return math.sqrt(ratio(self._errors[1], self.labelled - self.unclassified))
+        return math.sqrt(ratio(self["squared"], self["labelled"] - self["unclassified"]))
 
     @property
     def relative_absolute_error(self) -> float:
-        return ratio(100 * self.mean_absolute_error, ratio(self._errors[2], self.labelled))
+        return ratio(
+            100 * self.mean_absolute_error, ratio(self["prior absolute"], self["labelled"])
+        )
 
     @property
     def root_relative_squared_error(self) -> float:
-        baseline = math.sqrt(ratio(self._errors[3], self.labelled))
+        baseline = math.sqrt(ratio(self["prior squared"], self["labelled"]))
         return ratio(100 * self.root_mean_squared_error, baseline)
 
     def details(self, k: int) -> ClassDetails:
@@ -141,10 +145,18 @@ def _share(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
-def _errors(outcome: Outcome, priors: Distribution | None) -> list[float]:
-    """A row's absolute and squared error, then those that the priors would have made."""
-    errors = []
-    for guess in (outcome.distribution, priors or outcome.distribution):
-        gaps = [abs(p - (k == outcome.actual)) for k, p in enumerate(guess)]
-        errors += [total(gaps), total(gap * gap for gap in gaps)]
-    return [outcome.weight * error / len(outcome.distribution) for error in errors]
+def _amounts(outcome: Outcome, priors: Distribution | None) -> dict[object, float]:
+    """What one row adds to each sum. A pair of classes names a cell of the confusion matrix."""
+    actual, predicted, weight = outcome.actual, outcome.predicted, outcome.weight
+    if actual is None:
+        return {"unlabelled": weight}
+    if predicted is None:
+        return {"labelled": weight, "unclassified": weight}
+    result = "correct" if predicted == actual else "incorrect"
+    amounts: dict[object, float] = dict.fromkeys(["labelled", result, (actual, predicted)], weight)
+    for whose, guess in (("", outcome.distribution), ("prior ", priors)):
+        if guess:
+            gaps = [abs(p - (k == actual)) for k, p in enumerate(guess)]
+            amounts[whose + "absolute"] = weight * total(gaps) / len(gaps)
+            amounts[whose + "squared"] = weight * total(gap * gap for gap in gaps) / len(gaps)
+    return amounts

@@ -135,6 +135,8 @@ def is_flat(c: Constraint) -> bool:
 
 def conjoin(h: Conjunction, new: Constraint) -> Conjunction | None:
     """`h` with one more constraint, or None if nothing could satisfy both."""
+    if not h or h[-1].attribute < new.attribute:
+        return (*h, new)
     start = end = bisect_left(h, new.attribute, key=attribute_of)
     while end < len(h) and h[end].attribute == new.attribute:
         end += 1

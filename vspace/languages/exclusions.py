@@ -7,8 +7,9 @@ With a bit set of negatives for each constraint, that test costs the length of t
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import chain
-from operator import itemgetter
+from operator import itemgetter, or_
 
 from vspace.bitsets import below, bitset
 from vspace.dataset.attributes import Instance
@@ -43,10 +44,7 @@ class Exclusions:
 
     def covered(self, h: Conjunction) -> int:
         """The negatives that `h` covers."""
-        excluded = 0
-        for c in h:
-            excluded |= self.excluded[c]
-        return below(len(self.negatives)) ^ excluded
+        return below(len(self.negatives)) ^ reduce(or_, map(self.excluded.__getitem__, h), 0)
 
     def shared(self, h: Conjunction) -> int:
         """The negatives that two or more constraints of `h` exclude."""

@@ -129,9 +129,8 @@ class ConjunctionSearch(Search[Hypothesis]):
             tests = [test for test in tests if bad & ~test[1] and good & test[1]]
             if not tests:
                 break
-            c, admitted = max(zip(_information_gains(tests, good, bad), tests), key=itemgetter(0))[
-                1
-            ]
+            gains = list(_information_gains(tests, good, bad))
+            c, admitted = tests[gains.index(max(gains))]
             h, good, bad = conjoin(h, c) or h, good & admitted, bad & admitted
         return best
 

@@ -61,11 +61,10 @@ def learn_rules(
             wanted &= ~covers[rule]
         else:
             wanted ^= 1 << seed
-    kept = list(_needed(covers))
+    kept = sorted(_needed(covers), key=lambda h: (-covers[h].bit_count(), lowest(covers[h])))
     covered = reduce(or_, (covers[h] for h in kept), 0)
-    rules = (Rule(h, covers[h].bit_count()) for h in kept)
     return RuleSet(
-        tuple(sorted(rules, key=lambda rule: (-rule.covers, language.show(rule.hypothesis)))),
+        tuple(Rule(h, covers[h].bit_count()) for h in kept),
         tuple(rows[k] for k in positions(search.positive & ~covered)),
         complete=not wanted,
     )

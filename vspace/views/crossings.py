@@ -27,7 +27,9 @@ def untangled(ranks: Ranks, edges: tuple[Edge, ...]) -> Ranks:
                 rank.sort(key=lambda n: fmean(place[m] for m in neighbours[n] or [n]))
         for rank in order * 6:
             _swap_where_it_helps(rank, _places(order), above, below)
-        best = min(best, tuple(map(tuple, order)), key=lambda r: crossings(r, edges))
+        # Of two mirror images, take the one nearer to the language's own order.
+        found = min(tuple(map(tuple, order)), tuple(tuple(rank[::-1]) for rank in order))
+        best = min(best, found, key=lambda r: (crossings(r, edges), r))
     return best
 
 

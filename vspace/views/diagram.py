@@ -5,7 +5,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from itertools import islice
+from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 from vspace.languages.language import Language
@@ -17,6 +17,7 @@ MAX_COLUMNS = 215
 """The widest rank, in characters."""
 _LABEL_COLUMNS = 44
 _BOUNDARY_MEMBERS = 12
+_BAND_COLUMNS = 140
 
 
 class Role(StrEnum):
@@ -66,8 +67,8 @@ def diagram(space: Space[Any]) -> Diagram:
         note = Node(("No hypothesis fits the examples.",), Role.NOTE)
         return Diagram(f"The version space is empty. The lattice is {lattice}.", [note], [[0]], [])
     if space.size <= MAX_NODES:
-        count = plural(int(space.size), "hypothesis", "hypotheses")
-        caption = f"Only the version space: {count}. The whole lattice is {lattice}."
+        size = plural(int(space.size), "hypothesis", "hypotheses")
+        caption = f"Only the version space: {size}. The whole lattice is {lattice}."
         if part := _ranked(space, list(space.members()), caption):
             return part
     return _boundaries(space)
@@ -104,7 +105,7 @@ def _ranked(space: Space[Any], hypotheses: list[Any], caption: str) -> Diagram |
 
 
 def _ranks(size: int, edges: Sequence[Edge]) -> list[list[int]]:
-    """Each node one below its lowest parent, and then a top node just above its children."""
+    """Each node one below its lowest parent, then moved down to just above its children."""
     rank, moved = [0] * size, True
     while moved:
         moved = False
@@ -120,31 +121,28 @@ def _boundaries(space: Space[Any]) -> Diagram:
     G, size_of_G = list(islice(space.stream_G(), _BOUNDARY_MEMBERS)), space.size_of_G()
     in_both = len(set(space.S) & set(space.G)) if len(space.S) > 1 else 0
     between = max(0, space.size - size_of_G - len(space.S) + in_both)
-    nodes: list[Node] = []
-    ranks: list[list[int]] = []
-
-    def add_band(members: Sequence[Any], size: int, role: Role) -> None:
-        band = [Node(_label(space.language, h), role) for h in members]
-        if size > len(members):
-            band.append(
-                Node((f"and {magnitude(size - len(members))} more in {role.name}",), Role.NOTE)
-            )
-        width = MAX_COLUMNS
-        for node in band:
-            if width + node.columns > MAX_COLUMNS * 0.6:
-                ranks.append([])
-                width = 0
-            ranks[-1].append(len(nodes))
-            nodes.append(node)
-            width += node.columns + 4
-
-    add_band(G, size_of_G, Role.G)
-    middle, lowest_G = len(nodes), ranks[-1]
-    noun = "hypothesis lies" if between == 1 else "hypotheses lie"
-    nodes.append(Node((f"{magnitude(between)} {noun} between",), Role.NOTE))
-    ranks.append([middle])
-    first_of_S = len(ranks)
-    add_band(space.S[:_BOUNDARY_MEMBERS], len(space.S), Role.S)
-    edges = [(g, middle) for g in lowest_G] + [(middle, s) for s in ranks[first_of_S]]
+    lie = "hypothesis lies" if between == 1 else "hypotheses lie"
+    upper = _band(space.language, G, size_of_G, Role.G)
+    middle = [Node((f"{magnitude(between)} {lie} between",), Role.NOTE)]
+    lower = _band(space.language, space.S[:_BOUNDARY_MEMBERS], len(space.S), Role.S)
+    rows, numbers = [*upper, middle, *lower], count()
+    ranks = [[next(numbers) for _ in row] for row in rows]
+    above, (centre,), below = ranks[len(upper) - 1 : len(upper) + 2]
+    edges = [(g, centre) for g in above] + [(centre, s) for s in below]
     why = "infinite" if space.is_infinite else "too wide to draw"
-    return Diagram(f"Only the boundaries: the version space is {why}.", nodes, ranks, edges, True)
+    caption = f"Only the boundaries: the version space is {why}."
+    return Diagram(caption, list(chain(*rows)), ranks, edges, is_summary=True)
+
+
+def _band(language: Language[Any], shown: Sequence[Any], size: int, role: Role) -> list[list[Node]]:
+    """A boundary in rows. Where there are several, a note on the inner side speaks for all."""
+    rows: list[list[Node]] = [[]]
+    for node in (Node(_label(language, h), role) for h in shown):
+        if rows[-1] and sum(n.columns + 4 for n in rows[-1]) + node.columns > _BAND_COLUMNS:
+            rows.append([])
+        rows[-1].append(node)
+    if len(rows) == 1 and size == len(shown):
+        return rows
+    words = f"{role.name} has {magnitude(size)} members"
+    note = [Node((words + f"; {len(shown)} are shown" * (size > len(shown)),), Role.NOTE)]
+    return [*rows, note] if role is Role.G else [note, *rows]

@@ -38,8 +38,8 @@ class Narrator(Generic[H]):
         self._language = language
         self._show = language.show
         self._before: Step[H] | None = None
-        self._positives: list[Example] = []
-        """Those that changed S, which are enough to refute whatever is not above it."""
+        self._lessons: list[Example] = []
+        """The examples that changed S or G, which are enough to refute any hypothesis."""
 
     def tell(self, step: Step[H]) -> list[str]:
         before, example, self._before = self._before, step.example, step
@@ -50,9 +50,9 @@ class Narrator(Generic[H]):
             return ["S and G are those of the saved model."]
         if example.positive:
             lines = [*self._drop("G", before.G, example), *self._generalize(before, step, example)]
-            self._positives += [example] * (before.S != step.S)
         else:
             lines = [*self._drop("S", before.S, example), *self._specialize(before, step, example)]
+        self._lessons += [example] * (before[1:] != step[1:])
         if step.status is Status.COLLAPSED:
             lines.append("No hypothesis fits: a label is wrong, or the language is too weak.")
         elif step.status is Status.CONVERGED and before.status is not Status.CONVERGED:
@@ -92,7 +92,8 @@ class Narrator(Generic[H]):
                 elif below := [o for o in after.S if is_strictly_above(language, h, o)]:
                     yield f"  {self._show(h)} goes: it is more general than {self._show(below[0])}."
                 else:
-                    yield f"  {self._show(h)} goes: it is below no member of G."
+                    witness = self._refutation(h, False)
+                    yield f"  {self._show(h)} goes: it is below no member of G{witness}."
         if wrong[MOST:]:
             yield f"So too for {len(wrong) - MOST:,} more, which leaves {len(after.S):,} in S."
 
@@ -117,7 +118,7 @@ class Narrator(Generic[H]):
             yield f"{series(map(show, stay), most=MOST)} {'stay' if stay[1:] else 'stays'}."
         too_low = [h for h in tried if not is_above(language, h, after.S)]
         for h in too_low[:MOST]:
-            yield f"{show(h)} goes: it is no more general than S{self._refutation(h)}."
+            yield f"{show(h)} goes: it is no more general than S{self._refutation(h, True)}."
         if too_low[MOST:]:
             yield f"{len(too_low) - MOST:,} more go, being no more general than S."
         rejected = set(too_low)
@@ -128,9 +129,11 @@ class Narrator(Generic[H]):
         if covered[3:]:
             yield f"{len(covered) - 3:,} more go, being below other members of G."
 
-    def _refutation(self, h: H) -> str:
-        for example in self._positives:
-            if not self._language.covers(h, example.instance):
+    def _refutation(self, h: H, positive: bool) -> str:
+        for example in self._lessons:
+            if example.positive == positive != self._language.covers(h, example.instance):
+                if not positive:
+                    return f", and would cover negative row {example.row}"
                 miss = self._language.explain_miss(h, example.instance)
                 return f", and would miss positive row {example.row}, where {miss}"
         return ""

@@ -74,6 +74,7 @@ function show(wanted) {
   Object.assign(byId("slider"), { max: last, value: current });
   byId("back").disabled = current === 0;
   byId("next").disabled = current === last;
+  if (document.activeElement.disabled) document.activeElement.blur(); // It would swallow keys.
 }
 
 byId("back").addEventListener("click", () => show(current - 1));

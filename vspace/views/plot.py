@@ -35,9 +35,9 @@ class _Axis:
         self._start, self._length = start, length
 
     def __call__(self, number: float) -> float:
-        """Where the number lies; an unbounded side runs just past the frame."""
+        """Where the number lies; an unbounded side runs past the frame, which cuts it off."""
         fraction = (number / self._step - self._first) / (self._last - self._first)
-        return self._start + self._length * min(1.015, max(-0.015, fraction))
+        return self._start + self._length * min(1.1, max(-0.1, fraction))
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         numbers = [k * self._step for k in range(self._first, self._last + 1)]
@@ -66,11 +66,16 @@ def plot_svg(space: Space[Any], examples: Sequence[Example]) -> str:
     key = [(_point(True, 15, 0), "positive example"), (_point(False, 15, 0), "negative example")]
     looks = [("S", s, "none") for s in space.S]
     looks += [("G", g, _DASHES[i % len(_DASHES)]) for i, g in enumerate(G)]
+    rectangles = ""
     for name, h, dashes in looks:
         if ranges := language.ranges(h):
             (left, right), (low, high) = ranges
-            parts.append(_rectangle(name, dashes, x(left), y(high), x(right), y(low)))
+            rectangles += _rectangle(name, dashes, x(left), y(high), x(right), y(low))
         key.append((_rectangle(name, dashes, 0, -8, 30, 8), f"{name} {language.show(h)}"))
+    area = f"{_LEFT} {_TOP} {_WIDTH} {_HEIGHT}"
+    parts.append(
+        element("svg", rectangles, x=_LEFT, y=_TOP, width=_WIDTH, height=_HEIGHT, viewBox=area)
+    )
     if size_of_G > len(G):
         key.append(("", f"and {size_of_G - len(G):,} more in G"))
     parts += (element("g", _point(p, x(a), y(b)), data_step=str(n)) for n, p, a, b in points)
