@@ -43,7 +43,6 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
-    sys.set_int_max_str_digits(0)  # Counts run to thousands of digits.
     gc.set_threshold(50_000)  # G is many small tuples and no cycles; scanning them is wasted.
     output.prepare()
     code = run(sys.argv[1:])
@@ -85,6 +84,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
+    sys.set_int_max_str_digits(0)  # Counts run to thousands of digits.
     if instruction := os.environ.get("_VSPACE_COMPLETE"):
         from click.shell_completion import shell_complete
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +23,8 @@ MAX_INTEGER = 2**53
 
 def folded(text: str) -> str:
     """What two spellings of one value have in common: Yes and YES, or 1 and 1.0."""
-    return re.sub(r"^(-?[0-9]+)\.0+$", r"\1", text) if text.endswith("0") else text.casefold()
+    key = unicodedata.normalize("NFKC", text).casefold()
+    return re.sub(r"^(-?[0-9]+)\.0+$", r"\1", key) if key.endswith("0") else key
 
 
 class Spellings:

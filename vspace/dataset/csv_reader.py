@@ -6,19 +6,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from vspace.dataset.attributes import AFFIRMATIVE, Attribute, folded
+from vspace.dataset.attributes import Attribute
+from vspace.dataset.csv_header import is_header, name_columns
 from vspace.dataset.table import MAX_ATTRIBUTES, Column, Table
 from vspace.errors import InputError, error_at
 from vspace.files import MAX_LINE, require_decoded
-from vspace.notation import NUMBER
-from vspace.prose import cited, plural
+from vspace.prose import plural
 
 Record = tuple[int, list[str]]
 """A row's first line, and its cells."""
 
 _SEPARATORS = "\t;,"  # On a tie the rarer one wins: commas also stand in numbers and prose.
 _SAMPLE = 100
-_LABELS = {*AFFIRMATIVE, "negative", "neg", "no", "n", "false", "f", "0", "-", "negativo", "não"}
 _MERGE_MARKER = re.compile(r"(<{7}|>{7})( |$)|={7}$")
 _END = "\0"  # No file holds it, so a cell that does has swallowed the end of the file.
 
@@ -37,13 +36,13 @@ def read_csv(
     first = [str(column.values[column.codes[0]] or "") for column in table.columns]
     guessed = header is None
     if header is None:
-        header = _is_header(table, first, expected)
+        header = is_header(table, first, expected)
     if titles:
         line, cells = sample[titles - 1]
         if guessed and not header and len([cell for cell in cells if cell]) > 1:
             raise _ragged(table, line, cells)
         table.note(f"skipped the title above line {table.lines[0]}. If it is data, fill its row.")
-    _name_columns(table, first if header else None)
+    name_columns(table, first if header else None)
     if guessed and not header:
         table.note(f"line {table.lines[0]} was read as data. If it holds names, use --header.")
 
@@ -155,72 +154,3 @@ def _ragged(table: Table, line: int, cells: list[str]) -> InputError:
         f"{plural(max(c.number for c in table.columns), 'column')}. Give every row the same cells, "
         "with one separator throughout, and quote a value that holds the separator.",
     )
-
-
-def is_number(text: object) -> bool:
-    return bool(NUMBER.fullmatch(str(text).replace(",", ".")))
-
-
-def _is_header(table: Table, first: list[str], expected: Sequence[Attribute]) -> bool:
-    """Names differ from the values below them; the cells of a data row resemble them."""
-    keys = list(map(folded, first))
-    names = {folded(attribute.name) for attribute in expected}
-    values = {folded(value) for attribute in expected for value in attribute.values}
-    as_names = sum(key in names for key in keys)
-    as_values = sum(key in values or (bool(expected) and is_number(key)) for key in keys)
-    if as_names or as_values:
-        return as_names >= as_values
-    if len(keys) > 2 and [key for key in keys if key] == list(
-        map(str, range(sum(map(bool, keys))))
-    ):
-        return True  # The names that pandas gives to nameless columns.
-    below = [_texts_below(column) for column in table.columns]
-    numeric = [bool(texts) and all(map(is_number, texts)) for texts in below]
-    like_data = [
-        key in texts or (numbers and is_number(key))
-        for key, texts, numbers in zip(keys, below, numeric, strict=True)
-    ]
-    is_label = keys[-1] in _LABELS and len(below[-1]) < 2 and below[-1] <= _LABELS
-    like_data[-1] |= is_label and numeric[-1] <= is_number(keys[-1])
-    votes = sum(like_data)
-    labelled = like_data[-1] and (votes > 1 or below[-1] <= _LABELS)
-    header = not labelled and 2 * votes < len(keys) - keys.count("")
-    if header and (votes or not (below[-1] <= _LABELS or any(numeric) or len(table) > 10)):
-        table.note(f"line {table.lines[0]} was read as names. If it is data, use --no-header.")
-    return header
-
-
-def _texts_below(column: Column) -> set[str]:
-    return {folded(str(column.values[code])) for code in set(column.codes[1:]) if code}
-
-
-def _name_columns(table: Table, names: list[str] | None) -> None:
-    table.named = names is not None
-    if names is not None:
-        _reject_second_header(table)
-        del table.lines[0]
-        for column in table.columns:
-            del column.codes[0]
-    taken: set[str] = set()
-    for index, column in enumerate(table.columns):
-        name = wanted = " ".join(names[index].split()) if names else ""
-        if not name and names and index == 0:
-            name = "row"  # Spreadsheets and data frames leave their row numbers unnamed.
-        name = name or f"a{column.number}"
-        while name in taken:
-            name += f"_{column.number}"
-        if wanted and name != wanted:
-            table.note(f"two columns are named {cited(wanted)}; the later is now {cited(name)}.")
-        taken.add(name)
-        column.attribute = Attribute(name)
-
-
-def _reject_second_header(table: Table) -> None:
-    """Files that were joined end to end repeat their header, which must not pass for a row."""
-    last = table.columns[-1].codes
-    if last.count(last[0]) == 1 or len(table.columns) < 2:
-        return
-    for index in range(1, len(table)):
-        if all(column.codes[index] == column.codes[0] for column in table.columns):
-            problem = "this row repeats the header. Delete it, or if both are data use --no-header."
-            raise error_at(table.source, table.lines[index], problem)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from vspace.dataset.attributes import MAX_INTEGER, Attribute, Value, folded
-from vspace.dataset.csv_reader import is_number
+from vspace.dataset.csv_header import is_number
 from vspace.dataset.table import Column, Table
 from vspace.errors import InputError
 from vspace.notation import NUMBER, exact
@@ -108,6 +108,8 @@ def guess_kinds(table: Table, decided: Collection[Column], label: Column, match_
             table.note(f"{name} is nominal, as it holds {cited(words[0])}. --numeric insists.")
         elif not words and column is not label and set(texts) - {"0", "1"}:
             whole.append(name)
+        if dotted := sorted({word + "." for word in words} & set(words)):
+            table.note(f"{cited(dotted[0])} in {name} is kept apart from {cited(dotted[0][:-1])}.")
         if broken := [text for text in words if "\n" in text]:
             table.note(f"{cited(broken[0])} in {name} runs over several lines. Check its quotes.")
     if whole:

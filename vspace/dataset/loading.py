@@ -11,6 +11,7 @@ from typing import NamedTuple
 from vspace.bundled import example_path
 from vspace.dataset.attributes import AFFIRMATIVE, Attribute, folded
 from vspace.dataset.dataset import Dataset, table_of
+from vspace.dataset.kinds import guess_kinds, is_row_number, make_nominal, make_numeric
 from vspace.dataset.table import Column, Table
 from vspace.errors import InputError
 from vspace.files import Path, read_lines, source_name
@@ -61,8 +62,6 @@ def read_dataset(path: Path, reading: Reading, needs_concept: bool = True) -> Da
             f"{table.source}, line 1: found only one column. "
             "Separate the attributes and the class with commas, semicolons or tabs."
         )
-    if not len(table) and not table.declared:
-        raise InputError(f"{table.source} has names but no rows. Add rows, or use --no-header.")
     if label.unusable:
         raise InputError(
             f"{table.source}: the class attribute {name} {label.unusable}. "
@@ -108,6 +107,8 @@ def read_raw(path: Path, reading: Reading, expected: Sequence[Attribute] = ()) -
 def read_table(path: Path, reading: Reading) -> tuple[Table, Column]:
     """The usable columns of the file, each of its kind, and the one that is the class."""
     table = read_raw(path, reading)
+    if not len(table) and not table.declared:
+        raise InputError(f"{table.source} has names but no rows. Add rows, or use --no-header.")
     ignored = [table.find(name, "--ignore") for name in reading.ignore]
     table.leave_out(ignored)
     if not table.columns:
@@ -120,12 +121,12 @@ def read_table(path: Path, reading: Reading) -> tuple[Table, Column]:
         reasons = (f"{cited(c.attribute.name)}, which {c.unusable}" for c in unusable)
         table.note(f"left out {series(reasons, most=5)}.")
     table.leave_out(unusable)
+    if not table.columns:
+        raise InputError(f"{table.source} has no nominal or numeric attribute with values.")
     return table, label
 
 
 def _settle_kinds(table: Table, reading: Reading) -> None:
-    from vspace.dataset.kinds import guess_kinds, is_row_number, make_nominal, make_numeric
-
     numeric = [table.find(name, "--numeric") for name in reading.numeric]
     nominal = [table.find(name, "--nominal") for name in reading.nominal]
     for column in numeric + nominal:
@@ -177,6 +178,11 @@ def _positive_value(table: Table, label: Column, reading: Reading) -> str | None
         except InputError as error:
             raise InputError(f"--positive: in {table.source}, {error}") from None
     if len(values) > 2:
+        if not table.declared:
+            table.note(
+                f"class {cited(attribute.name)} has {series(map(cited, values), most=6)}, "
+                "so each is a concept of its own. See --positive and -c."
+            )
         return None
     affirmative = [value for value in values if folded(value) in AFFIRMATIVE]
     if len(affirmative) == 1:
@@ -184,7 +190,8 @@ def _positive_value(table: Table, label: Column, reading: Reading) -> str | None
     if not table.declared:
         raise InputError(
             f"{table.source}: class {cited(attribute.name)} has {series(map(cited, values))}, "
-            "and no value that clearly means yes. Name the concept with --positive."
+            "and no value that clearly means yes. Name the concept with --positive, "
+            "or another class with -c."
         )
     table.note(f"took the first class value, {cited(values[0])}, as positive. See --positive.")
     return values[0]

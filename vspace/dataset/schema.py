@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from vspace.dataset.attributes import Attribute, Spellings
 from vspace.dataset.dataset import Dataset, table_of
+from vspace.dataset.kinds import is_row_number, make_nominal, make_numeric
 from vspace.dataset.loading import Reading, read_raw
 from vspace.dataset.table import Column, Table
 from vspace.errors import InputError
@@ -60,8 +61,6 @@ def _misfit(table: Table, difference: str) -> InputError:
 
 
 def _by_name(table: Table, schema: Schema) -> dict[str, Column]:
-    from vspace.dataset.kinds import is_row_number
-
     known = Spellings(schema.layout)
     columns: dict[str, Column] = {}
     extra = []
@@ -81,6 +80,9 @@ def _by_name(table: Table, schema: Schema) -> dict[str, Column]:
 def _by_position(table: Table, schema: Schema, wanted: dict[str, Attribute]) -> dict[str, Column]:
     kept = [name for name in schema.layout if name in wanted]
     unlabelled = [[n for n in x if n != schema.class_attribute.name] for x in (schema.layout, kept)]
+    if len(table.columns) > len(schema.layout) and is_row_number(table, table.columns[0]):
+        table.note("left out the first column, the row numbers.")
+        del table.columns[0]
     fitting = [x for x in (schema.layout, kept, *unlabelled) if len(x) == len(table.columns)]
     if not fitting:
         found = plural(len(table.columns), "column")
@@ -96,8 +98,6 @@ def _by_position(table: Table, schema: Schema, wanted: dict[str, Attribute]) -> 
 
 
 def _fit(table: Table, column: Column, known: Attribute, schema: Schema, match_case: bool) -> None:
-    from vspace.dataset.kinds import make_nominal, make_numeric
-
     name, given = cited(known.name), column.attribute
     # --numeric and --nominal may have changed the kind that training declared.
     convertible = all(map(NUMBER.fullmatch, given.values or known.values))

@@ -19,7 +19,10 @@ def read_taxonomy(path: Path) -> Taxonomy:
     text = read_text(path)
     try:
         require_decoded(text)
-        return checked_shape(tomllib.loads(text))
+        taxonomy = checked_shape(tomllib.loads(text))
+        if not any(taxonomy.values()):
+            raise InputError('it has no groups. Write [suit], then red = ["diamonds", "hearts"].')
+        return taxonomy
     except (ValueError, RecursionError) as error:
         raise InputError(f"{source_name(path)} is not valid TOML: {error}.") from None
     except InputError as error:

@@ -33,14 +33,16 @@ def minimal(clauses: Iterable[int]) -> list[int]:
 
 def components(clauses: Iterable[int]) -> list[list[int]]:
     """Groups of clauses that share no bit with any other group."""
-    groups, rest = [], list(clauses)
+    groups, rest = [], sorted(clauses)
     while rest:
-        group, reach = list[int](), rest[0]
-        while touching := [clause for clause in rest if clause & reach]:
-            group += touching
-            rest = [clause for clause in rest if not clause & reach]
-            reach = _union(touching)
-        groups.append(group)
+        reach, before = rest[0], 0
+        while reach != before:
+            before = reach
+            for clause in rest:
+                if clause & reach:
+                    reach |= clause
+        groups.append([clause for clause in rest if clause & reach])
+        rest = [clause for clause in rest if not clause & reach]
     return groups
 
 

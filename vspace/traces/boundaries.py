@@ -83,7 +83,9 @@ def _nested(found: list[str], cells: _Cells) -> list[Any]:
             stack[-1].append(inner)
         elif token in "[]{}'\"":
             raise InputError(f"the brackets or quotes do not match, at {token}.")
-        elif token != "," and token != ";":
+        elif token.strip() == ";" and stack[-1] and isinstance(stack[-1][-1], tuple):
+            continue  # Between members it separates; among cells it is a value.
+        elif token != ",":
             stack[-1].append(cells[token])
     if closers:
         raise InputError(f"a closing {closers[-1]} is missing.")

@@ -65,7 +65,8 @@ def read_trace(path: Path, encoding: str | None = None) -> tuple[str, list[Writt
 
 
 def parse_trace(text: str, source: str) -> list[WrittenRun]:
-    entries = _entries(re.split(r"\r\n|\r|\n", text))
+    uncoloured = re.sub(r"\x1b\[[0-9;]*+m", "", text)  # As captured from a terminal.
+    entries = _entries(re.split(r"\r\n|\r|\n", uncoloured))
     boundaries = [entry for entry in entries if entry.kind in ("S", "G")]
     if not boundaries:
         raise InputError(

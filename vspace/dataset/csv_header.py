@@ -1,0 +1,118 @@
+"""Whether the first row of a CSV table holds names, and naming the columns either way."""
+
+from collections.abc import Iterable, Sequence
+
+from vspace.dataset.attributes import AFFIRMATIVE, Attribute, folded
+from vspace.dataset.table import Column, Table
+from vspace.errors import error_at
+from vspace.notation import NUMBER
+from vspace.prose import cited
+
+_LABELS = {*AFFIRMATIVE, "negative", "neg", "no", "n", "false", "f", "0", "-", "negativo", "não"}
+
+
+def is_number(text: object) -> bool:
+    return bool(NUMBER.fullmatch(str(text).replace(",", ".")))
+
+
+def is_header(table: Table, first: list[str], expected: Sequence[Attribute]) -> bool:
+    keys = list(map(folded, first))
+    names = {folded(attribute.name) for attribute in expected}
+    values = {folded(value) for attribute in expected for value in attribute.values}
+    as_names = sum(key in names for key in keys)
+    as_values = sum(key in values or (bool(expected) and is_number(key)) for key in keys)
+    if as_names or as_values:
+        return as_names >= as_values
+    header, is_clear = _looks_like_names(table, keys)
+    if header and not is_clear:
+        table.note(f"line {table.lines[0]} was read as names. If it is data, use --no-header.")
+    return header
+
+
+def _looks_like_names(table: Table, keys: list[str]) -> tuple[bool, bool]:
+    """Names differ from the values below them, and data resembles them. Also: is that clear?"""
+    filled = [key for key in keys if key]
+    below = [_texts_below(column) for column in table.columns]
+    numeric = [bool(texts) and all(map(is_number, texts)) for texts in below]
+    like_data = [
+        key in texts or (numbers and is_number(key))
+        for key, texts, numbers in zip(keys, below, numeric, strict=True)
+    ]
+    label, labels, codes = keys[-1], below[-1], table.columns[-1].codes
+    votes, over_labels = sum(like_data), labels <= _LABELS
+    if len(filled) > 2 and filled == list(map(str, range(len(filled)))) and not like_data[-1]:
+        return True, False  # The names that pandas gives to nameless columns.
+    if (
+        label in _LABELS
+        and over_labels
+        and (like_data[-1] or (len(labels) < 2 and not numeric[-1]))
+    ):
+        return False, True
+    if (
+        label
+        and not is_number(label)
+        and len(others := labels - {label}) == 2
+        and others <= _LABELS
+    ):
+        only_in_repeats = label not in labels or codes.count(codes[0]) == 1 + len(_repeats(table))
+        if only_in_repeats:
+            return True, not votes
+    header = 2 * votes < len(filled) and not (like_data[-1] and votes > 1)
+    return header, not votes and (over_labels or any(numeric) or len(table) > 10)
+
+
+def _repeats(table: Table) -> list[int]:
+    """The later rows that equal the first."""
+    same: Iterable[int] = range(1, len(table))
+    for column in reversed(table.columns):
+        same = [index for index in same if column.codes[index] == column.codes[0]]
+    return list(same)
+
+
+def _texts_below(column: Column) -> set[str]:
+    return {folded(str(column.values[code])) for code in set(column.codes[1:]) if code}
+
+
+def name_columns(table: Table, names: list[str] | None) -> None:
+    table.named = names is not None
+    if names is not None:
+        _reject_repeated_header(table)
+        del table.lines[0]
+        for column in table.columns:
+            del column.codes[0]
+        _reject_second_header(table)
+    taken: set[str] = set()
+    for index, column in enumerate(table.columns):
+        name = wanted = " ".join(names[index].split()) if names else ""
+        if not name and names and index == 0:
+            name = "row"  # Spreadsheets and data frames leave their row numbers unnamed.
+        name = name or f"a{column.number}"
+        while name in taken:
+            name += f"_{column.number}"
+        if wanted and name != wanted:
+            table.note(f"two columns are named {cited(wanted)}; the later is now {cited(name)}.")
+        taken.add(name)
+        column.attribute = Attribute(name)
+
+
+def _reject_second_header(table: Table) -> None:
+    """Under a row of headings there may be a row of names, or of units."""
+    if len(table) < 4:
+        return
+    last = table.columns[-1]
+    labels = _texts_below(last)
+    if len(labels) != 2 or not labels <= _LABELS:
+        return
+    first = [folded(str(column.values[column.codes[0]])) for column in table.columns]
+    if not any(key in _texts_below(c) for key, c in zip(first, table.columns, strict=True)):
+        problem = (
+            "this row looks like a second header. Keep one row of names, and delete the other."
+        )
+        raise error_at(table.source, table.lines[0], problem)
+
+
+def _reject_repeated_header(table: Table) -> None:
+    """Files that were joined end to end repeat their header, which must not pass for a row."""
+    if repeats := _repeats(table):
+        problem = "this row repeats the header. Delete it, or if both are data use --no-header."
+        raise error_at(table.source, table.lines[repeats[0]], problem)
