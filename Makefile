@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint bench fuzz weka-goldens
+
+demo: $(VENV)/.installed
+	@$(BIN)/vspace train -t data/figure.arff -v
+
+test: $(VENV)/.dev-installed
+	$(BIN)/python -m pytest -q
+
+lint: $(VENV)/.dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Needs a JDK and Weka 3.6. `make bench BENCH=--full` adds the case that takes Weka minutes.
+bench: $(VENV)/.installed
+	$(BIN)/python -m tests.benchmark $(BENCH)
+
+fuzz: $(VENV)/.dev-installed
+	VSPACE_FUZZ=30000 VSPACE_CASES=1000 $(BIN)/python -m pytest -q tests/test_fuzz.py tests/test_invariants.py
+
+# Needs a JDK and Weka 3.6.
+weka-goldens: $(VENV)/.installed
+	$(BIN)/python -m tests.weka.cases
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.dev-installed: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@

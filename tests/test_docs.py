@@ -1,0 +1,121 @@
+"""The documentation's examples run and are current, and nothing goes undocumented."""
+
+import ast
+import doctest
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import click
+import pytest
+
+import vspace as api
+from tests.conftest import COMMAND, DATA, ROOT
+from vspace.bundled import ABOUT
+from vspace.cli.main import COMMANDS, cli
+from vspace.cli.weka_flags import UNSUPPORTED
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LAYERS = [
+    *("errors", "bitsets", "notation", "prose", "limits", "files", "bundled"),
+    *("dataset", "languages", "learners", "reasoning", "traces", "views", "exercises"),
+    *("version_space", "model", "model_file", "evaluation", "training", "cli", "__main__"),
+]
+    "errors",
+    "bitsets",
+    "notation",
+    "prose",
+    "limits",
+    "files",
+    "bundled",
+    "dataset",
+    "languages",
+    "learners",
+    "reasoning",
+    "traces",
+    "views",
+    "exercises",
+    "version_space",
+    "model",
+    "model_file",
+    "evaluation",
+    "training",
+    "cli",
+    "__main__",
+]
+
+
+def blocks(page, kind):
+    return re.findall(rf"^```{kind}\n(.*?)^```", page.read_text(), re.S | re.M)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_shell_examples(page):
+    """Shown output is standard output and error together, and ... stands for any text."""
+    environment = os.environ | {"PATH": f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}"}
+    for block in blocks(page, "console"):
+        for command, expected in re.findall(
+            r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)", block, re.M
+        ):
+            script = "exec 2>&1\n" + command.replace("\n> ", "\n")
+            output = subprocess.run(
+                ["bash", "-c", script], env=environment, capture_output=True, text=True
+            ).stdout
+            output = re.sub(r"note: .*bundled example\.\n| +$", "", output, flags=re.M)
+            assert doctest.OutputChecker().check_output(expected, output, doctest.ELLIPSIS), (
+                f"$ {command}{output}"
+            )
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.name)
+def test_python_examples(page):
+    names = {}
+    for block in blocks(page, "python"):
+        exec(block, names)
+    test = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), names, page.name, str(page), 0
+    )
+    result = doctest.DocTestRunner().run(test)
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_option_is_in_the_reference(vspace, name):
+    parts = re.split(r"^## ", (ROOT / "docs/commands.md").read_text(), flags=re.M)
+    sections = {part.partition("\n")[0]: part for part in parts}
+    command = cli.get_command(click.Context(cli), name)
+    shown = [p for p in command.params if isinstance(p, click.Option) and not p.hidden]
+    text = sections[name] + sections["Data options"]
+    flags = [flag for p in shown for flag in p.opts + p.secondary_opts]
+    assert [flag for flag in flags if not re.search(rf"`{flag}[` ]", text)] == []
+    assert set(re.findall(r"^\| `(-[\w-]+)", sections[name], re.M)) <= set(flags)
+    assert vspace(name, "-h").lines[0].startswith("Example: vspace ")
+
+
+def test_every_other_name_is_documented():
+    for page, names in {"python.md": api.__all__, "weka.md": UNSUPPORTED}.items():
+        text = (ROOT / "docs" / page).read_text()
+        assert [name for name in names if f"`{name}" not in text] == []
+    assert all(getattr(api, name).__name__ == name for name in api.__all__)
+    assert sorted(ABOUT) == sorted(path.name for path in DATA.glob("*.arff"))
+
+
+def test_links_lead_somewhere():
+    links = [
+        (p, link) for p in PAGES for link in re.findall(r"\]\(([\w./-]+)(?:#.*?)?\)", p.read_text())
+    ]
+    assert [link for page, link in links if not (page.parent / link).exists()] == []
+    assert {link for page, link in links if page == PAGES[0]} >= {
+        f"docs/{p.name}" for p in PAGES[1:]
+    }
+
+
+def test_imports_point_one_way():
+    for path in (ROOT / "vspace").rglob("*.py"):
+        layer = path.relative_to(ROOT / "vspace").parts[0].removesuffix(".py")
+        modules = [
+            n.module for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.ImportFrom)
+        ]
+        used = {module.split(".")[1] for module in modules if module.startswith("vspace.")}
+        assert layer == "__init__" or used <= set(LAYERS[: LAYERS.index(layer) + 1]), path
