@@ -22,28 +22,6 @@ LAYERS = [
     *("dataset", "languages", "learners", "reasoning", "traces", "views", "exercises"),
     *("version_space", "model", "model_file", "evaluation", "training", "cli", "__main__"),
 ]
-    "errors",
-    "bitsets",
-    "notation",
-    "prose",
-    "limits",
-    "files",
-    "bundled",
-    "dataset",
-    "languages",
-    "learners",
-    "reasoning",
-    "traces",
-    "views",
-    "exercises",
-    "version_space",
-    "model",
-    "model_file",
-    "evaluation",
-    "training",
-    "cli",
-    "__main__",
-]
 
 
 def blocks(page, kind):
