@@ -1,11 +1,14 @@
 """Taxonomy files, the halves of pairs, and the library's checks. See also test_invariants."""
 
 import math
+import random
 
 import pytest
 
 import vspace as api
 from tests.conftest import write
+from vspace.languages.constraints import Bound
+from vspace.languages.row_index import RowIndex
 
 
 @pytest.mark.parametrize(
@@ -72,3 +75,15 @@ def test_a_model_in_the_library():
         loaded.predict(["big", "red", "square"], rule) for rule in ("unanimous", "vote", "general")
     ]
     assert answers == [None, "negative", "positive"]
+
+
+def test_the_row_index_agrees_with_a_scan():
+    for seed in range(30):
+        rng = random.Random(seed)
+        values = [None, *range(rng.choice((3, 1000)))]
+        rows = [(rng.choice(values),) for _ in range(rng.choice((64, 256, 700)))]
+        index = RowIndex(rows)
+        for _ in range(30):
+            bound = Bound(0, rng.randrange(2), rng.choice(values[1:]), rng.random() < 0.5, False)
+            admitted = [k for k, (value,) in enumerate(rows) if bound.admits(value)]
+            assert index.admitted(bound) == sum(1 << k for k in admitted)

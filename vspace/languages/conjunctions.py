@@ -16,6 +16,7 @@ from vspace.languages.constraints import (
     Known,
     attribute_of,
     conjoin,
+    implies,
     replaced,
 )
 from vspace.languages.domains import Nominal, Numeric
@@ -57,7 +58,7 @@ class Conjunctions(Language[Hypothesis]):
     def more_general(self, a: Hypothesis, b: Hypothesis) -> bool:
         if a is None or b is None:
             return b is None
-        return all(any(d.implies(c) for d in b) for c in set(a).difference(b))
+        return all(implies(b, c) for c in a)
 
     def generalize(self, s: Hypothesis, x: Instance) -> list[Hypothesis]:
         if s is None:

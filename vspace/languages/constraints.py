@@ -84,14 +84,9 @@ class Bound(NamedTuple):
             return not self.open
         return (value > self.limit) == (self.place == LOWER)
 
-    def barely_excludes(self, value: Value) -> bool:
-        if self.whole:
-            return not self.admits(value) and self.weaker().admits(value)
-        return self.open and value == self.limit
-
     def weaker(self) -> "Bound":
-        """The next integer bound. A real one has none."""
-        return self._replace(limit=self.limit + self.outward)
+        """The next integer bound, or an open real one closed. A closed real one has no next."""
+        return self._replace(limit=self.limit + self.outward * self.whole, open=False)
 
     def implies(self, other: "Constraint") -> bool:
         if other.attribute != self.attribute or not isinstance(other, Bound):
@@ -111,9 +106,6 @@ class Known(NamedTuple):
     def admits(self, value: Value) -> bool:
         return value is not None
 
-    def barely_excludes(self, value: Value) -> bool:
-        return value is None
-
     def weaker(self) -> None:
         return None
 
@@ -126,6 +118,11 @@ Conjunction = tuple[Constraint, ...]
 """Constraints in attribute order, a lower bound before an upper. None implies another."""
 
 attribute_of = attrgetter("attribute")
+
+
+def implies(h: Conjunction, c: Constraint) -> bool:
+    start = bisect_left(h, c.attribute, key=attribute_of)
+    return any(own.implies(c) for own in h[start : start + 2])
 
 
 def is_flat(c: Constraint) -> bool:

@@ -9,28 +9,46 @@ With a bit set of negatives for each constraint, that test costs the length of t
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import chain
-from operator import itemgetter, or_
+from operator import or_
 
-from vspace.bitsets import below, bitset
+from vspace.bitsets import below
 from vspace.dataset.attributes import Instance
 from vspace.languages.constraints import Conjunction, Constraint, conjoin, is_flat
+from vspace.languages.row_index import RowIndex, scanned
 
 Candidate = tuple[Constraint, int, bool]
 """A constraint to add, the negatives that it admits, and whether it can replace a weaker one."""
 
 
-class _Negatives(dict[Constraint, int]):
-    """For each constraint, the bit set of the negatives that it excludes, or barely excludes."""
+_MAX_BITS_KEPT = 2**30
 
-    def __init__(self, negatives: list[Instance], barely: bool) -> None:
+
+class _Excluded(dict[Constraint, int]):
+    """For each constraint, the bit set of the negatives that it excludes."""
+
+    def __init__(self, negatives: list[Instance]) -> None:
         self._negatives = negatives
-        self._barely = barely
+        self._index = RowIndex(negatives.copy())
 
     def __missing__(self, c: Constraint) -> int:
-        values = map(itemgetter(c.attribute), self._negatives)
-        if self._barely:
-            return self.setdefault(c, bitset(map(c.barely_excludes, values)))
-        return self.setdefault(c, below(len(self._negatives)) ^ bitset(map(c.admits, values)))
+        indexed, size = len(self._index.instances), len(self._negatives)
+        admitted = self._index.admitted(c)
+        if size > indexed:
+            admitted |= scanned(c, self._negatives[indexed:]) << indexed
+        if len(self) * size > _MAX_BITS_KEPT:
+            self.clear()
+        return self.setdefault(c, below(size) ^ admitted)
+
+
+class _BarelyExcluded(dict[Constraint, int]):
+    """The negatives that a constraint excludes, and the next weaker one does not."""
+
+    def __init__(self, excluded: _Excluded) -> None:
+        self._excluded = excluded
+
+    def __missing__(self, c: Constraint) -> int:
+        weaker = c.weaker()
+        return self.setdefault(c, self._excluded[c] & ~(self._excluded[weaker] if weaker else 0))
 
 
 class Exclusions:
@@ -38,8 +56,8 @@ class Exclusions:
 
     def __init__(self, negatives: Iterable[Instance], G: Sequence[Conjunction | None] = ()) -> None:
         self.negatives = list(negatives)
-        self.excluded = _Negatives(self.negatives, barely=False)
-        self._barely = _Negatives(self.negatives, barely=True)
+        self.excluded = _Excluded(self.negatives)
+        self._barely = _BarelyExcluded(self.excluded)
         self._in_use = set(chain.from_iterable(filter(None, G)))
 
     def covered(self, h: Conjunction) -> int:
@@ -106,6 +124,4 @@ class Exclusions:
         for c in self.excluded:
             if not c.admits(x[c.attribute]):
                 self.excluded[c] |= bit
-        for c in self._barely:
-            if c.barely_excludes(x[c.attribute]):
-                self._barely[c] |= bit
+        self._barely.clear()

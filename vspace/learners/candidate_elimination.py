@@ -37,13 +37,12 @@ def resume(
         x = example.instance
         if example.positive:
             G = tuple(g for g in G if language.covers(g, x))
-            S = limits.held(
-                "S", (s for s in generalized(language, S, x) if is_below(language, s, G))
-            )
+            candidates = generalized(language, S, x)
+            S = limits.held("S", (s for s in candidates if is_below(language, s, G)))
         else:
             S = tuple(s for s in S if not language.covers(s, x))
-            # With nothing else left, the hypothesis that covers nothing is the most general.
-            G = (limits.held("G", specialize(S, G, x)) or S) if S else ()
+            G = limits.held("G", specialize(S, G, x)) if S else ()
+            G = G or S  # With nothing else left, what covers nothing is the most general.
         yield Step(example, S, G)
 
 

@@ -1,14 +1,15 @@
 """Branch and bound over conjunctions, with a bit set of rows for each constraint."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import accumulate
-from operator import and_, itemgetter, or_
+from operator import and_, itemgetter
 from typing import Any
 
-from vspace.bitsets import bitset, bitset_of, positions
-from vspace.dataset.attributes import Example, Value
+from vspace.bitsets import positions
+from vspace.dataset.attributes import Example
 from vspace.languages.conjunctions import Conjunctions, Hypothesis
 from vspace.languages.constraints import (
     LOWER,
@@ -19,6 +20,7 @@ from vspace.languages.constraints import (
     replaced,
 )
 from vspace.languages.language import H, Language
+from vspace.languages.row_index import RowIndex
 from vspace.limits import Limits
 from vspace.reasoning.search import Fit, Search, Stop
 
@@ -42,9 +44,11 @@ class ConjunctionSearch(Search[Hypothesis]):
     def __init__(self, language: Conjunctions, examples: Sequence[Example], limits: Limits) -> None:
         super().__init__(language, examples, limits)
         self._all = self.positive | self.negative
-        self._is_positive = [example.positive for example in examples]
+        self._positives = [example.instance for example in examples if example.positive]
+        self._index = RowIndex(self.instances)
+        self._admitted: dict[Constraint, int] = {}
         self._coarse = [t for i in self._attributes for t in self._tests(i, _COARSE, 0)[0]]
-        self._admitted = dict(self._coarse)
+        self._admitted.update(self._coarse)
 
     @property
     def _attributes(self) -> range:
@@ -54,47 +58,28 @@ class ConjunctionSearch(Search[Hypothesis]):
         return 0 if h is None else reduce(and_, map(self._rows_of, h), self._all)
 
     def _rows_of(self, c: Constraint) -> int:
-        if c in self._admitted:
-            return self._admitted[c]
-        rows = bitset(map(c.admits, map(itemgetter(c.attribute), self.instances)))
-        if len(self._admitted) * len(self.instances) < _MAX_BITS:
-            self._admitted[c] = rows
-        return rows
+        return self._admitted[c] if c in self._admitted else self._index.admitted(c)
 
     def _tests(self, i: int, most: int, gain: int) -> tuple[list[Test], bool]:
         """Attribute i's tests that admit more positives than `gain`, and whether that is all."""
-        rows_by_value: dict[Value, list[int]] = {}
-        for k, x in enumerate(self.instances):
-            rows_by_value.setdefault(x[i], []).append(k)
-        rows_by_value.pop(None, None)
-        positives = {
-            v: sum(map(self._is_positive.__getitem__, ks)) for v, ks in rows_by_value.items()
-        }
-        size = len(self.instances)
-        if not self.language.attributes[i].is_numeric:
-            counted = [
-                (sum(positives.get(v, 0) for v in c.members), c)
-                for c in self.language.categories(i)
-            ]
-            useful = [c for n, c in sorted(counted, key=itemgetter(0), reverse=True) if n > gain]
-            members = ((k for v in c.members for k in rows_by_value.get(v, ())) for c in useful)
-            tests = zip(useful[:most], (bitset_of(ks, size) for ks in members), strict=False)
-            return list(tests), len(useful) <= most
-        found: list[Test] = []
-        complete = True
-        for side in (UPPER, LOWER):
-            values: list[Any] = sorted(rows_by_value, reverse=side == LOWER)
-            within = accumulate(positives[value] for value in values)
-            ends = [j for j, n in enumerate(within) if n > gain and positives[values[j]]]
-            complete &= len(ends) <= most
-            ends = ends[:: -max(1, math.ceil(len(ends) / most))][::-1]
-            slices = (values[a + 1 : b + 1] for a, b in zip([-1, *ends], ends, strict=False))
-            added = (
-                bitset_of((k for v in part for k in rows_by_value[v]), size) for part in slices
-            )
-            bounds = (self.language.bound(i, side, values[j]) for j in ends)
-            found += zip(bounds, accumulate(added, or_), strict=True)
-        return found, complete
+        counts: Counter[Any] = Counter(map(itemgetter(i), self._positives))
+        del counts[None]
+        ranked: list[Sequence[Constraint]] = []
+        if self.language.attributes[i].is_numeric:
+            for side in (UPPER, LOWER):
+                limits = sorted(counts, reverse=side == LOWER)
+                within = zip(limits, accumulate(map(counts.__getitem__, limits)), strict=True)
+                ranked.append(
+                    [self.language.bound(i, side, v) for v, n in within if n > gain][::-1]
+                )
+            chosen = [c for bounds in ranked for c in bounds[:: len(bounds) // (most + 1) + 1]]
+        else:
+            sizes = {
+                c: sum(map(counts.__getitem__, c.members)) for c in self.language.categories(i)
+            }
+            ranked.append([c for c in sorted(sizes, key=lambda c: -sizes[c]) if sizes[c] > gain])
+            chosen = list(ranked[0][:most])
+        return [(c, self._rows_of(c)) for c in chosen], len(chosen) == sum(map(len, ranked))
 
     def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[Hypothesis]:
         best, tests, complete = self._greedy(wanted, pure), self._coarse, False

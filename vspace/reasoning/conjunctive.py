@@ -14,8 +14,8 @@ from vspace.languages.constraints import Bound, Conjunction, Constraint
 from vspace.languages.exclusions import Exclusions
 from vspace.languages.language import H, Language
 from vspace.limits import Deadline, Limits
-from vspace.reasoning.general_boundary import TraceOrder, walk
-from vspace.reasoning.hitting_sets import Chain, HittingSets, components, minimal
+from vspace.reasoning.general_boundary import TraceOrder, instructive, walk
+from vspace.reasoning.hitting_sets import Chain, HittingSets, components
 from vspace.reasoning.space import Space
 
 
@@ -54,7 +54,7 @@ class ConjunctiveSpace(Space[Hypothesis]):
 
     def walk_G(self, deadline: Deadline | None = None) -> Iterator[Hypothesis]:
         if self.S:
-            members = walk(self.language, self.S[0], self.negatives, deadline)
+            members = walk(self.language, self.S[0], self._essential_negatives, deadline)
             yield next(members, None)  # With no other member, G is the hypothesis None.
             yield from members
 
@@ -62,7 +62,7 @@ class ConjunctiveSpace(Space[Hypothesis]):
         if len(G) < 2:
             return G
         members = cast(tuple[Conjunction, ...], G)
-        return tuple(sorted(members, key=TraceOrder(self.language, self.negatives)))
+        return tuple(sorted(members, key=TraceOrder(self.language, self._instructive_negatives)))
 
     def size_of_G(self) -> int:
         """Negatives that differ from S in unrelated attributes multiply its size."""
@@ -83,29 +83,29 @@ class ConjunctiveSpace(Space[Hypothesis]):
         s, excluded = cast(Conjunction, self.S[0]), self._exclusions.excluded
         everything = below(len(self.negatives))
         later = [*accumulate((excluded[c] for c in reversed(s)), or_, initial=0)][::-1]
-        stack: list[tuple[int, Constraint | None, Conjunction, int]] = (
-            [(0, s[0], (), 0)] if s else []
-        )
         if not s:
             yield s
+            return
+        h: list[Constraint] = []
+        stack: list[tuple[int, Constraint | None, int, int]] = [(0, s[0], 0, 0)]
         while stack:
-            index, c, h, done = stack.pop()
+            index, c, length, done = stack.pop()
             reached = done | (excluded[c] if c else 0)
             if reached | later[index + 1] != everything:
                 continue
+            del h[length:]
             if c:
-                stack.append((index, c.weaker(), h, done))
-                h = (*h, c)
+                stack.append((index, c.weaker(), length, done))
+                h.append(c)
             if index + 1 == len(s):
-                yield h
+                yield tuple(h)
             else:
-                stack.append((index + 1, s[index + 1], h, reached))
+                stack.append((index + 1, s[index + 1], len(h), reached))
 
     def _count_above_S(self, deadline: Deadline) -> int:
-        clauses, chains, bits = self._clauses
+        clauses, chains, bits = self._clauses()
         return HittingSets(chains, deadline).count(clauses, bits)
 
-    @cached_property
     def _clauses(self) -> _Clauses:
         clauses, chains, bit = [0] * len(self.negatives), [], 1
         for c in self.S[0] or ():
@@ -141,11 +141,14 @@ class ConjunctiveSpace(Space[Hypothesis]):
         ]
 
     @cached_property
+    def _instructive_negatives(self) -> list[Instance]:
+        return instructive(self.language, self.S[0], self.negatives) if self.S else []
+
+    @cached_property
     def _essential_negatives(self) -> Sequence[Instance]:
-        if self.has_no_positive or self.is_infinite:
-            return self.negatives
-        by_clause = dict(zip(self._clauses.of_negatives, self.negatives, strict=True))
-        return [by_clause[clause] for clause in minimal(by_clause)]
+        """Those that are instructive in both directions are the nearest misses."""
+        backwards = self._instructive_negatives[::-1]
+        return instructive(self.language, self.S[0], backwards)[::-1] if self.S else []
 
     def rejection(self, x: Instance) -> str:
         """The constraints that `x` fails along with the nearest of the negatives like it."""

@@ -1,7 +1,8 @@
 """The G of a conjunctive version space, found depth first and in little memory."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, reduce
+from operator import and_
 
 from vspace.bitsets import below, lowest, positions
 from vspace.dataset.attributes import Instance
@@ -9,6 +10,19 @@ from vspace.languages.conjunctions import Conjunctions, Hypothesis
 from vspace.languages.constraints import Conjunction, is_flat, replaced
 from vspace.languages.exclusions import Candidate, Exclusions
 from vspace.limits import Deadline
+
+
+def instructive(
+    language: Conjunctions, s: Hypothesis, negatives: Iterable[Instance]
+) -> list[Instance]:
+    """The negatives that change G. Whatever excludes those before excludes the others too."""
+    exclusions, kept = Exclusions(negatives), []
+    left = below(len(exclusions.negatives))
+    while left:
+        kept.append(x := exclusions.negatives[lowest(left)])
+        separators = language.separators(s, x)
+        left ^= reduce(and_, map(exclusions.excluded.__getitem__, separators), left)
+    return kept
 
 
 def walk(

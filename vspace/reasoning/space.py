@@ -159,7 +159,7 @@ class Space(Generic[H]):
         """The exact number of members, or `math.inf`."""
         if self.is_infinite:
             return math.inf
-        return self._count(self.limits.deadline("Counting the version space"))
+        return self._above(self.S)._count(self.limits.deadline("Counting the version space"))
 
     def _count(self, deadline: Deadline) -> int:
         if not self.has_no_positive:
@@ -169,7 +169,7 @@ class Space(Generic[H]):
         for k, x in enumerate(self.negatives):
             deadline.check()
             earlier = type(self)(self.language, self.S, self.negatives[:k], self.limits)
-            size -= earlier._above(earlier.covering(x))._count(deadline)
+            size -= earlier.after([Example(x, True)])._count(deadline)
         return size
 
     def _count_above_S(self, deadline: Deadline) -> int:

@@ -61,13 +61,19 @@ def members(text: str, quoted_markers: bool) -> tuple[Written, ...]:
         return ()
     if len(items) == 1 and isinstance(items[0], tuple) and not _is_flat(items[0]):
         items = list(items[0])
-    if not all(isinstance(h, tuple) and (_is_flat(h) or all(map(_is_flat, h))) for h in items):
+    if items == [()]:  # An empty boundary as a list of one empty list.
+        return ()
+    if not all(map(_is_hypothesis, items)):
         raise InputError("expected hypotheses in brackets, as in [[big,?,?], [?,?,circle]].")
     return tuple(items)
 
 
 def _is_flat(item: Any) -> bool:
     return isinstance(item, tuple) and bool(item) and all(isinstance(cell, str) for cell in item)
+
+
+def _is_hypothesis(item: Any) -> bool:
+    return _is_flat(item) or (isinstance(item, tuple) and bool(item) and all(map(_is_flat, item)))
 
 
 def _nested(found: list[str], cells: _Cells) -> list[Any]:
