@@ -151,7 +151,7 @@ def test_the_five_rows(vspace):
         "[big,red,?]",
     ]
     tolerant = vspace("train -t disjunction.arff --tolerate 1 --expect consistent")
-    assert tolerant.code == 0 and f"set aside row {found['drop'][0]}" in tolerant.err
+    assert tolerant.code == 0 and f"set aside 1 row: row {found['drop'][0]}" in tolerant.err
     strict = vspace("train -t disjunction.arff --tolerate 0 --expect collapsed")
     assert strict.code == 0 and "takes 1 row" in strict.err
 

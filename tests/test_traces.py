@@ -93,6 +93,11 @@ SAME = {
     "braces": restyled(lambda h: f"{{{','.join(h)}}}", "[{}]"),
     "python lists": restyled(repr, "[{}]"),
     "python tuples": restyled(lambda h: repr(tuple(h)), "{{{}}}"),
+    "zeros": restyled(lambda h: repr(h).replace("#", "0"), "[{}]"),
+    "none": restyled(lambda h: repr(h).replace("'#'", "None"), "[{}],"),
+    "a member a line": restyled(lambda h: f"{{<{', '.join(h)}>}}\n", "{}").replace("\n, ", "\n  "),
+    "bullets and remarks": TRACE.replace("S =", "• S =").replace("]]\nG", "]] (no change)\nG"),
+    "one line": TRACE.replace("]\nG =", "], G ="),
     "coloured": TRACE.replace("G =", "\x1b[36mG =").replace("]\n", "]\x1b[0m\n"),
     "weka": TRACE
     + "\nOptions: -P\n\n"
@@ -210,3 +215,32 @@ def test_several_classes(vspace):
         "check --format json", write("d.trace", trace.replace("S = [[q,r]]", "S = [[q,?]]"))
     ).json
     assert (wrong["class"], wrong["first_wrong_step"]) == ("y", 2)
+
+
+BY_HAND = """S₀: {<Ø, Ø, Ø>}
+S1, S2: {<big, red, circle>}
+S3, S4: {<?, red, circle>}
+G0: {<?, ?, ?>}
+G2: {<big, ?, ?>}
+    and {<?, ?, circle>}
+G3: {<?, ?, circle>}
+G4: {<?, red, circle>}
+Final answer:
+S: {<?, red, circle>}
+G: {<?, red, circle>}
+"""
+
+
+def test_numbered_boundaries_typed_by_hand(vspace):
+    assert vspace("check -t figure.arff", write("t", BY_HAND)).lines == ["t: ok"]
+    kept = BY_HAND.replace("G4", "  {<big, ?, ?>}\nG4")
+    assert "[big,?,?] in G does not cover" in vspace("check -t figure.arff", write("t", kept)).out
+    late = BY_HAND.replace("S₀", "x").replace("G0", "G1")
+    assert "initial S and G" in vspace("check -t figure.arff", write("t", late)).out
+
+
+def test_the_options_beside_the_data_hold_with_t_too(vspace):
+    vspace("generate -t cards.arff --taxonomy cards.toml -o quiz")
+    write("class/a.csv", Path("quiz.trace").read_text())
+    done = vspace("check -t quiz.arff class", write("class/b.txt", Path("quiz.trace").read_text()))
+    assert done.lines == ["class/b.txt: ok"] and "a.csv" in done.err

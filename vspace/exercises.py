@@ -49,7 +49,7 @@ def exercise(
         f"cannot meet this request: {_ATTEMPTS} attempts found no exercise of "
         f"{plural(request.examples, 'example')}, a {first} first, in which each changes S or G, "
         f"G stays within {request.max_boundary}, and the space ends {request.outcome}. "
-        "Change --examples, raise --max-g, or take other attributes with -t."
+        "Change --examples or --outcome, raise --max-g, or take other attributes with -t."
     )
 
 

@@ -52,8 +52,8 @@ def _blocks(path: Path, encoding: str | None, newline: str | None, max_line: int
                     raise error_at(
                         source,
                         line + block.count("\n", 0, block.index("\0")),
-                        "this is not UTF-8 text. Export a spreadsheet or other binary file as "
-                        f"CSV. Is it text? {ENCODING_REMEDY.format('utf-16')}",
+                        "this is a binary file, or text that is not UTF-8. Export a spreadsheet "
+                        f"as CSV. Text? {ENCODING_REMEDY.format('utf-16')}",
                     )
                 if len(block.rstrip("\r\n")) - start.rfind("\n") - 1 > max_line:
                     problem = f"the line is longer than the limit of {max_line:,} characters."

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from vspace.bundled import example_path
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, examples_of, heading
 from vspace.cli.options import Exit
@@ -60,14 +61,14 @@ def command(
     """Example: vspace check -t figure.arff homework/
 
     Grade traces against their data. It says why the first wrong step is wrong. Without -t,
-    NAME.trace goes with the NAME.arff or NAME.csv beside it, and with any options in NAME.options.
+    NAME.trace goes with the NAME.arff or NAME.csv beside it. NAME.options may hold data options.
     """
     inputs = Inputs(**given)
     if update and inputs.data:
         raise click.UsageError("--update rewrites the keys beside data files. Leave out -t.")
-    shared = _key(inputs, positives_first) if inputs.data else None
+    shared = _key(*_own_options(inputs, positives_first, inputs.data)) if inputs.data else None
     results, limited = list[Grade](), False
-    for trace, data in _work(paths, shared is not None).items():
+    for trace, data in _work(paths, inputs.data).items():
         output.progress(f"Checked {len(results)} traces")
         try:
             key = shared or _key(*_own_options(inputs, positives_first, _only(trace, data)))
@@ -81,7 +82,7 @@ def command(
             limited |= isinstance(error, LimitError)
     if form == "json":
         output.emit_json(map(grades.as_json, results))
-    else:
+    elif form != "text" or len(results) > 1 or not results[0].error:
         writers = {"text": grades.text_lines, "csv": grades.csv_lines, "junit": grades.junit_lines}
         output.emit(writers[form](results))
     if any(grade.wrong for grade in results):
@@ -98,7 +99,7 @@ def _stem(path: str) -> str:
     return os.path.splitext(path.removesuffix(".gz"))[0]
 
 
-def _work(paths: tuple[str, ...], one_data_file: bool) -> dict[str, list[str]]:
+def _work(paths: tuple[str, ...], one_data_file: str | None) -> dict[str, list[str]]:
     """Each trace to check, with the data files that stand beside it."""
     work: dict[str, list[str]] = {}
     beside = cache(_data_files)
@@ -106,6 +107,11 @@ def _work(paths: tuple[str, ...], one_data_file: bool) -> dict[str, list[str]]:
         files = _files_in(path) if os.path.isdir(path) else [path]
         if one_data_file:
             traces = [f for f in files if f == path or not f.lower().endswith(_NEVER_TRACES)]
+            own = os.path.basename(_stem(one_data_file))
+            if skipped := [
+                f for f in files if f not in traces and os.path.basename(_stem(f)) != own
+            ]:
+                output.note(f"not taken for traces, by their endings: {series(skipped)}.")
         else:
             keys = [_stem(f) + ".trace" for f in files if f.lower().endswith(_DATA_ENDINGS)]
             named = [f for f in files if f.endswith(".trace") or (f == path and not keys)]
@@ -153,7 +159,8 @@ def _options_file() -> None:
 
 
 def _own_options(inputs: Inputs, positives_first: bool, data: str) -> tuple[Inputs, bool]:
-    path, own = _stem(data) + ".options", dict[str, Any]()
+    located = example_path(data) or data
+    path, own = _stem(located) + ".options", dict[str, Any]()
     if os.path.exists(path):
         try:
             context = _options_file.make_context(path, shlex.split(read_text(path), comments=True))
@@ -164,7 +171,9 @@ def _own_options(inputs: Inputs, positives_first: bool, data: str) -> tuple[Inpu
             k: v for k, v in context.params.items() if context.get_parameter_source(k) is written
         }
     if "taxonomy" in own:
-        own["taxonomy"] = os.path.join(os.path.dirname(data), own["taxonomy"])
+        own["taxonomy"] = os.path.join(os.path.dirname(located), own["taxonomy"])
+    # What the command line sets wins.
+    own = {k: v for k, v in own.items() if getattr(inputs, k, None) == getattr(Inputs(), k, None)}
     positives_first = own.pop("positives_first", positives_first)
     return inputs._replace(**own)._replace(data=data), positives_first
 
@@ -189,7 +198,10 @@ def _update(trace: str, key: _Key) -> None:
 
 
 def _grade(trace: str, key: _Key, strict: bool, encoding: str | None) -> Grade:
-    text, written = read_trace(trace, encoding)
+    try:
+        text, written = read_trace(trace, encoding)
+    except InputError as error:  # Here --encoding is the data's.
+        raise InputError(str(error).replace("--encoding", "--trace-encoding")) from None
     wrong = key.grader.grade(written)
     if strict and not wrong:
         right = "".join(key.text())

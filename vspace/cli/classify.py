@@ -43,6 +43,8 @@ def command(
         if not no_vote and json_size(space.count()) == "infinite":
             output.note("a version space is infinite, so it gives verdicts but no votes.")
             break
+    if not any(space.S for space in model.spaces.values()):
+        output.note("nothing fits the data. See vspace why; train --tolerate K -d saves a model.")
     answers = (_answer(model, x, rule, not no_vote) for x in instances)
     if form == "json":
         output.emit_json(answers)

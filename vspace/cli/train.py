@@ -145,7 +145,7 @@ def _tell_what_was_set_aside(runs: Runs, method: Method) -> None:
         doubt = "" if proven else " Fewer may do: the search stopped at --max-seconds."
         if run.set_aside:
             rows = row_list([example.row for example in run.set_aside], most=None)
-            output.note(f"{where}set aside {rows}.{doubt}")
+            output.note(f"{where}set aside {count}: {rows}.{doubt}")
         else:
             output.note(f"{where}--tolerate {method.tolerate} is too few; it takes {count}.{doubt}")
 

@@ -14,6 +14,7 @@ from vspace.prose import cited, series
 _NO_NUMBER = {"na", "n/a", "nan", "null", "none", "#n/a", "-"}
 _INFINITIES = {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"}
 _ROW_NUMBER_NAME = r"(?i)row|id|index|#|(s[lr]?\W*)?no\W*|nr|num(ber)?|example|instance|unnamed: 0"
+_MANY = 20
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
 
 
@@ -50,18 +51,20 @@ def make_numeric(table: Table, column: Column) -> None:
     real = Attribute(column.attribute.name, kind="real")
     texts = [text_of(value) for value in column.seen()]
     commas = [text for text in texts if "," in text]
-    decimal_comma = not any("." in text for text in texts) and not all(
-        map(_THOUSANDS.fullmatch, commas)
-    )
+    has_points, grouped = any("." in text for text in texts), all(map(_THOUSANDS.fullmatch, commas))
 
     def number(value: Value) -> Value:
         text = text_of(value)
-        if "," in text and not decimal_comma:
+        if "," in text and has_points != grouped:
             raise InputError(
                 f"the comma in {cited(text)}, attribute {cited(real.name)}, may mark decimals or "
                 "thousands. Write the number without it, or use --nominal."
             )
-        return None if text.casefold() in _NO_NUMBER else real.read(text.replace(",", "."))
+        return (
+            None
+            if text.casefold() in _NO_NUMBER
+            else real.read(text.replace(",", "" if has_points else "."))
+        )
 
     table.recode(column, number)
     if absent := [cited(text) for text in texts if text.casefold() in _NO_NUMBER]:
@@ -105,7 +108,11 @@ def guess_kinds(table: Table, decided: Collection[Column], label: Column, match_
         if not column.attribute.values:
             column.unusable = "has no values"
         elif fractions and 2 * len(words) < len(texts):
-            table.note(f"{name} is nominal, as it holds {cited(words[0])}. --numeric insists.")
+            table.note(
+                f"{name} is nominal, as it holds {cited(words[0])}. --numeric needs numbers."
+            )
+        elif len(set(texts)) == len(table) >= _MANY and column is not label:
+            table.note(f"{name} differs in every row, like an identifier. --ignore leaves it out.")
         elif not words and column is not label and set(texts) - {"0", "1"}:
             whole.append(name)
         if dotted := sorted({word + "." for word in words} & set(words)):

@@ -38,7 +38,7 @@ class ConjunctiveSpace(Space[Hypothesis]):
 
     @cached_property
     def _exclusions(self) -> Exclusions:
-        return Exclusions(self.negatives)
+        return Exclusions(self._essential_negatives)
 
     def is_consistent(self, h: Hypothesis) -> bool:
         return h is None or not self._exclusions.covered(h)
@@ -81,7 +81,7 @@ class ConjunctiveSpace(Space[Hypothesis]):
     def _climb(self) -> Iterator[Hypothesis]:
         """Weaken each constraint of S in turn, while those after it can still exclude the rest."""
         s, excluded = cast(Conjunction, self.S[0]), self._exclusions.excluded
-        everything = below(len(self.negatives))
+        everything = below(len(self._essential_negatives))
         later = [*accumulate((excluded[c] for c in reversed(s)), or_, initial=0)][::-1]
         if not s:
             yield s
@@ -108,12 +108,13 @@ class ConjunctiveSpace(Space[Hypothesis]):
 
     def _clauses(self) -> _Clauses:
         clauses, chains, bit = [0] * len(self.negatives), [], 1
+        excluded = Exclusions(self.negatives).excluded
         for c in self.S[0] or ():
             levels = self._levels(c)
             options: Chain = {0: int(not isinstance(c, Bound))}  # Finite, so bounds must stay.
             for level, ways in levels:
                 options[bit] = ways
-                for k in positions(self._exclusions.excluded[level]):
+                for k in positions(excluded[level]):
                     clauses[k] |= bit
                 bit <<= 1
             if list(options.values()) != [1, 1]:
@@ -155,10 +156,8 @@ class ConjunctiveSpace(Space[Hypothesis]):
         if (s := self.S[0]) is None:
             return super().rejection(x)
         alike = self._exclusions.covered(self.language.generalize(s, x)[0] or ())
-        needed = min(
-            (self.language.separators(s, self.negatives[k]) for k in islice(positions(alike), 200)),
-            key=len,
-        )
+        negatives = (self._essential_negatives[k] for k in islice(positions(alike), 20))
+        needed = min((self.language.separators(s, negative) for negative in negatives), key=len)
         miss = self.language.explain_miss(tuple(needed), x)
         which = "one of those constraints" if needed[1:] else "that constraint"
         return f"{miss}; every surviving hypothesis has {which}"

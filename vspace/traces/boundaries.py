@@ -1,7 +1,8 @@
 """Reading the text of one boundary, in any of the ways in which people write it."""
 
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from vspace.errors import InputError
 from vspace.languages.language import Written
@@ -15,6 +16,7 @@ _CLOSERS = {"[": "]", "{": "}"}
 _OWN_MEMBER = r"""\[[^\[\]{}'"\s]*\]"""
 _OWN_FORM = re.compile(rf"\[{_OWN_MEMBER}(?:, {_OWN_MEMBER})*+\]")
 _MAX_DEPTH = 4
+_OTHER_EMPTY_MARKERS = ("0", "-", "⊥", "none", "null", "phi", "")
 
 
 def tokens(text: str) -> list[str]:
@@ -28,7 +30,7 @@ def _squared(text: str) -> str:
     if not opening:
         return text
     left, right = re.escape(opening[1]), re.escape(_ANGLES[opening[1]])
-    closing = re.search(rf"{right}(?=\s*+(?:,\s*+)?(?:[\]}}]\s*+)?\.?$)", text)
+    closing = re.search(rf"{right}(?=\s*+(?:,\s*+)?(?:[\]}}]\s*+)?$)", text)
     if not closing or closing.start() < opening.end():
         return text
     inside = text[opening.end() : closing.start()]
@@ -49,14 +51,40 @@ class _Cells(dict[str, str]):
         return self.setdefault(token, cell_text(token))
 
 
-def members(text: str, quoted_markers: bool) -> tuple[Written, ...]:
-    """The hypotheses in a boundary. With `quoted_markers`, '?' is ?, as Python would print it."""
+class Markers(NamedTuple):
+    """How one trace writes ? and #, where that is not how we do."""
+
+    quoted: bool = False
+    """Whether '?' is ?, as Python would print it."""
+    nothing: Written | None = None
+    """Its hypothesis that covers nothing, such as [0,0,0]."""
+
+
+def own_markers(boundaries: Sequence[str]) -> Markers:
+    """They show in the initial S and G."""
+    texts = boundaries[:2]
+    if len(texts) < 2 or all(_OWN_FORM.fullmatch(re.sub(QUOTED, "x", text)) for text in texts):
+        return Markers()  # In a trace of ours, '?' and 0 are values.
+    S, G = ([t.strip() for t in tokens(text) if t not in "[]{},"] for text in texts)
+    if set(map(unquote, G)) != {"?"}:
+        return Markers()
+    is_marker = len(set(S)) == 1 and unquote(S[0]).casefold() in _OTHER_EMPTY_MARKERS
+    return Markers(is_quoted(G[0]), tuple(map(cell_text, S)) if is_marker else None)
+
+
+def members(text: str, markers: Markers) -> tuple[Written, ...]:
+    """The hypotheses in a boundary."""
+    found = _members(text, markers.quoted)
+    return tuple(("#",) if h == markers.nothing else h for h in found) if markers.nothing else found
+
+
+def _members(text: str, quoted_markers: bool) -> tuple[Written, ...]:
     cells = _Cells()
     if quoted_markers:
         cells.update({q + m + q: cell_text(m) for m in ("?", *EMPTY_MARKERS) for q in "'\""})
     if _OWN_FORM.fullmatch(text):  # Most traces; G can have 100,000 members.
         return tuple(tuple(map(cells.__getitem__, h.split(","))) for h in text[2:-2].split("], ["))
-    items = _nested(tokens(text.removesuffix(".")), cells)
+    items = _nested(tokens(text.rstrip(".,;")), cells)
     if items in (["#"], ["'set()'"], ["set()"]):
         return ()
     if len(items) == 1 and isinstance(items[0], tuple) and not _is_flat(items[0]):

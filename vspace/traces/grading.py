@@ -1,5 +1,6 @@
 """Grading a trace against the data, with a witness for the first thing that is wrong."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
@@ -9,7 +10,7 @@ from vspace.dataset.attributes import Example, folded
 from vspace.errors import InputError
 from vspace.languages.language import H, Language, Written
 from vspace.learners.step import Status, Step
-from vspace.notation import NUMBER, unquote
+from vspace.notation import NUMBER, cell, unquote
 from vspace.prose import cited, plural
 from vspace.traces.boundaries import spelled
 from vspace.traces.comparison import Difference, news
@@ -41,12 +42,15 @@ class Grader(Generic[H]):
             if given is None or (run.heading is not None and given.heading != run.heading):
                 reason = f"the trace has no run headed {cited(f'Class: {run.heading}')} here"
                 return Difference(0, [reason], run.heading)
-            if difference := self._grade_run(run, given.steps):
+            if difference := self._grade_run(run, given):
                 return difference
         return None
 
-    def _grade_run(self, run: Run, written: list[WrittenStep]) -> Difference | None:
-        true_messages = (None if s.status is Status.OPEN else s.status for s in run.steps)
+    def _grade_run(self, run: Run, trace: WrittenRun) -> Difference | None:
+        written = trace.steps
+        true_messages = (
+            s.status if s.status in MESSAGES and trace.has_messages else None for s in run.steps
+        )
         messages = zip_longest(news(true_messages), news(step.message for step in written))
         seen: list[Example] = []
         for number, (step, given) in enumerate(zip_longest(run.steps, written)):
@@ -67,13 +71,12 @@ class Grader(Generic[H]):
         return None
 
     def _faults(self, step: Step[H], given: WrittenStep, seen: list[Example]) -> Iterator[str]:
-        if given.instance is not None:
-            if step.example is None:
-                yield "the initial S and G are missing before the first instance"
-                return
-            if not _is_row(given.instance, step.example):
-                yield f"row {step.example.row} is next, not {','.join(given.instance)}"
-                return
+        if step.example is None and (given.instance is not None or not given.boundaries):
+            yield "the initial S and G, from before the first instance, are missing"
+            return
+        if step.example and given.instance and not _is_row(given.instance, step.example):
+            yield f"row {step.example.row} is next, not {','.join(given.instance)}"
+            return
         for name, true in (("S", step.S), ("G", step.G)):
             if name not in given.boundaries:
                 yield f"there is no {name} at this step"
@@ -131,6 +134,10 @@ def _is_row(cells: tuple[str, ...], example: Example) -> bool:
     def key(text: str) -> object:
         return float(text) if NUMBER.fullmatch(text) else folded(unquote(text))
 
+    if bracketed := re.fullmatch(r"[<(](.*)[>)](.*)", ",".join(map(unquote, cells))):
+        inside = [text.strip() for text in bracketed[1].split(",")]  # As in <big,red> +
+        if list(map(key, inside)) == [key(cell(value)) for value in example.instance]:
+            return True
     row = list(map(key, instance_cells(str(example))))
     given, at = (
         list(map(key, cells)),

@@ -2,28 +2,19 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from vspace.errors import InputError, error_at
 from vspace.files import Path, read_text, require_decoded, source_name
 from vspace.languages.language import Written
 from vspace.learners.step import Status
 from vspace.notation import QUOTED
-from vspace.traces.boundaries import cell_text, members
+from vspace.traces.boundaries import cell_text, members, own_markers
+from vspace.traces.entries import Entry, entries
 
 MAX_LINE = 300_000_000
 
-_KEYWORD = re.compile(
-    r"""\s*+(?:(?P<start>initiali[sz]ing\b)
-    |(?P<heading>class:)
-    |(?P<instance>instance\s*+\d*+\s*+:)
-    |(?P<boundary>[SG])(?:_?\d++|\[\d++\])?\s*+[=:]
-    |(?P<converged>version\s*+space\s++(?:has\s++)?converged)
-    |(?P<collapsed>language\s++is\s++insufficient)
-    )\s*+""",
-    re.VERBOSE | re.IGNORECASE,
-)
 _CELL = re.compile(rf"""{QUOTED}|[^,\s][^,]*""")
-_BARE_CELL = re.compile(r"""[^\s,\[\]{}<>()]""")
 
 
 @dataclass
@@ -34,6 +25,7 @@ class WrittenStep:
     instance: tuple[str, ...] | None = None
     boundaries: dict[str, tuple[Written, ...]] = field(default_factory=dict)
     message: Status | None = None
+    numbered: bool = False
 
 
 @dataclass
@@ -42,20 +34,8 @@ class WrittenRun:
 
     heading: str | None
     steps: list[WrittenStep] = field(default_factory=list)
-
-
-@dataclass
-class _Entry:
-    """A keyword and what follows it, which may be wrapped over several lines."""
-
-    kind: str
-    line: int
-    parts: list[str]
-    depth: int = 0
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.parts).strip()
+    has_messages: bool = False
+    """Whether it prints Weka's messages at all. A trace typed by hand need not."""
 
 
 def read_trace(path: Path, encoding: str | None = None) -> tuple[str, list[WrittenRun]]:
@@ -65,76 +45,67 @@ def read_trace(path: Path, encoding: str | None = None) -> tuple[str, list[Writt
 
 
 def parse_trace(text: str, source: str) -> list[WrittenRun]:
-    uncoloured = re.sub(r"\x1b\[[0-9;]*+m", "", text)  # As captured from a terminal.
-    entries = _entries(re.split(r"\r\n|\r|\n", uncoloured))
-    boundaries = [entry for entry in entries if entry.kind in ("S", "G")]
+    found = entries(text)
+    boundaries = [entry for entry in found if entry.is_boundary]
     if not boundaries:
         raise InputError(
-            f"{source} holds no trace: it has no S = and G = lines. vspace train -v prints one."
+            f"{source} holds no trace: no line starts with S = or G =. vspace train -v prints one."
         )
-    all_quoted = not any(_BARE_CELL.search(re.sub(QUOTED, "", e.text)) for e in boundaries)
-    # A trace of ours starts with a bare ?, unless it goes on from a model.
-    quoted_markers = all_quoted and bool(
-        re.search(r"""[\[(<{]\s*['"][?#Øø∅]""", boundaries[0].text)
+    markers = own_markers([entry.text for entry in boundaries])
+    # With no instances to tell the steps apart, labels such as S2 do.
+    numbered = bool(boundaries[0].steps) and not any(
+        e.kind in ("instance", "heading") for e in found
     )
-    runs = [WrittenRun(None)]
-    for entry in entries:
+    runs, touched = [WrittenRun(None)], list[tuple[WrittenStep, str]]()
+    for entry in found:
         try:
             require_decoded(entry.text)
-            _add(runs, entry, quoted_markers)
+            if not entry.is_boundary:
+                _add(runs, entry)
+                continue
+            if entry.kind != "more":
+                touched = [
+                    (step, entry.kind) for step in _steps_for(runs[-1].steps, entry, numbered)
+                ]
+            for step, name in touched:
+                earlier = step.boundaries[name] if entry.kind == "more" else ()
+                step.boundaries[name] = earlier + members(entry.text, markers)
         except InputError as error:
             raise error_at(source, entry.line, error) from None
     for run in runs:
+        for before, step in pairwise(run.steps if numbered else ()):
+            step.boundaries = before.boundaries | step.boundaries  # What is left out is unchanged.
         _drop_summary(run.steps)
     return [run for run in runs if run.steps]
 
 
-def _entries(lines: list[str]) -> list[_Entry]:
-    entries: list[_Entry] = []
-    last: _Entry | None = None
-    for number, line in enumerate(lines, 1):
-        keyword = _KEYWORD.match(line)
-        if keyword and keyword.lastgroup:
-            kind = keyword["boundary"].upper() if keyword["boundary"] else keyword.lastgroup
-            last = _Entry(kind, number, [])
-            entries.append(last)
-            line = line[keyword.end() :]
-        elif not line.strip():
-            continue
-        elif not (last and _continues(last, line)):
-            last = None
-            continue
-        last.parts.append(line.strip("\t"))
-        unquoted = re.sub(QUOTED, "", line) if "'" in line or '"' in line else line
-        last.depth += sum(map(unquoted.count, "[{")) - sum(map(unquoted.count, "]}"))
-    return entries
+def _steps_for(steps: list[WrittenStep], entry: Entry, numbered: bool) -> list[WrittenStep]:
+    if numbered and entry.steps:
+        steps += [
+            WrittenStep(entry.line, numbered=True) for _ in range(max(entry.steps) + 1 - len(steps))
+        ]
+        if any(entry.kind in steps[number].boundaries for number in entry.steps):
+            raise InputError(
+                f"an earlier {entry.kind} has the same number. Give each step its own."
+            )
+        return [steps[number] for number in entry.steps]
+    if not steps or entry.kind in steps[-1].boundaries:
+        steps.append(WrittenStep(entry.line))
+    return steps[-1:]
 
 
-def _continues(entry: _Entry, line: str) -> bool:
-    end = entry.parts[-1].rstrip()
-    if entry.kind == "instance":
-        return not end or end.endswith(",") or line.lstrip().startswith(",")
-    unfinished = entry.depth > 0 or not end or end.endswith(",")
-    return entry.kind in ("S", "G") and (
-        unfinished or (end[-1] == ">" and line.lstrip()[0] in "<,")
-    )
-
-
-def _add(runs: list[WrittenRun], entry: _Entry, quoted_markers: bool) -> None:
-    steps = runs[-1].steps
+def _add(runs: list[WrittenRun], entry: Entry) -> None:
+    run = runs[-1]
     if entry.kind == "heading":
         runs.append(WrittenRun(entry.text))
     elif entry.kind == "start":
-        if steps:
+        if run.steps:
             runs.append(WrittenRun(None))
+        runs[-1].has_messages = True
     elif entry.kind == "instance":
-        steps.append(WrittenStep(entry.line, instance_cells(entry.text)))
-    elif entry.kind in ("S", "G"):
-        if not steps or entry.kind in steps[-1].boundaries:
-            steps.append(WrittenStep(entry.line))
-        steps[-1].boundaries[entry.kind] = members(entry.text, quoted_markers)
-    elif entry.kind in ("converged", "collapsed") and steps:
-        steps[-1].message = Status(entry.kind)
+        run.steps.append(WrittenStep(entry.line, instance_cells(entry.text)))
+    elif run.steps:
+        run.steps[-1].message, run.has_messages = Status(entry.kind), True
 
 
 def instance_cells(text: str) -> tuple[str, ...]:
@@ -146,13 +117,11 @@ def instance_cells(text: str) -> tuple[str, ...]:
 
 
 def _drop_summary(steps: list[WrittenStep]) -> None:
-    """Weka prints the last S and G once more, after the trace."""
-    if len(steps) > 2 and steps[-2].instance is None:
+    """Weka prints the last S and G once more after the trace, and so do people."""
+    if len(steps) < 2:
         return
-    if (
-        len(steps) > 1
-        and steps[-1].instance is None
-        and steps[-1].boundaries == steps[-2].boundaries
-    ):
-        steps[-2].message = steps[-2].message or steps[-1].message
+    before, last = steps[-2:]
+    is_marked = (before.instance is not None or before.numbered) and not last.numbered
+    if is_marked and last.instance is None and last.boundaries == before.boundaries:
+        before.message = before.message or last.message
         steps.pop()

@@ -10,6 +10,8 @@ from vspace.prose import plural, row_list
 from vspace.reasoning.conflicts import Diagnosis
 from vspace.reasoning.rules import RuleSet
 
+_MOST_ROWS = 100
+
 
 def _row(language: Language[H], example: Example) -> str:
     pairs = zip(language.attributes, example.instance, strict=True)
@@ -26,7 +28,8 @@ def diagnosis_lines(language: Language[H], diagnosis: Diagnosis[H]) -> Iterator[
         yield from (_row(language, example) for example in conflict)
         yield _what_they_force(language, conflict)
         yield ""
-        rows = row_list([example.row for example in drop], most=None)
+        rows = row_list([example.row for example in drop], most=_MOST_ROWS)
+        rows += " (--format json lists all)" * rows.endswith("more")
         if optimal:
             yield f"The fewest rows to drop is {len(drop)} (proven): {rows}."
         else:
