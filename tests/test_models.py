@@ -55,3 +55,20 @@ def test_the_data_is_never_overwritten(vspace):
     write("d.arff", (DATA / "figure.arff").read_text())
     assert vspace("train -t d.arff -d ./d.arff").refused("input")
     assert Path("d.arff").read_text() == (DATA / "figure.arff").read_text()
+
+
+def test_a_model_keeps_its_other_classes(vspace):
+    vspace("train -d m.json -t", write("d.csv", "a,kind\np,x\nq,y\nr,z\n"))
+    assert vspace("query -l m.json --positive x -d m.json").refused("input")
+    assert vspace("train -t d.csv", ["-d", ""]).refused("-d")
+
+
+def test_later_rows_that_would_have_changed_a_guess(vspace):
+    vspace("train -d m.json -t", write("a.csv", "n,empty,b,c\n1,,p,yes\n9,,q,no\n"))
+    assert "'empty'" in vspace("train -l m.json -t", write("b.csv", "n,empty,b,c\n1,x,p,yes\n")).err
+    assert vspace("train -l m.json -t", write("b.csv", "n,b,c\n2.5,p,yes\n")).refused("--numeric")
+    vspace(
+        "train -d m.json --language pairs -t", write("a.csv", "a,b,c\n1.5,2.5,yes\n0.5,0.5,no\n")
+    )
+    second = vspace("list --boundary G -l m.json -t", write("b.csv", "a,b,c\n2,3,yes\n"))
+    assert second.lines == ["[{0.5<..},{?}]"]

@@ -244,3 +244,10 @@ def test_the_options_beside_the_data_hold_with_t_too(vspace):
     write("class/a.csv", Path("quiz.trace").read_text())
     done = vspace("check -t quiz.arff class", write("class/b.txt", Path("quiz.trace").read_text()))
     assert done.lines == ["class/b.txt: ok"] and "a.csv" in done.err
+
+
+def test_update_writes_keys_only(vspace):
+    write("d.csv", 'a,kind\np,"x\ny"\nq,y\nr,z\n')
+    assert vspace("check --header --update d.csv").lines == ["d.trace: ok"]
+    assert vspace("check --update", write("d.txt", "mine")).refused("d.txt stays")
+    assert Path("d.txt").read_text() == "mine"

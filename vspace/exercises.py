@@ -10,7 +10,7 @@ from vspace.dataset.attributes import Example, Instance, Value
 from vspace.errors import InputError
 from vspace.languages.language import Language
 from vspace.learners.step import Status
-from vspace.limits import Limits
+from vspace.limits import Deadline, Limits
 from vspace.prose import plural
 from vspace.reasoning.conjunctive import whole_space
 from vspace.reasoning.space import Space
@@ -38,11 +38,10 @@ def exercise(
     """Examples that meet the request, made of the given values of each attribute."""
     rng, deadline = random.Random(seed), limits.deadline("The search", "ask for fewer --examples")
     for attempt in range(_ATTEMPTS):
-        deadline.check()
         # A repeated instance makes a dull collapse, so it is the last resort.
         kind = _Author if attempt < 20 or attempt % 2 else _SlowAuthor
         author = kind(language, values, request, rng, may_repeat=attempt > _ATTEMPTS // 2)
-        if examples := author.write(whole_space(language, limits)):
+        if examples := author.write(whole_space(language, limits), deadline):
             return examples
     first = "negative" if request.negative_first else "positive"
     raise InputError(
@@ -93,9 +92,10 @@ class _Author:
         x = self._changed(rng.choice(self._anchors), loose + broken)
         return Example(x, self._language.covers(self._concept, x))
 
-    def write(self, space: Space[Any]) -> list[Example] | None:
+    def write(self, space: Space[Any], deadline: Deadline) -> list[Example] | None:
         examples: list[Example] = []
         for left in reversed(range(self._request.examples)):
+            deadline.check()
             options = list(islice(self._options(space, examples, left), _CHOICES_PER_STEP))
             if not options:
                 return None

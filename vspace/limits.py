@@ -46,13 +46,16 @@ class Limits(NamedTuple):
     def held(self, name: str, members: Iterable[T]) -> tuple[T, ...]:
         """All the members, or a refusal as soon as there is one too many."""
         kept = tuple(islice(members, min(self.max_boundary + 1, sys.maxsize)))
-        if len(kept) > self.max_boundary:
+        self.check(name, len(kept))
+        return kept
+
+    def check(self, name: str, size: int) -> None:
+        if size > self.max_boundary:
             way = WITHOUT_G if name == "G" else "leave out attributes with --ignore"
             raise LimitError(
                 f"{name} has more than {self.max_boundary:,} members. "
                 f"Raise --max-boundary, or go cheaper: {way}."
             )
-        return kept
 
     def deadline(self, work: str, cheaper: str = "leave out attributes with --ignore") -> Deadline:
         return Deadline(self.max_seconds, work, cheaper)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vspace.dataset.attributes import Attribute, Value
-from vspace.dataset.dataset import Dataset, one_concept_error
+from vspace.dataset.attributes import Attribute, Spellings, Value
+from vspace.dataset.dataset import Dataset, one_concept_error, table_of
 from vspace.dataset.loading import Reading, note_unlabelled
-from vspace.dataset.schema import Schema, read_matching
+from vspace.dataset.schema import Schema, check_continuation, read_matching
 from vspace.errors import InputError
 from vspace.files import Path
 from vspace.languages.conjunctions import Conjunctions
@@ -49,17 +49,18 @@ class Model:
         limits: Limits = DEFAULT_LIMITS,
     ) -> "Model":
         model = untrained(data, language, taxonomy or {}, limits)
-        model.learn(data)
+        learn(model, data)
         return model
-
-    def learn(self, data: Dataset) -> None:
-        for value, space in self.spaces.items():
-            space.learn_many(data.examples(value))
 
     def predict(self, instance: Sequence[Value], rule: Rule = "unanimous") -> str | None:
         """The class that alone claims the instance, or None."""
         shares = [share(state_of(s), s._checked(instance), rule) for s in self.spaces.values()]
         return chosen_class(self, shares)
+
+
+def learn(model: Model, data: Dataset) -> None:
+    for value, space in model.spaces.items():
+        space.learn_many(data.examples(value))
 
 
 def chosen_class(model: Model, shares: list[float | None]) -> str | None:
@@ -84,6 +85,8 @@ def only_space(model: Model) -> VersionSpace[Any]:
 
 
 def untrained(data: Dataset, language: str, taxonomy: Taxonomy, limits: Limits) -> Model:
+    ignored = Spellings(column.attribute.name for column in table_of(data).left_out)
+    taxonomy = {name: groups for name, groups in taxonomy.items() if ignored.find(name) is None}
     _complete_domains(data, language, taxonomy, ())
     return Model(Schema.of(data), data.positive, language, taxonomy, limits)
 
@@ -112,6 +115,7 @@ def continued(model: Model, path: Path, reading: Reading) -> tuple[Model, Datase
     old = model._schema
     data = read_matching(path, old, model.positive, reading)
     note_unlabelled(data)
+    check_continuation(data, old, reading)
     _complete_domains(data, model._language_name, {}, old.attributes)
     new_classes = data.class_attribute.values[len(old.class_attribute.values) :]
     if new_classes and model.positive is None:

@@ -133,9 +133,7 @@ def _data_files(folder: str) -> dict[str, list[str]]:
 
 
 def _files_in(folder: str) -> list[str]:
-    found = sorted(
-        path.relative_to(folder) for path in Path(folder).rglob("*") if not path.is_dir()
-    )
+    found = sorted(path.relative_to(folder) for path in Path(folder).rglob("*") if path.is_file())
     visible = (path for path in found if not any(part.startswith(".") for part in path.parts))
     return [os.path.join(folder, path) for path in visible]
 
@@ -191,6 +189,8 @@ def _key(inputs: Inputs, positives_first: bool) -> _Key:
 
 
 def _update(trace: str, key: _Key) -> None:
+    if not trace.endswith(".trace"):
+        raise InputError(f"--update writes only NAME.trace files, so {trace} stays as it is.")
     text = "".join(key.text())
     if not os.path.exists(trace) or Path(trace).read_bytes() != text.encode():
         write_file(trace, [text])

@@ -7,6 +7,7 @@ import click
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, examples_of, heading
 from vspace.dataset.attributes import Example
+from vspace.limits import Deadline
 from vspace.traces.writing import class_heading
 from vspace.training import in_order
 from vspace.version_space import VersionSpace, state_of
@@ -26,7 +27,9 @@ def command(steps: bool, positives_first: bool, form: str, **given: Any) -> None
 
     Count instances, hypotheses and the version space, exactly.
     """
-    model, data = Inputs(**given).start()
+    inputs = Inputs(**given)
+    model, data = inputs.start()
+    deadline = inputs.limits.deadline("The table of steps", "-R takes the positives first")
     output.progress("Counting")
     result: dict[str, Any] = {k: json_size(n) for k, n in model.language.sizes()._asdict().items()}
     instances = result["instances"]
@@ -35,7 +38,7 @@ def command(steps: bool, positives_first: bool, form: str, **given: Any) -> None
     for value, space in model.spaces.items():
         examples, table = examples_of(data, value), {}
         if steps:
-            table["steps"] = list(_steps(space, in_order(examples, positives_first)))
+            table["steps"] = list(_steps(space, in_order(examples, positives_first), deadline))
         else:
             space.learn_many(examples)
         spaces[heading(model, value)] = {"version_space": json_size(space.count()), **table}
@@ -45,7 +48,9 @@ def command(steps: bool, positives_first: bool, form: str, **given: Any) -> None
         output.emit(_lines(result, spaces))
 
 
-def _steps(space: VersionSpace[Any], examples: Iterable[Example]) -> Iterator[dict[str, Any]]:
+def _steps(
+    space: VersionSpace[Any], examples: Iterable[Example], deadline: Deadline
+) -> Iterator[dict[str, Any]]:
     def sizes() -> dict[str, Any]:
         return {"S": len(space.S), "G": space.count_G(), "version_space": json_size(space.count())}
 
@@ -55,6 +60,7 @@ def _steps(space: VersionSpace[Any], examples: Iterable[Example]) -> Iterator[di
         if not space.S:
             return
         if state_of(space).verdict(example.instance) != example.sign:
+            deadline.check()
             output.progress(f"Counting at row {example.row}")
             space.learn_many([example])
             now = sizes()

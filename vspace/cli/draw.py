@@ -23,7 +23,7 @@ from vspace.views.plot import is_plane, plot_svg
     "-o",
     "target",
     required=True,
-    type=options.FILE,
+    type=options.TARGET,
     metavar="FILE",
     help="What to write: .svg, .dot or .html.",
 )
@@ -40,7 +40,7 @@ def command(target: str, step: int | None, positives_first: bool, **given: Any) 
     kind, inputs = os.path.splitext(target)[1].lower(), Inputs(**given)
     if kind not in (".svg", ".dot", ".html"):
         raise click.UsageError("-o takes a name that ends in .svg, .dot or .html.")
-    inputs.protect(target)
+    inputs.protect(target, inputs.saved)
     model, data = inputs.start()
     start = state_of(only_space(model))
     examples = in_order(examples_of(data, model.positive), positives_first)

@@ -29,7 +29,7 @@ _NUMBERS = 9
     "-o",
     "name",
     required=True,
-    type=options.FILE,
+    type=options.TARGET,
     metavar="NAME",
     help="Write NAME.arff and its key, NAME.trace.",
 )
@@ -96,8 +96,10 @@ def command(
     }
     if own := _own_options(inputs, stem):
         files[".options"] = iter([shlex.join(own)])
-    inputs.protect(*(stem + ending for ending in files))
+    elif os.path.exists(stem + ".options"):  # An earlier exercise's would mislead check.
+        files[".options"] = iter([])
     for ending in files:
+        inputs.protect(stem + ending)
         if os.path.lexists(stem + ending) and not force:
             raise InputError(
                 f"{stem + ending} is already there. Choose another -o, or add --force."

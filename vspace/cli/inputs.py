@@ -15,7 +15,7 @@ from vspace.dataset.schema import read_matching
 from vspace.errors import InputError
 from vspace.languages.taxonomy import Taxonomy, read_taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.model import Model, continued, narrowed, only_space, schema_of, untrained
+from vspace.model import Model, continued, learn, narrowed, only_space, schema_of, untrained
 
 
 class Inputs(NamedTuple):
@@ -75,7 +75,7 @@ class Inputs(NamedTuple):
     def learned(self) -> Model:
         model, data = self.start()
         if data is not None:
-            model.learn(data)
+            learn(model, data)
         return model
 
     def concept(self) -> tuple[Model, Dataset]:
@@ -93,24 +93,23 @@ class Inputs(NamedTuple):
         tell(data.notes)
         return data
 
-    def protect(self, *targets: str | None) -> None:
-        """Refuse to write over the data."""
-        for target in filter(None, targets):
-            for source in filter(None, (self.data, self.taxonomy)):
-                if (
-                    os.path.exists(target)
-                    and os.path.exists(source)
-                    and os.path.samefile(target, source)
-                ):
-                    raise InputError(
-                        f"{target} is an input of this command. Write to another file."
-                    )
+    def protect(self, target: str | None, *other_inputs: str | None) -> None:
+        """Refuse to write over what the command reads."""
+        sources = [s for s in (self.data, self.taxonomy, *other_inputs) if s and os.path.exists(s)]
+        if target and os.path.exists(target) and any(os.path.samefile(target, s) for s in sources):
+            raise InputError(f"{target} is an input of this command. Write to another file.")
+
+    def protect_from_saving(self, target: str | None, other_input: str | None) -> None:
+        """A model may replace itself, but not where --positive drops its other classes."""
+        self.protect(target, other_input, self.saved if self.positive else None)
 
     def _loaded(self, path: str) -> Model:
         from vspace.model_file import load_model
 
         model = load_model(path, self.limits)
         other_language = self.language not in (None, model._language_name)
+        if self.class_attribute or self.ignore or self.numeric:
+            output.note(f"{path} keeps its own class and attributes, whatever the options say.")
         if other_language or (self.taxonomy and self.groups() != model._taxonomy):
             raise InputError(f"{path} was learned in another language or taxonomy, which it keeps.")
         return model if self.positive is None else narrowed(model, self.positive)

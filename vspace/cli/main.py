@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -46,10 +45,11 @@ def main() -> NoReturn:
     gc.set_threshold(50_000)  # G is many small tuples and no cycles; scanning them is wasted.
     output.prepare()
     code = run(sys.argv[1:])
-    try:
-        sys.stdout.flush()
-    except OSError:  # Python would try again on its way out, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again on its way out, and change the exit code.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(code)
 
 
@@ -98,6 +98,5 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _fail(message: str, code: Exit) -> Exit:
-    with suppress(OSError):
-        output.note(message, "error")
+    output.note(message, "error")
     return code

@@ -51,8 +51,20 @@ class Number(click.FloatRange):
         return number
 
 
-FILE = click.Path(readable=False, allow_dash=True)
-"""Only for completion: the readers have the better messages."""
+class _File(click.Path):
+    """For completion, and against unset shell variables. The readers say what else is wrong."""
+
+    def __init__(self, is_written: bool) -> None:
+        super().__init__(readable=False)
+        self._is_written = is_written
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not value or (self._is_written and (value == "-" or value.endswith("/"))):
+            self.fail(f"'{value}' is not the name of a file.", param, ctx)
+        return value
+
+
+FILE, TARGET = _File(is_written=False), _File(is_written=True)
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -139,7 +151,9 @@ model_options: Decorator = together(
     file_option("-l", "saved", help="Load a model. With -t, go on learning."), data_options
 )
 positives_first: Decorator = flag("-R", "positives_first", help="Take the positive examples first.")
-save_option: Decorator = file_option("-d", "save", help="Save the model, as JSON.")
+save_option: Decorator = click.option(
+    "-d", "save", type=TARGET, metavar="FILE", help="Save the model, as JSON."
+)
 rule_option: Decorator = choice(
     "-C",
     "rule",

@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -94,7 +95,8 @@ def table_lines(rows: Sequence[Sequence[object]], left: Sequence[int] = ()) -> I
 def note(message: str, kind: str = "note") -> None:
     label = _spinner.label if _spinner and kind == "note" else None
     stop_progress()
-    print(f"{kind}: {printable(message)}", file=sys.stderr, flush=True)
+    with suppress(OSError):  # The results matter more than a note with nowhere to go.
+        print(f"{kind}: {printable(message)}", file=sys.stderr, flush=True)
     if label:
         progress(label)
 

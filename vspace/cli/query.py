@@ -67,8 +67,7 @@ def command(
         output.progress("Simulating")
         _print_curves(only_space(model).simulate(data.examples(), trials, seed), form)
         return
-    inputs.protect(save)
-    inputs._replace(data=pool).protect(save)
+    inputs.protect_from_saving(save, pool)
     model = inputs.learned()
     space = state_of(only_space(model))
     rows = list(inputs.matching(pool, model, needs_class=False).instances()) if pool else None

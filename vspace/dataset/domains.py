@@ -36,7 +36,11 @@ def share_between_halves(data: Dataset, known: Sequence[Attribute]) -> None:
                 make_nominal(table, column, match_case, shared)
         elif all(map(NUMBER.fullmatch, seen)):
             for column in pair:
-                make_numeric(table, column)
+                if not column.attribute.is_numeric:
+                    make_numeric(table, column)
+                    table.note(
+                        f"{cited(column.attribute.name)} is numeric after all, like its twin."
+                    )
             kind = max(column.attribute.kind for column in pair)  # "real" over "integer"
             for column in pair:
                 column.attribute = replace(column.attribute, kind=kind)

@@ -99,7 +99,7 @@ def guess_kinds(table: Table, decided: Collection[Column], label: Column, match_
         name = cited(column.attribute.name)
         texts = [str(value) for value in column.seen() if str(value).casefold() not in _NO_NUMBER]
         words = [t for t in texts if not _looks_numeric(t)]
-        fractions = any(map(_has_fraction, texts))
+        fractions = any(map(has_fraction, texts))
         if fractions and not words:
             make_numeric(table, column)
             real.append(name)
@@ -129,6 +129,6 @@ def _looks_numeric(text: str) -> bool:
     return is_number(text) or bool(_THOUSANDS.fullmatch(text)) or text.casefold() in _INFINITIES
 
 
-def _has_fraction(text: str) -> bool:
+def has_fraction(text: str) -> bool:
     text = text.replace(",", "" if "." in text else ".")
     return bool(NUMBER.fullmatch(text)) and float(text) % 1 > 0

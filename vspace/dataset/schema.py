@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from vspace.dataset.attributes import Attribute, Spellings
+from vspace.dataset.csv_header import is_number
 from vspace.dataset.dataset import Dataset, table_of
-from vspace.dataset.kinds import is_row_number, make_nominal, make_numeric
+from vspace.dataset.kinds import has_fraction, is_row_number, make_nominal, make_numeric
 from vspace.dataset.loading import Reading, read_raw
 from vspace.dataset.table import Column, Table
 from vspace.errors import InputError
@@ -45,12 +46,26 @@ def read_matching(
     if missing := [cited(name) for name in wanted if name not in columns]:
         raise _misfit(table, f"it lacks {series(missing)}")
     table.columns = [columns[name] for name in schema.layout if name in wanted]
-    table.left_out = []
+    table.left_out = [column for name, column in columns.items() if name not in wanted]
     for number, name in enumerate(schema.layout, 1):
         if name in wanted:
             columns[name].number = number
             _fit(table, columns[name], wanted[name], schema, reading.match_case)
     return Dataset(table, columns[class_name], positive)
+
+
+def check_continuation(data: Dataset, schema: Schema, reading: Reading) -> None:
+    """CSV guesses rest on the rows seen. Say where these rows would have changed a guess."""
+    table = table_of(data)
+    if unused := [cited(c.attribute.name) for c in table.left_out if c.seen()]:
+        table.note(f"left out {series(unused)}, as the model did. To use it, train anew.")
+    for old, new in zip(schema.attributes, data.attributes, strict=True):
+        guessed = not (schema.declared or reading.nominal) and all(map(is_number, new.values))
+        if guessed and any(map(has_fraction, new.values)) > any(map(has_fraction, old.values)):
+            raise InputError(
+                f"{table.source}: {cited(old.name)} has fractions, but the model took its whole "
+                "numbers as nominal. Train anew with --numeric, or go on with --nominal."
+            )
 
 
 def _misfit(table: Table, difference: str) -> InputError:

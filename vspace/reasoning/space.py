@@ -5,6 +5,7 @@ This class answers them for any language; `ConjunctiveSpace` answers them faster
 """
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import chain, islice
@@ -141,18 +142,13 @@ class Space(Generic[H]):
 
     def _climb(self) -> Iterator[H]:
         """Every member, from S upwards."""
-        seen, level = set(self.S), self.S
-        while level:
-            yield from level
-            parents = (p for h in level for p in self.language.parents(h))
-            level = self.limits.held("A rank of the version space", self._unseen(parents, seen))
-
-    def _unseen(self, hypotheses: Iterable[H], seen: set[H]) -> Iterator[H]:
-        for h in hypotheses:
-            if h not in seen:
-                seen.add(h)
-                if self.is_consistent(h):
-                    yield h
+        seen, waiting = set(self.S), deque(self.S)
+        while waiting:
+            yield (h := waiting.popleft())
+            unseen = [parent for parent in self.language.parents(h) if parent not in seen]
+            seen.update(unseen)
+            waiting.extend(filter(self.is_consistent, unseen))
+            self.limits.check("The version space", len(waiting))
 
     @cached_property
     def size(self) -> float:

@@ -10,7 +10,7 @@ from vspace.dataset.attributes import Example, folded
 from vspace.errors import InputError
 from vspace.languages.language import H, Language, Written
 from vspace.learners.step import Status, Step
-from vspace.notation import NUMBER, cell, unquote
+from vspace.notation import NUMBER, cell, printable, unquote
 from vspace.prose import cited, plural
 from vspace.traces.boundaries import spelled
 from vspace.traces.comparison import Difference, news
@@ -39,7 +39,8 @@ class Grader(Generic[H]):
         for run, given in zip_longest(self.runs, written):
             if run is None:
                 return Difference(0, ["the trace starts again; the data gives no further run"])
-            if given is None or (run.heading is not None and given.heading != run.heading):
+            heading = None if run.heading is None else printable(run.heading).strip()
+            if given is None or heading not in (None, given.heading):
                 reason = f"the trace has no run headed {cited(f'Class: {run.heading}')} here"
                 return Difference(0, [reason], run.heading)
             if difference := self._grade_run(run, given):
