@@ -117,18 +117,16 @@ def near_misses(attributes, differences, filler_rows=0):
 
 
 def scaling():
+    large_G = ["-v", "--max-boundary", "1000000"]
     pairs = {
         "rows, 100,000 to 1,000,000": [[workload("tall", n)] for n in (10**5, 10**6)],
         "attributes, 1,200 to 12,000": [[near_misses(n, [3, 3], 300)] for n in (1200, 12_000)],
-        "G, 10,000 to 100,000": [[near_misses(50, [10] * n), "-v"] for n in (4, 5)],
+        "G, 100,000 to 1,000,000": [[near_misses(60, [10] * n), *large_G] for n in (5, 6)],
     }
-    start_up = alone(["train", "-t", str(ROOT / "data/figure.arff")], 9).seconds
-    print(f"\n{'Ten times the':30}{'Small':>8}{'Large':>10}   Ratio, start-up aside")
+    print(f"\n{'Ten times the':30}{'Small':>8}{'Large':>10}    Ratio")
     for name, pair in pairs.items():
         small, large = (alone(["train", "-t", *arguments], 5).seconds for arguments in pair)
-        print(
-            f"{name:30}{small:6.2f} s{large:8.2f} s{(large - start_up) / (small - start_up):8.1f}x"
-        )
+        print(f"{name:30}{small:6.2f} s{large:8.2f} s{large / small:8.1f}x")
 
 
 if __name__ == "__main__":

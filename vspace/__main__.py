@@ -1,3 +1,18 @@
-from vspace.cli.main import main
+"""The vspace command, and python -m vspace."""
 
-main()
+import gc
+import sys
+
+
+def start() -> None:
+    # Modules, and a G of many small tuples, hold no garbage: searching them for it is wasted.
+    gc.set_threshold(100_000)
+    from vspace.cli.main import main
+
+    code = main(sys.argv[1:])
+    gc.freeze()  # Nor need Python search them on its way out.
+    sys.exit(code)
+
+
+if __name__ == "__main__":
+    start()

@@ -1,10 +1,8 @@
-"""The entry point: finds the command, and turns every way of ending into its exit code."""
+"""Finds the command, and turns every way of ending into its exit code."""
 
-import gc
 import os
 import sys
 from importlib import import_module
-from typing import NoReturn
 
 import click
 
@@ -41,16 +39,16 @@ def cli() -> None:
     """
 
 
-def main() -> NoReturn:
-    gc.set_threshold(50_000)  # G is many small tuples and no cycles; scanning them is wasted.
+def main(arguments: list[str]) -> int:
+    """Run one command, as the process's only work."""
     output.prepare()
-    code = run(sys.argv[1:])
+    code = run(arguments)
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
         except OSError:  # Python would try again on its way out, and change the exit code.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    sys.exit(code)
+    return code
 
 
 def run(arguments: list[str]) -> int:

@@ -1,7 +1,7 @@
 """A file's contents, held by column so that a million rows take megabytes."""
 
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 
 from vspace.dataset.attributes import Attribute, Instance, Spellings, Value
@@ -39,9 +39,16 @@ class Column:
         else:
             self.codes.extend(codes)
 
+    def codes_seen(self) -> Iterable[int]:
+        """The codes that occur, in the order of their first rows."""
+        if self.codes.typecode != "B":
+            return dict.fromkeys(self.codes)
+        octets = self.codes.tobytes()
+        return sorted(filter(octets.__contains__, range(len(self.values))), key=octets.index)
+
     def seen(self) -> list[Value]:
         """The values that occur, in the order of their first rows."""
-        values = dict.fromkeys(self.values[code] for code in dict.fromkeys(self.codes))
+        values = dict.fromkeys(self.values[code] for code in self.codes_seen())
         return [value for value in values if value is not None]
 
     def take(self, indexes: Sequence[int]) -> "Column":
@@ -114,7 +121,7 @@ class Table:
     def recode(self, column: Column, change: Callable[[Value], Value]) -> None:
         """Replace each value that occurs. An error gets the line of the value's first row."""
         values: list[Value] = [None] * len(column.values)
-        for code in dict.fromkeys(column.codes):
+        for code in column.codes_seen():
             try:
                 values[code] = None if column.values[code] is None else change(column.values[code])
             except InputError as error:
