@@ -114,3 +114,8 @@ def test_numbers(vspace):
 )
 def test_what_is_ambiguous_is_refused(vspace, text, words):
     assert vspace("train -t", write("d.csv", text)).refused("d.csv", *words)
+
+
+def test_a_first_column_that_starts_out_empty_is_kept(vspace):
+    write("d.csv", ",p,yes\n,q,no\n" * 100 + "x,p,yes\n")
+    assert vspace("convert --format json -t d.csv").json["rows"][-1] == ["x", "p", "yes"]

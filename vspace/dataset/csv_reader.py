@@ -131,7 +131,8 @@ def _fill(table: Table, sample: list[Record], rest: Iterator[Record]) -> None:
             coder.column.extend(list(map(coder.__getitem__, texts)))
         table.add_lines([line for line, _ in batch])
     # A table may start in a later column of its sheet.
-    del table.columns[: min(next(i for i, c in enumerate(cells) if c) for _, cells in sample)]
+    margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in sample)
+    table.columns = [c for c in table.columns if c.number > margin or c.seen()]
     for column in table.columns:
         table.recode(column, _decoded)
 
