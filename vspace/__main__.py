@@ -7,9 +7,12 @@ import sys
 def start() -> None:
     # Modules, and a G of many small tuples, hold no garbage: searching them for it is wasted.
     gc.set_threshold(100_000)
-    from vspace.cli.main import main
+    try:
+        from vspace.cli.main import main
 
-    code = main(sys.argv[1:])
+        code = main(sys.argv[1:])
+    except KeyboardInterrupt:  # While still importing.
+        code = 130
     gc.freeze()  # Nor need Python search them on its way out.
     sys.exit(code)
 
