@@ -57,6 +57,8 @@ def test_a_clean_file_needs_no_note(vspace):
         ("x1,x2,y\n0,1,1\n1,1,0\n", 2),
         ("a,b,class\na,b,yes\nb,a,no\nb,b,no\n", 3),
         ("0,1,2\nbig,red,yes\nbig,blue,no\n", 2),
+        ("0,1,2\n0,1,1\n1,1,0\n", 2),
+        ("p,q,Maybe\np,r,yes\ns,q,maybe\ns,r,no\n", 4),
         ("size,color,kind\nbig,red,ball\n", 1),
     ],
 )

@@ -38,27 +38,24 @@ def _looks_like_names(table: Table, keys: list[str]) -> tuple[bool, bool]:
         key in texts or (numbers and is_number(key))
         for key, texts, numbers in zip(keys, below, numeric, strict=True)
     ]
-    label, labels, codes = keys[-1], below[-1], table.columns[-1].codes
-    votes, over_labels = sum(like_data), labels <= _LABELS
-    if len(filled) > 2 and filled == list(map(str, range(len(filled)))) and not like_data[-1]:
+    label, labels, votes = keys[-1], below[-1], sum(like_data)
+    if len(filled) > 2 and filled == list(map(str, range(len(filled)))) and label not in labels:
         return True, False  # The names that pandas gives to nameless columns.
-    if (
-        label in _LABELS
-        and over_labels
-        and (like_data[-1] or (len(labels) < 2 and not numeric[-1]))
-    ):
+    is_other_label = len(labels) < 2 and not numeric[-1]
+    if {label, *labels} <= _LABELS and (like_data[-1] or is_other_label):
         return False, True
-    if (
-        label
-        and not is_number(label)
-        and len(others := labels - {label}) == 2
-        and others <= _LABELS
-    ):
-        only_in_repeats = label not in labels or codes.count(codes[0]) == 1 + len(_repeats(table))
-        if only_in_repeats:
-            return True, not votes
+    if label and not is_number(label) and _is_alone_over_yes_and_no(table, label, labels):
+        return True, not votes
     header = 2 * votes < len(filled) and not (like_data[-1] and votes > 1)
-    return header, not votes and (over_labels or any(numeric) or len(table) > 10)
+    return header, not votes and (labels <= _LABELS or any(numeric) or len(table) > 10)
+
+
+def _is_alone_over_yes_and_no(table: Table, label: str, labels: set[str]) -> bool:
+    """Whether the first row's last cell is the only odd one, copies of that row aside."""
+    others, codes = labels - {label}, table.columns[-1].codes
+    if len(others) != 2 or not others <= _LABELS:
+        return False
+    return label not in labels or 1 < codes.count(codes[0]) == 1 + len(_repeats(table))
 
 
 def _repeats(table: Table) -> list[int]:
@@ -101,7 +98,7 @@ def _reject_second_header(table: Table) -> None:
         return
     last = table.columns[-1]
     labels = _texts_below(last)
-    if len(labels) != 2 or not labels <= _LABELS:
+    if len(labels) != 2 or not labels <= _LABELS or not last.codes[0]:
         return
     first = [folded(str(column.values[column.codes[0]])) for column in table.columns]
     if not any(key in _texts_below(c) for key, c in zip(first, table.columns, strict=True)):
