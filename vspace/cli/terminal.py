@@ -5,7 +5,10 @@ import threading
 from functools import cache
 from time import monotonic
 
+# Not in the spinner's thread: beside busy work, these imports take seconds.
 from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner as Animation
 from rich.text import Text
 
 _STYLES = {
@@ -52,9 +55,6 @@ class Spinner:
         start = monotonic()
         if self._stopped.wait(_PATIENCE):
             return
-        from rich.live import Live
-        from rich.spinner import Spinner as Animation
-
         animation, console = Animation("dots"), Console(stderr=True)
         with Live(
             animation,
