@@ -1,6 +1,8 @@
 """Sets of small numbers, held as the bits of an integer."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from operator import or_
 
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
 
@@ -32,3 +34,8 @@ def positions(bits: int) -> Iterator[int]:
     while position >= 0:
         yield position
         position = digits.find("1", position + 1)
+
+
+def unions_from(sets: Sequence[int]) -> list[int]:
+    """At each index, the union of the sets from there on; and 0 past the end."""
+    return [*accumulate(reversed(sets), or_, initial=0)][::-1]

@@ -91,10 +91,9 @@ def untrained(data: Dataset, language: str, taxonomy: Taxonomy, limits: Limits) 
     return Model(Schema.of(data), data.positive, language, taxonomy, limits)
 
 
-def blank_like(model: Model) -> Model:
-    return Model(
-        model._schema, model.positive, model._language_name, model._taxonomy, model._limits
-    )
+def blank_like(model: Model, schema: Schema | None = None) -> Model:
+    schema = schema or model._schema
+    return Model(schema, model.positive, model._language_name, model._taxonomy, model._limits)
 
 
 def narrowed(model: Model, positive: str) -> Model:
@@ -124,7 +123,7 @@ def continued(model: Model, path: Path, reading: Reading) -> tuple[Model, Datase
             "rows to learn one from. Train on all the rows together."
         )
     schema = old._replace(attributes=data.attributes, class_attribute=data.class_attribute)
-    wider = Model(schema, model.positive, model._language_name, model._taxonomy, model._limits)
+    wider = blank_like(model, schema)
     for value, space in model.spaces.items():
         S = [wider.language.from_json(model.language.to_json(s)) for s in space.S]
         set_state(wider, value, S, state_of(space).negatives)

@@ -1,9 +1,8 @@
 import os
 import shlex
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
@@ -13,32 +12,17 @@ from vspace.cli.inputs import Inputs, examples_of, heading
 from vspace.cli.options import Exit
 from vspace.errors import InputError, LimitError, VspaceError
 from vspace.files import read_text, write_file
-from vspace.languages.language import Language
+from vspace.learners.candidate_elimination import candidate_elimination
 from vspace.prose import series
 from vspace.traces.comparison import compare_bytes
 from vspace.traces.grading import Grader, Run
 from vspace.traces.reading import parse_trace, read_trace
-from vspace.traces.writing import class_heading, trace_lines
 from vspace.training import in_order
 from vspace.views import grades
 from vspace.views.grades import Grade
 
 _DATA_ENDINGS = (".arff", ".csv", ".arff.gz", ".csv.gz")
 _NEVER_TRACES = (*_DATA_ENDINGS, ".toml", ".options")
-
-
-class _Key(NamedTuple):
-    """The right answer for one data file."""
-
-    language: Language[Any]
-    runs: list[Run]
-    grader: Grader[Any]
-
-    def text(self) -> Iterator[str]:
-        for value, steps in self.runs:
-            if value is not None:
-                yield class_heading(value) + "\n"
-            yield from (line + "\n" for line in trace_lines(self.language, steps))
 
 
 @click.command("check", cls=options.Command)
@@ -108,9 +92,8 @@ def _work(paths: tuple[str, ...], one_data_file: str | None) -> dict[str, list[s
         if one_data_file:
             traces = [f for f in files if f == path or not f.lower().endswith(_NEVER_TRACES)]
             own = os.path.basename(_stem(one_data_file))
-            if skipped := [
-                f for f in files if f not in traces and os.path.basename(_stem(f)) != own
-            ]:
+            others = set(files).difference(traces)
+            if skipped := [f for f in files if f in others and os.path.basename(_stem(f)) != own]:
                 output.note(f"not taken for traces, by their endings: {series(skipped)}.")
         else:
             keys = [_stem(f) + ".trace" for f in files if f.lower().endswith(_DATA_ENDINGS)]
@@ -176,34 +159,32 @@ def _own_options(inputs: Inputs, positives_first: bool, data: str) -> tuple[Inpu
     return inputs._replace(**own)._replace(data=data), positives_first
 
 
-def _key(inputs: Inputs, positives_first: bool) -> _Key:
+def _key(inputs: Inputs, positives_first: bool) -> Grader[Any]:
     model, data = inputs.start()
-    runs = [
-        Run(
-            heading(model, value),
-            list(space.steps(in_order(examples_of(data, value), positives_first))),
-        )
-        for value, space in model.spaces.items()
-    ]
-    return _Key(model.language, runs, Grader(model.language, runs))
+    runs = []
+    for value in model.spaces:
+        examples = in_order(examples_of(data, value), positives_first)
+        steps = candidate_elimination(model.language, examples, inputs.limits)
+        runs.append(Run(heading(model, value), list(steps)))
+    return Grader(model.language, runs)
 
 
-def _update(trace: str, key: _Key) -> None:
+def _update(trace: str, key: Grader[Any]) -> None:
     if not trace.endswith(".trace"):
         raise InputError(f"--update writes only NAME.trace files, so {trace} stays as it is.")
-    text = "".join(key.text())
+    text = key.right_text()
     if not os.path.exists(trace) or Path(trace).read_bytes() != text.encode():
         write_file(trace, [text])
         output.note(f"wrote {trace}.")
 
 
-def _grade(trace: str, key: _Key, strict: bool, encoding: str | None) -> Grade:
+def _grade(trace: str, key: Grader[Any], strict: bool, encoding: str | None) -> Grade:
     try:
         text, written = read_trace(trace, encoding)
     except InputError as error:  # Here --encoding is the data's.
         raise InputError(str(error).replace("--encoding", "--trace-encoding")) from None
-    wrong = key.grader.grade(written)
+    wrong = key.grade(written)
     if strict and not wrong:
-        right = "".join(key.text())
+        right = key.right_text()
         wrong = compare_bytes(right, parse_trace(right, "the key"), text)
     return Grade(trace, wrong)

@@ -1,16 +1,16 @@
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
 
 from vspace.cli import options, output
-from vspace.cli.count import json_size
 from vspace.cli.inputs import Inputs
-from vspace.dataset.attributes import Instance, Value
+from vspace.dataset.attributes import Instance, Value, instance_text
 from vspace.dataset.schema import Schema
 from vspace.errors import InputError
 from vspace.model import Model, chosen_class, schema_of
-from vspace.notation import cell, printable, unquote
+from vspace.notation import printable, unquote
 from vspace.prose import cited, plural, series
 from vspace.reasoning.classification import Classification, Rule, classify, share
 from vspace.traces.reading import instance_cells
@@ -39,10 +39,8 @@ def command(
     if test:
         instances = inputs.matching(test, model, needs_class=False).instances()
     output.progress("Counting votes")
-    for space in model.spaces.values():
-        if not no_vote and json_size(space.count()) == "infinite":
-            output.note("a version space is infinite, so it gives verdicts but no votes.")
-            break
+    if not no_vote and any(space.count() == math.inf for space in model.spaces.values()):
+        output.note("a version space is infinite, so it gives verdicts but no votes.")
     if not any(space.S for space in model.spaces.values()):
         output.note("nothing fits the data. See vspace why; train --tolerate K -d saves a model.")
     answers = (_answer(model, x, rule, not no_vote) for x in instances)
@@ -82,11 +80,11 @@ def _answer(model: Model, x: Instance, rule: Rule, vote: bool) -> dict[str, Any]
 
 
 def _json(found: Classification) -> dict[str, Any]:
-    return found._asdict() | {"votes_total": json_size(found.votes_total)}
+    return found._asdict() | {"votes_total": output.json_size(found.votes_total)}
 
 
 def _lines(answer: dict[str, Any], rule: Rule) -> Iterator[str]:
-    instance = ",".join(map(cell, answer["instance"]))
+    instance = instance_text(answer["instance"])
     chosen = "unclassified" if answer["class"] is None else printable(answer["class"])
     if "classes" not in answer:
         decided = answer["verdict"] == "undecided" and rule != "unanimous"

@@ -1,4 +1,3 @@
-import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -6,15 +5,12 @@ import click
 
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, examples_of, heading
+from vspace.cli.output import json_size
 from vspace.dataset.attributes import Example
 from vspace.limits import Deadline
 from vspace.traces.writing import class_heading
 from vspace.training import in_order
 from vspace.version_space import VersionSpace, state_of
-
-
-def json_size(size: float | None) -> float | str | None:
-    return "infinite" if size == math.inf else size
 
 
 @click.command("count", cls=options.Command)

@@ -44,9 +44,11 @@ def command(target: str, step: int | None, positives_first: bool, **given: Any) 
     model, data = inputs.start()
     start = state_of(only_space(model))
     examples = in_order(examples_of(data, model.positive), positives_first)
-    seen = examples if step is None else list(islice(examples, min(step, sys.maxsize)))
-    if step is not None and len(list(seen)) < step:
-        raise InputError(f"there is no step {step}. The steps run from 0 to {len(list(seen))}.")
+    seen = examples
+    if step is not None:
+        seen = list(islice(examples, min(step, sys.maxsize)))
+        if len(seen) < step:
+            raise InputError(f"there is no step {step}. The steps run from 0 to {len(seen)}.")
     output.progress("Drawing")
     if kind == ".html":
         title = os.path.basename(source_name(inputs.data or str(inputs.saved)))

@@ -4,6 +4,7 @@ A pipe gets plain bytes. A terminal gets the same text through rich, imported on
 """
 
 import io
+import math
 import os
 import re
 import sys
@@ -55,11 +56,16 @@ def emit(lines: Iterable[str], stepwise: bool = False) -> None:
 
 def emit_json(value: Any) -> None:
     """Print JSON. An iterator in it is streamed as a list."""
+    on_terminal = sys.stdout.isatty()
     for piece in _json_pieces(value):
-        if sys.stdout.isatty():
+        if on_terminal:
             stop_progress()
         sys.stdout.write(piece)
     sys.stdout.write("\n")
+
+
+def json_size(size: float | None) -> float | str | None:
+    return "infinite" if size == math.inf else size
 
 
 def _json_pieces(value: Any) -> Iterator[str]:

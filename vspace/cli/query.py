@@ -7,11 +7,10 @@ import click
 
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
-from vspace.dataset.attributes import Example, Instance
+from vspace.dataset.attributes import Example, Instance, instance_text, named_values
 from vspace.learners.step import Step
 from vspace.model import Model, only_space
 from vspace.model_file import save_model
-from vspace.notation import cell, printable
 from vspace.prose import plural
 from vspace.reasoning.queries import Query, best_query
 from vspace.reasoning.simulation import LearningCurves
@@ -85,7 +84,7 @@ def command(
         output.emit([_nothing_to_ask(query)])
     else:
         where = f" It is row {row['row']} of the pool." if row else ""
-        output.emit([",".join(map(cell, query.instance)), _split(query) + where])
+        output.emit([instance_text(query.instance), _split(query) + where])
 
 
 def _split(query: Query) -> str:
@@ -111,11 +110,10 @@ def _play(model: Model, pool: list[Instance] | None, save: str | None) -> None:
         if query.instance is None:
             output.emit([_nothing_to_ask(query)])
             break
-        named = zip(model.language.attributes, query.instance, strict=True)
         output.emit(
             [
-                f"Question {len(history)}: {','.join(map(cell, query.instance))}",
-                "  " + ", ".join(f"{printable(a.name)}={cell(value)}" for a, value in named),
+                f"Question {len(history)}: {instance_text(query.instance)}",
+                "  " + named_values(model.language.attributes, query.instance),
                 "  " + _split(query),
             ]
         )

@@ -184,8 +184,8 @@ def _evaluate(
     from vspace.evaluation.report import PredictionTable
 
     started = time.monotonic()
-    output.progress("Evaluating")
     if evaluation.shown is not None:
+        output.progress("Evaluating")
         table = PredictionTable(experiment.classes, shown, evaluation.distribution)
         output.emit(experiment.prediction_lines(table))
     else:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from vspace.errors import InputError
-from vspace.notation import NUMBER, cell, rounded
+from vspace.notation import NUMBER, cell, printable, rounded
 from vspace.prose import cited, suggestion
 
 Value = str | float | None
@@ -112,3 +112,13 @@ class Example(NamedTuple):
     @property
     def sign(self) -> str:
         return "positive" if self.positive else "negative"
+
+
+def instance_text(x: Instance) -> str:
+    """Such as big,red,circle."""
+    return ",".join(map(cell, x))
+
+
+def named_values(attributes: Iterable[Attribute], x: Instance) -> str:
+    """Such as size=big, color=red."""
+    return ", ".join(f"{printable(a.name)}={cell(v)}" for a, v in zip(attributes, x, strict=True))

@@ -5,9 +5,8 @@ from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from vspace.dataset.attributes import Attribute, Instance
+from vspace.dataset.attributes import Attribute, Instance, instance_text
 from vspace.errors import InputError
-from vspace.notation import cell
 
 H = TypeVar("H", bound=Hashable)
 
@@ -87,7 +86,7 @@ class Language(Protocol[H]):
 
     def explain_miss(self, h: H, x: Instance) -> str:
         """Why `h` does not cover `x`."""
-        return f"{self.describe(h)} does not hold of {','.join(map(cell, x))}"
+        return f"{self.describe(h)} does not hold of {instance_text(x)}"
 
     def ranges(self, h: H) -> Sequence[tuple[float, float]] | None:
         """The box that `h` covers, a range for each attribute, if it is a box of numbers."""

@@ -93,8 +93,7 @@ class ConjunctionSearch(Search[Hypothesis]):
                 return best
             h, rows, tests = stack.pop()
             good, bad = rows & wanted, rows & self.negative
-            if not (pure and bad) and good.bit_count() - bad.bit_count() > best.gain:
-                best = Fit(h, good.bit_count() - bad.bit_count(), False)
+            best = _better(best, h, good, bad, pure)
             if tests := _promising(tests, good, bad, best.gain, pure):
                 c, admitted = _next_test(tests, bad)
                 # Without this test, leave out too the tests with which it would have come free.
@@ -109,8 +108,7 @@ class ConjunctionSearch(Search[Hypothesis]):
         h: Conjunction = ()
         good, bad, tests = wanted, self.negative, self._coarse
         while good:
-            if not (pure and bad) and good.bit_count() - bad.bit_count() > best.gain:
-                best = Fit(h, good.bit_count() - bad.bit_count(), False)
+            best = _better(best, h, good, bad, pure)
             tests = [test for test in tests if bad & ~test[1] and good & test[1]]
             if not tests:
                 break
@@ -128,6 +126,13 @@ class ConjunctionSearch(Search[Hypothesis]):
             needed = self.language.weakest(c, map(self.instances.__getitem__, positions(exposed)))
             h = replaced(h, index, needed)
         return h
+
+
+def _better(
+    best: Fit[Hypothesis], h: Conjunction, good: int, bad: int, pure: bool
+) -> Fit[Hypothesis]:
+    gain = good.bit_count() - bad.bit_count()
+    return Fit(h, gain, False) if gain > best.gain and not (pure and bad) else best
 
 
 def _information_gains(tests: list[Test], good: int, bad: int) -> Iterator[float]:

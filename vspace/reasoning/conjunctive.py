@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, islice, pairwise
+from itertools import islice, pairwise
 from math import prod
-from operator import or_
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
-from vspace.bitsets import below, bitset_of, positions
+from vspace.bitsets import below, bitset_of, positions, unions_from
 from vspace.dataset.attributes import Instance
 from vspace.languages.conjunctions import Conjunctions, Hypothesis
 from vspace.languages.constraints import Bound, Conjunction, Constraint
@@ -23,14 +22,6 @@ def whole_space(language: Language[H], limits: Limits) -> Space[H]:
     """The version space before any example, in the fastest form that its language allows."""
     kind: type[Space[Any]] = ConjunctiveSpace if isinstance(language, Conjunctions) else Space
     return kind(language, [language.bottom], (), limits)
-
-
-class _Clauses(NamedTuple):
-    """The counting problem: a bit for each constraint that a member can have."""
-
-    of_negatives: list[int]
-    chains: list[Chain]
-    bits: int
 
 
 class ConjunctiveSpace(Space[Hypothesis]):
@@ -82,7 +73,7 @@ class ConjunctiveSpace(Space[Hypothesis]):
         """Weaken each constraint of S in turn, while those after it can still exclude the rest."""
         s, excluded = cast(Conjunction, self.S[0]), self._exclusions.excluded
         everything = below(len(self._essential_negatives))
-        later = [*accumulate((excluded[c] for c in reversed(s)), or_, initial=0)][::-1]
+        later = unions_from([excluded[c] for c in s])
         if not s:
             yield s
             return
@@ -103,10 +94,7 @@ class ConjunctiveSpace(Space[Hypothesis]):
                 stack.append((index + 1, s[index + 1], len(h), reached))
 
     def _count_above_S(self, deadline: Deadline) -> int:
-        clauses, chains, bits = self._clauses()
-        return HittingSets(chains, deadline).count(clauses, bits)
-
-    def _clauses(self) -> _Clauses:
+        """Give a bit to each constraint that a member can have, and count the hitting sets."""
         clauses, chains, bit = [0] * len(self.negatives), [], 1
         excluded = Exclusions(self.negatives).excluded
         for c in self.S[0] or ():
@@ -119,7 +107,7 @@ class ConjunctiveSpace(Space[Hypothesis]):
                 bit <<= 1
             if list(options.values()) != [1, 1]:
                 chains.append(options)
-        return _Clauses(clauses, chains, bit - 1)
+        return HittingSets(chains, deadline).count(clauses, bit - 1)
 
     def _levels(self, c: Constraint) -> list[tuple[Constraint, int]]:
         """`c` and the weaker constraints that exclude fewer negatives, each with its like."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import accumulate, count
+from itertools import count
 from operator import or_
 from typing import Generic, NamedTuple
 
-from vspace.bitsets import lowest, positions
+from vspace.bitsets import lowest, positions, unions_from
 from vspace.dataset.attributes import Example
 from vspace.languages.language import H, Language
 from vspace.limits import DEFAULT_LIMITS, Deadline, Limits
@@ -85,7 +85,7 @@ def _pure_around(search: Search[H], row: int) -> Sequence[H]:
 def _needed(covers: dict[H, int]) -> Iterator[H]:
     """From the narrowest up, leave out each rule whose rows the remaining ones cover."""
     order = sorted(covers, key=lambda h: covers[h].bit_count())
-    wider = [*accumulate((covers[h] for h in reversed(order)), or_, initial=0)][::-1]
+    wider = unions_from([covers[h] for h in order])
     kept = 0
     for index, h in enumerate(order):
         if covers[h] & ~(kept | wider[index + 1]):

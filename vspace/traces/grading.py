@@ -15,7 +15,7 @@ from vspace.prose import cited, plural
 from vspace.traces.boundaries import spelled
 from vspace.traces.comparison import Difference, news
 from vspace.traces.reading import WrittenRun, WrittenStep, instance_cells
-from vspace.traces.writing import MESSAGES
+from vspace.traces.writing import MESSAGES, class_heading, trace_lines
 
 _MOST_REASONS = 8
 
@@ -34,6 +34,15 @@ class Grader(Generic[H]):
         self.language = language
         self.runs = runs
         self._parsed: dict[Written, H] = {}
+
+    def right_text(self) -> str:
+        """The trace that train -v prints."""
+        lines: list[str] = []
+        for heading, steps in self.runs:
+            if heading is not None:
+                lines.append(class_heading(heading))
+            lines += trace_lines(self.language, steps)
+        return "".join(line + "\n" for line in lines)
 
     def grade(self, written: Sequence[WrittenRun]) -> Difference | None:
         for run, given in zip_longest(self.runs, written):

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from vspace.dataset.attributes import Example
+from vspace.dataset.attributes import Example, named_values
 from vspace.languages.language import H, Language
 from vspace.learners.find_s import find_s
-from vspace.notation import cell, printable
 from vspace.prose import plural, row_list
 from vspace.reasoning.conflicts import Diagnosis
 from vspace.reasoning.rules import RuleSet
@@ -14,8 +13,7 @@ _MOST_ROWS = 100
 
 
 def _row(language: Language[H], example: Example) -> str:
-    pairs = zip(language.attributes, example.instance, strict=True)
-    values = ", ".join(f"{printable(attribute.name)}={cell(value)}" for attribute, value in pairs)
+    values = named_values(language.attributes, example.instance)
     return f"  row {example.row} (line {example.line}), {example.sign}: {values}"
 
 

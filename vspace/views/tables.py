@@ -45,7 +45,7 @@ _PREAMBLE = r"""\documentclass{article}
 % pdfLaTeX has no glyphs beyond the Latin alphabets, so it prints the code point.
 \ifPDFTeX\newcommand{\unichar}[2]{<U+#1>}\else\newcommand{\unichar}[2]{#2}\fi
 \begin{document}"""
-_SPECIAL = {c: rf"\char{ord(c)}{{}}" for c in '\\^~"<>|[]*'} | {c: "\\" + c for c in "#$%&_{}"}
+_SPECIAL = {c: rf"\char{ord(c)}{{}}" for c in '\\^~"<>|*'} | {c: "\\" + c for c in "#$%&_{}"}
 _SPECIAL |= {
     ",": r",\allowbreak{}",
     "-": "-{}",
