@@ -72,3 +72,10 @@ def test_later_rows_that_would_have_changed_a_guess(vspace):
     )
     second = vspace("list --boundary G -l m.json -t", write("b.csv", "a,b,c\n2,3,yes\n"))
     assert second.lines == ["[{0.5<..},{?}]"]
+
+
+def test_a_model_accepts_its_own_taxonomy_and_no_other(vspace):
+    vspace("train -t cards.arff --taxonomy cards.toml --ignore rank -d m.json")
+    assert vspace("count -l m.json --taxonomy cards.toml").lines == vspace("count -l m.json").lines
+    other = write("t.toml", '[suit]\nred = ["hearts"]')
+    assert vspace("count -l m.json --taxonomy", other).refused("another language or taxonomy")

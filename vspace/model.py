@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from vspace.dataset.attributes import Attribute, Spellings, Value
-from vspace.dataset.dataset import Dataset, one_concept_error, table_of
+from vspace.dataset.dataset import Dataset, one_concept_error
 from vspace.dataset.loading import Reading, note_unlabelled
 from vspace.dataset.schema import Schema, check_continuation, read_matching
 from vspace.errors import InputError
@@ -84,9 +84,15 @@ def only_space(model: Model) -> VersionSpace[Any]:
     return model.spaces[model.positive]
 
 
+def taxonomy_in_use(taxonomy: Taxonomy, schema: Schema) -> Taxonomy:
+    """The taxonomy without its tables for the columns that are left out."""
+    used = {attribute.name for attribute in (*schema.attributes, schema.class_attribute)}
+    ignored = Spellings(name for name in schema.layout if name not in used)
+    return {name: groups for name, groups in taxonomy.items() if ignored.find(name) is None}
+
+
 def untrained(data: Dataset, language: str, taxonomy: Taxonomy, limits: Limits) -> Model:
-    ignored = Spellings(column.attribute.name for column in table_of(data).left_out)
-    taxonomy = {name: groups for name, groups in taxonomy.items() if ignored.find(name) is None}
+    taxonomy = taxonomy_in_use(taxonomy, Schema.of(data))
     _complete_domains(data, language, taxonomy, ())
     return Model(Schema.of(data), data.positive, language, taxonomy, limits)
 

@@ -15,7 +15,16 @@ from vspace.dataset.schema import read_matching
 from vspace.errors import InputError
 from vspace.languages.taxonomy import Taxonomy, read_taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.model import Model, continued, learn, narrowed, only_space, schema_of, untrained
+from vspace.model import (
+    Model,
+    continued,
+    learn,
+    narrowed,
+    only_space,
+    schema_of,
+    taxonomy_in_use,
+    untrained,
+)
 
 
 class Inputs(NamedTuple):
@@ -110,7 +119,8 @@ class Inputs(NamedTuple):
         other_language = self.language not in (None, model._language_name)
         if self.class_attribute or self.ignore or self.numeric:
             output.note(f"{path} keeps its own class and attributes, whatever the options say.")
-        if other_language or (self.taxonomy and self.groups() != model._taxonomy):
+        groups = taxonomy_in_use(self.groups(), schema_of(model))
+        if other_language or (self.taxonomy and groups != model._taxonomy):
             raise InputError(f"{path} was learned in another language or taxonomy, which it keeps.")
         return model if self.positive is None else narrowed(model, self.positive)
 
