@@ -20,7 +20,7 @@ bench: $(VENV)/.installed
 	$(BIN)/python -m tests.benchmark $(BENCH)
 
 fuzz: $(VENV)/.dev-installed
-	VSPACE_FUZZ=30000 VSPACE_CASES=1000 $(BIN)/python -m pytest -q tests/test_fuzz.py tests/test_invariants.py
+	VSPACE_FUZZ=30000 VSPACE_CASES=1000 $(BIN)/python -m pytest -q tests/test_fuzz.py tests/languages/test_invariants.py
 
 # Needs a JDK and Weka 3.6.
 weka-goldens: $(VENV)/.installed

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from tests import test_csv, test_traces
 from tests.conftest import DATA, ROOT, write
-from vspace.model_file import _checksum
+from tests.dataset import test_csv
+from tests.traces import test_traces
+from vspace.model.file import _checksum
 
 ROUNDS = int(os.environ.get("VSPACE_FUZZ", 250))
 PIECES = [

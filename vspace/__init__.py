@@ -3,56 +3,61 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
-    from vspace.dataset.attributes import Attribute as Attribute
-    from vspace.dataset.attributes import Example as Example
+    from vspace._util.errors import InputError as InputError
+    from vspace._util.errors import LimitError as LimitError
+    from vspace._util.errors import VspaceError as VspaceError
+    from vspace._util.limits import Limits as Limits
+    from vspace.core.attributes import Attribute as Attribute
+    from vspace.core.candidate_elimination import candidate_elimination as candidate_elimination
+    from vspace.core.examples import Example as Example
+    from vspace.core.exhaustive import enumeration as enumeration
+    from vspace.core.exhaustive import list_then_eliminate as list_then_eliminate
+    from vspace.core.find_s import find_s as find_s
+    from vspace.core.language import Language as Language
+    from vspace.core.step import Status as Status
+    from vspace.core.step import Step as Step
     from vspace.dataset.dataset import Dataset as Dataset
     from vspace.dataset.loading import load as load
-    from vspace.errors import InputError as InputError
-    from vspace.errors import LimitError as LimitError
-    from vspace.errors import VspaceError as VspaceError
-    from vspace.languages.conjunctions import Conjunctions as Conjunctions
-    from vspace.languages.language import Language as Language
+    from vspace.evaluation.experiment import evaluate as evaluate
+    from vspace.languages.conjunctions.language import Conjunctions as Conjunctions
     from vspace.languages.pairs import Pairs as Pairs
     from vspace.languages.taxonomy import read_taxonomy as read_taxonomy
-    from vspace.learners.candidate_elimination import candidate_elimination as candidate_elimination
-    from vspace.learners.exhaustive import enumeration as enumeration
-    from vspace.learners.exhaustive import list_then_eliminate as list_then_eliminate
-    from vspace.learners.find_s import find_s as find_s
-    from vspace.learners.step import Status as Status
-    from vspace.learners.step import Step as Step
-    from vspace.limits import Limits as Limits
-    from vspace.model import Model as Model
-    from vspace.model_file import load_model as load_model
-    from vspace.model_file import save_model as save_model
+    from vspace.model.file import load_model as load_model
+    from vspace.model.file import save_model as save_model
+    from vspace.model.model import Model as Model
+    from vspace.model.version_space import VersionSpace as VersionSpace
     from vspace.reasoning.conflicts import why as why
     from vspace.reasoning.rules import learn_rules as learn_rules
     from vspace.traces.writing import trace_lines as trace_lines
-    from vspace.version_space import VersionSpace as VersionSpace
+    from vspace.views.render import render as render
 
 # Each name is imported on first use, so that a command starts with only what it needs.
 _EXPORTS = {
-    "dataset.attributes": ["Attribute", "Example"],
+    "_util.errors": ["InputError", "LimitError", "VspaceError"],
+    "_util.limits": ["Limits"],
+    "core.attributes": ["Attribute"],
+    "core.candidate_elimination": ["candidate_elimination"],
+    "core.examples": ["Example"],
+    "core.exhaustive": ["enumeration", "list_then_eliminate"],
+    "core.find_s": ["find_s"],
+    "core.language": ["Language"],
+    "core.step": ["Status", "Step"],
     "dataset.dataset": ["Dataset"],
     "dataset.loading": ["load"],
-    "errors": ["InputError", "LimitError", "VspaceError"],
-    "languages.conjunctions": ["Conjunctions"],
-    "languages.language": ["Language"],
+    "evaluation.experiment": ["evaluate"],
+    "languages.conjunctions.language": ["Conjunctions"],
     "languages.pairs": ["Pairs"],
     "languages.taxonomy": ["read_taxonomy"],
-    "learners.candidate_elimination": ["candidate_elimination"],
-    "learners.exhaustive": ["enumeration", "list_then_eliminate"],
-    "learners.find_s": ["find_s"],
-    "learners.step": ["Status", "Step"],
-    "limits": ["Limits"],
-    "model": ["Model"],
-    "model_file": ["load_model", "save_model"],
+    "model.file": ["load_model", "save_model"],
+    "model.model": ["Model"],
+    "model.version_space": ["VersionSpace"],
     "reasoning.conflicts": ["why"],
     "reasoning.rules": ["learn_rules"],
     "traces.writing": ["trace_lines"],
-    "version_space": ["VersionSpace"],
+    "views.render": ["render"],
 }
 
 if not TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""The command line: a thin module for each command."""
+"""Which library call did the user mean? Parse, call, print."""

@@ -6,20 +6,21 @@ from typing import Any
 
 import click
 
-from vspace.bundled import example_path
+from vspace._util.bundled import example_path
+from vspace._util.errors import InputError, LimitError, VspaceError
+from vspace._util.files import read_text
+from vspace._util.prose import series
+from vspace._util.targets import Target
 from vspace.cli import options, output
-from vspace.cli.inputs import Inputs, examples_of, heading
+from vspace.cli.inputs import Inputs, examples_of
 from vspace.cli.options import Exit
-from vspace.errors import InputError, LimitError, VspaceError
-from vspace.files import read_text, write_file
-from vspace.learners.candidate_elimination import candidate_elimination
-from vspace.prose import series
+from vspace.core.candidate_elimination import candidate_elimination
+from vspace.core.examples import in_order
+from vspace.teaching import reports as grades
+from vspace.teaching.grading import Grader, Run
+from vspace.teaching.reports import Grade
 from vspace.traces.comparison import compare_bytes
-from vspace.traces.grading import Grader, Run
 from vspace.traces.reading import parse_trace, read_trace
-from vspace.training import in_order
-from vspace.views import grades
-from vspace.views.grades import Grade
 
 _DATA_ENDINGS = (".arff", ".csv", ".arff.gz", ".csv.gz")
 _NEVER_TRACES = (*_DATA_ENDINGS, ".toml", ".options")
@@ -62,7 +63,7 @@ def command(
                 raise InputError(f"{data[0]} has no key. Write one with vspace check --update.")
             results.append(_grade(trace, key, strict, trace_encoding))
         except VspaceError as error:
-            results.append(Grade(trace, error=str(error)))
+            results.append(Grade(trace, error=output.with_flags(str(error))))
             limited |= isinstance(error, LimitError)
     if form == "json":
         output.emit_json(map(grades.as_json, results))
@@ -165,7 +166,7 @@ def _key(inputs: Inputs, positives_first: bool) -> Grader[Any]:
     for value in model.spaces:
         examples = in_order(examples_of(data, value), positives_first)
         steps = candidate_elimination(model.language, examples, inputs.limits)
-        runs.append(Run(heading(model, value), list(steps)))
+        runs.append(Run(model.heading(value), list(steps)))
     return Grader(model.language, runs)
 
 
@@ -174,7 +175,7 @@ def _update(trace: str, key: Grader[Any]) -> None:
         raise InputError(f"--update writes only NAME.trace files, so {trace} stays as it is.")
     text = key.right_text()
     if not os.path.exists(trace) or Path(trace).read_bytes() != text.encode():
-        write_file(trace, [text])
+        Target(trace, force=True).write(text)
         output.note(f"wrote {trace}.")
 
 
@@ -182,7 +183,7 @@ def _grade(trace: str, key: Grader[Any], strict: bool, encoding: str | None) -> 
     try:
         text, written = read_trace(trace, encoding)
     except InputError as error:  # Here --encoding is the data's.
-        raise InputError(str(error).replace("--encoding", "--trace-encoding")) from None
+        raise InputError(str(error).replace("`encoding", "`trace_encoding")) from None
     wrong = key.grade(written)
     if strict and not wrong:
         right = key.right_text()

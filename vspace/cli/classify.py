@@ -4,17 +4,12 @@ from typing import Any
 
 import click
 
+from vspace._util.notation import printable
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
-from vspace.dataset.attributes import Instance, Value, instance_text
-from vspace.dataset.schema import Schema
-from vspace.errors import InputError
-from vspace.model import Model, chosen_class, schema_of
-from vspace.notation import printable, unquote
-from vspace.prose import cited, plural, series
-from vspace.reasoning.classification import Classification, Rule, classify, share
-from vspace.traces.reading import instance_cells
-from vspace.version_space import state_of
+from vspace.core.attributes import Instance, instance_text
+from vspace.model.model import Model
+from vspace.reasoning.classification import Classification, Rule
 
 
 @click.command("classify", cls=options.Command)
@@ -35,7 +30,7 @@ def command(
         raise click.UsageError("give either instances, such as big,red,circle, or -T FILE.")
     inputs = Inputs(**given)
     model = inputs.learned()
-    instances: Iterable[Instance] = [_instance(text, schema_of(model)) for text in typed]
+    instances: Iterable[Instance] = [model.schema.instance(text) for text in typed]
     if test:
         instances = inputs.matching(test, model, needs_class=False).instances()
     output.progress("Counting votes")
@@ -50,30 +45,9 @@ def command(
         output.emit(line for answer in answers for line in _lines(answer, rule))
 
 
-def _instance(text: str, schema: Schema) -> Instance:
-    cells, attributes = list(instance_cells(text)), schema.attributes
-    if len(cells) == len(attributes) + 1 and schema.class_attribute.spellings.find(
-        unquote(cells[-1])
-    ):
-        cells.pop()
-    if len(cells) != len(attributes):
-        names = series(cited(attribute.name) for attribute in attributes)
-        raise InputError(
-            f"{cited(text)} has {plural(len(cells), 'value')}. Give one each for {names}."
-        )
-    values: list[Value] = []
-    for attribute, written in zip(attributes, cells, strict=True):
-        try:
-            values.append(None if written == "?" else attribute.read(unquote(written)))
-        except InputError as error:
-            raise InputError(f"instance {cited(text)}: {error}") from None
-    return tuple(values)
-
-
 def _answer(model: Model, x: Instance, rule: Rule, vote: bool) -> dict[str, Any]:
-    states = {value: state_of(space) for value, space in model.spaces.items()}
-    found = {value: _json(classify(state, x, vote)) for value, state in states.items()}
-    chosen = chosen_class(model, [share(state, x, rule) for state in states.values()])
+    found = {value: _json(space.classify(x, vote)) for value, space in model.spaces.items()}
+    chosen = model.predict(x, rule)
     if model.positive is not None:
         return {"instance": x, **found[model.positive], "class": chosen}
     return {"instance": x, "class": chosen, "classes": found}
@@ -88,7 +62,7 @@ def _lines(answer: dict[str, Any], rule: Rule) -> Iterator[str]:
     chosen = "unclassified" if answer["class"] is None else printable(answer["class"])
     if "classes" not in answer:
         decided = answer["verdict"] == "undecided" and rule != "unanimous"
-        yield f"{instance}: {_verdict(answer)}" + f"; -C {rule} says {chosen}" * decided
+        yield f"{instance}: {_verdict(answer)}" + (f"; -C {rule} says {chosen}" if decided else "")
         return
     yield f"{instance}: {chosen}"
     for value, found in answer["classes"].items():

@@ -25,4 +25,4 @@ def command(form: str, **given: Any) -> None:
         declared = [[a.name, "numeric" if a.is_numeric else a.values] for a in attributes]
         output.emit_json({"attributes": declared, "rows": iter(table)})
     else:
-        output.emit(arff_lines(table.relation, attributes, table, table.weights))
+        output.emit(arff_lines(table))

@@ -1,16 +1,14 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
 from vspace.cli import options, output
-from vspace.cli.inputs import Inputs, examples_of, heading
+from vspace.cli.inputs import Inputs, examples_of
 from vspace.cli.output import json_size
-from vspace.dataset.attributes import Example
-from vspace.limits import Deadline
+from vspace.core.examples import in_order
+from vspace.reasoning.counting import StepSizes
 from vspace.traces.writing import class_heading
-from vspace.training import in_order
-from vspace.version_space import VersionSpace, state_of
 
 
 @click.command("count", cls=options.Command)
@@ -25,42 +23,31 @@ def command(steps: bool, positives_first: bool, form: str, **given: Any) -> None
     """
     inputs = Inputs(**given)
     model, data = inputs.start()
-    deadline = inputs.limits.deadline("The table of steps", "-R takes the positives first")
     output.progress("Counting")
     result: dict[str, Any] = {k: json_size(n) for k, n in model.language.sizes()._asdict().items()}
     instances = result["instances"]
     result["concepts"] = instances if instances == "infinite" else f"2^{instances}"
     spaces: dict[str | None, dict[str, Any]] = {}
     for value, space in model.spaces.items():
-        examples, table = examples_of(data, value), {}
+        examples = examples_of(data, value)
         if steps:
-            table["steps"] = list(_steps(space, in_order(examples, positives_first), deadline))
+            table = list(map(_step, space.count_steps(in_order(examples, positives_first))))
+            counts = {"version_space": table[-1]["version_space"], "steps": table}
         else:
             space.learn_many(examples)
-        spaces[heading(model, value)] = {"version_space": json_size(space.count()), **table}
+            counts = {"version_space": json_size(space.count())}
+        spaces[model.heading(value)] = counts
     if form == "json":
         output.emit_json(result | (spaces.get(None) or {"classes": spaces}))
     else:
         output.emit(_lines(result, spaces))
 
 
-def _steps(
-    space: VersionSpace[Any], examples: Iterable[Example], deadline: Deadline
-) -> Iterator[dict[str, Any]]:
-    def sizes() -> dict[str, Any]:
-        return {"S": len(space.S), "G": space.count_G(), "version_space": json_size(space.count())}
-
-    now = sizes()
-    yield {"row": None, "positive": None, **now}
-    for example in examples:
-        if not space.S:
-            return
-        if state_of(space).verdict(example.instance) != example.sign:
-            deadline.check()
-            output.progress(f"Counting at row {example.row}")
-            space.learn_many([example])
-            now = sizes()
-        yield {"row": example.row, "positive": example.positive, **now}
+def _step(sizes: StepSizes) -> dict[str, Any]:
+    example = sizes.example
+    output.progress(f"Counting at row {example.row}" if example else "Counting")
+    row = {"row": example and example.row, "positive": example and example.positive}
+    return row | {"S": sizes.S, "G": sizes.G, "version_space": json_size(sizes.version_space)}
 
 
 def _lines(result: dict[str, Any], spaces: dict[str | None, dict[str, Any]]) -> Iterator[str]:

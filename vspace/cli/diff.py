@@ -12,13 +12,13 @@ from vspace.traces.reading import read_trace
 @options.flag("--strict", help="Count every difference in the text.")
 @click.option(
     "--encoding",
-    "encodings",
+    "encoding",
     metavar="NAME",
     multiple=True,
     help="The encoding of both files. Give it twice, for A and for B.",
 )
 @options.format_option()
-def command(first: str, second: str, strict: bool, encodings: tuple[str, ...], form: str) -> Exit:
+def command(first: str, second: str, strict: bool, encoding: tuple[str, ...], form: str) -> Exit:
     """Example: vspace train -t figure.arff -v | vspace diff - mine.trace
 
     Say whether two traces say the same. Order, spacing, wrapping, kinds of bracket, repeated
@@ -26,8 +26,8 @@ def command(first: str, second: str, strict: bool, encodings: tuple[str, ...], f
     """
     if first == second == "-":
         raise click.UsageError("standard input can be only one of the traces.")
-    a_text, a = read_trace(first, encodings[0] if encodings else None)
-    b_text, b = read_trace(second, encodings[-1] if encodings else None)
+    a_text, a = read_trace(first, encoding[0] if encoding else None)
+    b_text, b = read_trace(second, encoding[-1] if encoding else None)
     difference = compare(a, b) or (compare_bytes(a_text, a, b_text) if strict else None)
     if form == "json":
         step, reasons, heading, _ = difference or (None, [], None, None)

@@ -2,10 +2,10 @@ import os
 
 import click
 
-from vspace.bundled import ABOUT, example_files
+from vspace._util.bundled import ABOUT, example_files
+from vspace._util.files import read_text
+from vspace._util.targets import Target
 from vspace.cli import options, output
-from vspace.errors import InputError
-from vspace.files import read_text, write_file
 
 
 @click.command("examples", cls=options.Command)
@@ -42,9 +42,11 @@ def command(folder: str | None, force: bool, form: str) -> None:
 
 
 def _copy(texts: dict[str, str], force: bool) -> None:
-    for path, text in texts.items():
-        if os.path.exists(path) and not force and read_text(path) != text:
-            raise InputError(f"{path} is already there, and differs. Move it, or add --force.")
-    for path, text in texts.items():
-        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        write_file(path, [text])
+    new = (path for path in texts if force or not _holds(path, texts[path]))
+    for target in [Target(path, force=force) for path in new]:
+        os.makedirs(os.path.dirname(target.path) or ".", exist_ok=True)
+        target.write(texts[target.path])
+
+
+def _holds(path: str, text: str) -> bool:
+    return os.path.isfile(path) and read_text(path) == text

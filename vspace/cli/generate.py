@@ -4,20 +4,18 @@ from typing import Any
 
 import click
 
-from vspace.bundled import example_files, example_path
+from vspace._util.bundled import example_files, example_path
+from vspace._util.errors import InputError
+from vspace._util.notation import printable
+from vspace._util.targets import Target
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, tell
-from vspace.dataset.arff_writer import arff_lines
-from vspace.dataset.attributes import Attribute, Value
+from vspace.core.attributes import Value
+from vspace.core.candidate_elimination import candidate_elimination
+from vspace.core.step import Status
 from vspace.dataset.dataset import Dataset
 from vspace.dataset.loading import read_dataset
-from vspace.errors import InputError
-from vspace.exercises import Request, exercise
-from vspace.files import write_file
-from vspace.learners.candidate_elimination import candidate_elimination
-from vspace.learners.step import Status
-from vspace.model import untrained
-from vspace.notation import printable
+from vspace.teaching.exercises import Request, exercise
 from vspace.traces.writing import trace_lines
 
 _NUMBERS = 9
@@ -77,20 +75,16 @@ def command(
     """
     inputs, stem = Inputs(**given), name.removesuffix(".arff")
     source = read_dataset(inputs.data or example_files()["figure.arff"], inputs.reading, False)
-    language = untrained(
-        source, inputs.language or "conjunctions", inputs.groups(), inputs.limits
-    ).language
+    language = inputs.untrained(source).language
     tell(source.notes)
     output.progress("Searching")
     request = Request(examples, Status(outcome), negative_first, max_g)
     rows = exercise(language, _values(source), request, seed, inputs.limits)
-    label = "class"
-    while any(attribute.name == label for attribute in language.attributes):
-        label += "_"
-    attributes = [*language.attributes, Attribute(label, ("positive", "negative"))]
     files = {
-        ".arff": arff_lines(
-            f"exercise-{seed}", attributes, ((*e.instance, e.sign) for e in rows), {}
+        ".arff": iter(
+            Dataset.from_examples(language.attributes, rows, f"exercise-{seed}")
+            .to_arff()
+            .splitlines()
         ),
         ".trace": trace_lines(language, candidate_elimination(language, rows, inputs.limits)),
     }
@@ -105,7 +99,7 @@ def command(
                 f"{stem + ending} is already there. Choose another -o, or add --force."
             )
     for ending, lines in files.items():
-        write_file(stem + ending, (line + "\n" for line in lines))
+        Target(stem + ending, force=True).write_lines(lines)
     output.emit(printable(stem + ending) for ending in files)
 
 

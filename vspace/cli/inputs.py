@@ -2,29 +2,21 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import click
 
-from vspace.bundled import example_path
+from vspace._util.bundled import example_path
+from vspace._util.errors import InputError
+from vspace._util.limits import DEFAULT_LIMITS, Limits
+from vspace._util.targets import Target
 from vspace.cli import output
-from vspace.dataset.attributes import Example
+from vspace.core.examples import Example
 from vspace.dataset.dataset import Dataset
 from vspace.dataset.loading import Reading, read_dataset
-from vspace.dataset.schema import read_matching
-from vspace.errors import InputError
+from vspace.languages import DEFAULT_LANGUAGE, name_of
 from vspace.languages.taxonomy import Taxonomy, read_taxonomy
-from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.model import (
-    Model,
-    continued,
-    learn,
-    narrowed,
-    only_space,
-    schema_of,
-    taxonomy_in_use,
-    untrained,
-)
+from vspace.model.model import Model, taxonomy_in_use
 
 
 class Inputs(NamedTuple):
@@ -42,6 +34,7 @@ class Inputs(NamedTuple):
     encoding: str | None = None
     taxonomy: str | None = None
     language: str | None = None
+    notation: Literal["weka", "mitchell"] = "weka"
     max_boundary: int = DEFAULT_LIMITS.max_boundary
     max_seconds: float = DEFAULT_LIMITS.max_seconds
 
@@ -67,38 +60,44 @@ class Inputs(NamedTuple):
             output.note(f"{self.taxonomy}: not in this folder, so using the bundled example.")
         return read_taxonomy(bundled or self.taxonomy)
 
+    def untrained(self, data: Dataset) -> Model:
+        model = Model.untrained(data, self.language or DEFAULT_LANGUAGE, self.groups(), self.limits)
+        model.language.notation = self.notation
+        return model
+
     def start(self) -> tuple[Model, Dataset | None]:
         """The model before the training data, and that data if there is any."""
         output.progress("Reading")
+        data: Dataset | None
         if self.saved is None:
             data = read_dataset(self.path, self.reading)
-            model = untrained(data, self.language or "conjunctions", self.groups(), self.limits)
-        elif self.data is None:
-            return self._loaded(self.saved), None
+            model = self.untrained(data)
         else:
-            model, data = continued(self._loaded(self.saved), self.data, self.reading)
-        tell(data.notes)
+            model = self._loaded(self.saved)
+            data = None if self.data is None else model.read_more(self.data, self.reading)
+            model.language.notation = self.notation
+        tell([] if data is None else data.notes)
         output.progress("Learning")
         return model, data
 
     def learned(self) -> Model:
         model, data = self.start()
-        if data is not None:
-            learn(model, data)
+        model.learn(data)
         return model
 
     def concept(self) -> tuple[Model, Dataset]:
-        """For a command that needs the rows of one concept."""
+        """For a command that needs the rows, and not a saved model."""
         model, data = self._replace(data=self.path).start()
         assert data is not None
-        only_space(model)
         return model, data
 
     def matching(self, path: str, model: Model, needs_class: bool = True) -> Dataset:
         """A test file, or a pool."""
         if path == "-" == self.data:
             raise click.UsageError("standard input can serve only one of the files.")
-        data = read_matching(path, schema_of(model), model.positive, self.reading, needs_class)
+        from vspace.dataset.matching import read_matching
+
+        data = read_matching(path, model.schema, model.positive, self.reading, needs_class)
         tell(data.notes)
         return data
 
@@ -108,21 +107,28 @@ class Inputs(NamedTuple):
         if target and os.path.exists(target) and any(os.path.samefile(target, s) for s in sources):
             raise InputError(f"{target} is an input of this command. Write to another file.")
 
-    def protect_from_saving(self, target: str | None, other_input: str | None) -> None:
+    def model_target(self, save: str | None, force: bool, other: str | None) -> Target | None:
         """A model may replace itself, but not where --positive drops its other classes."""
-        self.protect(target, other_input, self.saved if self.positive else None)
+        if save is None:
+            return None
+        from vspace.model.file import MODEL
+
+        self.protect(save, other, self.saved if self.positive else None)
+        return Target(save, MODEL, force)
 
     def _loaded(self, path: str) -> Model:
-        from vspace.model_file import load_model
+        from vspace.model.file import load_model
 
         model = load_model(path, self.limits)
-        other_language = self.language not in (None, model._language_name)
+        other_language = self.language not in (None, name_of(type(model.language)))
         if self.class_attribute or self.ignore or self.numeric:
             output.note(f"{path} keeps its own class and attributes, whatever the options say.")
-        groups = taxonomy_in_use(self.groups(), schema_of(model))
-        if other_language or (self.taxonomy and groups != model._taxonomy):
+        groups = taxonomy_in_use(self.groups(), model.schema)
+        if other_language or (self.taxonomy and groups != model.taxonomy):
             raise InputError(f"{path} was learned in another language or taxonomy, which it keeps.")
-        return model if self.positive is None else narrowed(model, self.positive)
+        if self.positive is not None:
+            model.narrow(self.positive)
+        return model
 
 
 def tell(notes: Iterable[str]) -> None:
@@ -132,8 +138,3 @@ def tell(notes: Iterable[str]) -> None:
 
 def examples_of(data: Dataset | None, value: str | None) -> Iterable[Example]:
     return () if data is None else data.examples(value)
-
-
-def heading(model: Model, value: str) -> str | None:
-    """The class, if the model has several and its output must say which."""
-    return value if model.positive is None else None

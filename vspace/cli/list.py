@@ -6,7 +6,6 @@ import click
 
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
-from vspace.model import only_space
 
 
 @click.command("list", cls=options.Command)
@@ -24,7 +23,7 @@ def command(boundary: str | None, limit: int | None, form: str, **given: Any) ->
 
     Stream the version space or a boundary, one hypothesis a line.
     """
-    space = only_space(Inputs(**given).learned())
+    space = Inputs(**given).learned().space
     output.progress("Listing")
     members = space.S if boundary == "S" else space.iter_G() if boundary else space.members()
     if not space.S:
@@ -33,4 +32,4 @@ def command(boundary: str | None, limit: int | None, form: str, **given: Any) ->
     if form == "json":
         output.emit_json(map(space.language.to_json, members))
     else:
-        output.emit(map(space.language.show, members))
+        output.emit(map(space.language.notated, members))

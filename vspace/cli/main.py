@@ -7,9 +7,9 @@ from importlib import import_module
 import click
 
 from vspace import __version__
+from vspace._util.errors import InputError, LimitError
 from vspace.cli import output
 from vspace.cli.options import Command, Exit
-from vspace.errors import InputError, LimitError
 
 COMMANDS = (
     *("train", "diff", "check", "count", "list", "classify", "query"),

@@ -7,7 +7,9 @@ from typing import Any, Protocol, TypeVar
 
 import click
 
-from vspace.limits import DEFAULT_LIMITS
+from vspace._util.limits import DEFAULT_LIMITS
+from vspace.cli import output
+from vspace.languages import DEFAULT_LANGUAGE, LANGUAGES
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -36,6 +38,11 @@ class Command(click.Command):
         with formatter.indentation():
             formatter.write_text(" ".join(description.split()))
         self.format_options(ctx, formatter)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        flags = {p.name: p.opts + p.secondary_opts for p in self.params if p.name}
+        output.use_flags(flags)
+        return super().invoke(ctx)
 
     def get_short_help_str(self, limit: int = 45) -> str:
         return (self.help or "").partition("\n\n")[2].strip().partition(".")[0] + "."
@@ -128,9 +135,10 @@ data_options: Decorator = together(
     file_option("--taxonomy", help="Groups of values, in TOML."),
     click.option(
         "--language",
-        type=click.Choice(["conjunctions", "pairs"]),
-        help="The hypothesis language.  [default: conjunctions]",
+        type=click.Choice(list(LANGUAGES)),
+        help=f"The hypothesis language.  [default: {DEFAULT_LANGUAGE}]",
     ),
+    choice("--notation", of=("weka", "mitchell"), help="How hypotheses are written."),
     click.option(
         "--max-boundary",
         type=click.IntRange(1),
@@ -151,8 +159,12 @@ model_options: Decorator = together(
     file_option("-l", "saved", help="Load a model. With -t, go on learning."), data_options
 )
 positives_first: Decorator = flag("-R", "positives_first", help="Take the positive examples first.")
-save_option: Decorator = click.option(
-    "-d", "save", type=TARGET, metavar="FILE", help="Save the model, as JSON."
+force_option: Decorator = flag(
+    "--force", help="Overwrite a file of another kind, or a read-only one."
+)
+save_option: Decorator = together(
+    click.option("-d", "save", type=TARGET, metavar="FILE", help="Save the model, as JSON."),
+    force_option,
 )
 rule_option: Decorator = choice(
     "-C",

@@ -13,12 +13,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TextIO
 
-from vspace.notation import printable
+from vspace._util.notation import printable
 
 if TYPE_CHECKING:
     from vspace.cli.terminal import Spinner
 
 _spinner: "Spinner | None" = None
+_flags: dict[str, list[str]] = {}
 
 
 def prepare() -> None:
@@ -46,7 +47,7 @@ def emit(lines: Iterable[str], stepwise: bool = False) -> None:
     elif stepwise or stdout.isatty():
         for line in lines:
             stdout.write(line + "\n")
-            if not line.startswith(("Instance:", "S = ")):
+            if not line.startswith(("Instance:", "S")):
                 stdout.flush()
     else:
         while batch := list(islice(lines, 64)):
@@ -74,7 +75,7 @@ def _json_pieces(value: Any) -> Iterator[str]:
     if isinstance(value, Iterator):
         yield "["
         for index, item in enumerate(value):
-            yield ",\n" * (index > 0)
+            yield ",\n" if index else ""
             yield from _json_pieces(item)
         yield "]"
     elif isinstance(value, dict) and any(isinstance(v, Iterator | dict) for v in value.values()):
@@ -98,11 +99,31 @@ def table_lines(rows: Sequence[Sequence[object]], left: Sequence[int] = ()) -> I
         yield "  ".join(cells).rstrip()
 
 
+def use_flags(flags: dict[str, list[str]]) -> None:
+    """The running command's flags, by the name of their parameter."""
+    global _flags
+    _flags = {"only_statistics": ["-o"], "force": ["--force"]} | flags
+
+
+def with_flags(message: str) -> str:
+    """The library's message, with a flag in place of each `parameter` or `parameter=value`."""
+
+    def flag(match: re.Match[str]) -> str:
+        name, value = match.groups()
+        if name not in _flags:
+            return match[0]
+        if value in (None, "True", "False"):
+            return _flags[name][-1 if value == "False" else 0]
+        return _flags[name][0] + " " + value.strip("'[]")
+
+    return re.sub(r"(?<!\S)`([a-z_]+)(?:=([^`]+))?`", flag, message) if "`" in message else message
+
+
 def note(message: str, kind: str = "note") -> None:
     label = _spinner.label if _spinner and kind == "note" else None
     stop_progress()
     with suppress(OSError):  # The results matter more than a note with nowhere to go.
-        print(f"{kind}: {printable(message)}", file=sys.stderr, flush=True)
+        print(f"{kind}: {printable(with_flags(message))}", file=sys.stderr, flush=True)
     if label:
         progress(label)
 

@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Iterator
 from statistics import fmean
@@ -5,17 +6,17 @@ from typing import Any
 
 import click
 
+from vspace._util.prose import plural
+from vspace._util.targets import Target
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
-from vspace.dataset.attributes import Example, Instance, instance_text, named_values
-from vspace.learners.step import Step
-from vspace.model import Model, only_space
-from vspace.model_file import save_model
-from vspace.prose import plural
+from vspace.core.attributes import Instance, instance_text, named_values
+from vspace.core.step import Step
+from vspace.model.file import model_text
+from vspace.model.model import Model
 from vspace.reasoning.queries import Query, best_query
 from vspace.reasoning.simulation import LearningCurves
 from vspace.traces.writing import state_lines
-from vspace.version_space import restored, state_of
 
 
 @click.command("query", cls=options.Command)
@@ -47,6 +48,7 @@ def command(
     trials: int,
     seed: int,
     save: str | None,
+    force: bool,
     form: str,
     **given: Any,
 ) -> None:
@@ -64,19 +66,19 @@ def command(
     if simulate:
         model, data = inputs.concept()
         output.progress("Simulating")
-        _print_curves(only_space(model).simulate(data.examples(), trials, seed), form)
+        _print_curves(model.space.simulate(data.examples(), trials, seed), form)
         return
-    inputs.protect_from_saving(save, pool)
+    target = inputs.model_target(save, force, pool)
     model = inputs.learned()
-    space = state_of(only_space(model))
+    space = model.space.state
     rows = list(inputs.matching(pool, model, needs_class=False).instances()) if pool else None
     if interactive:
-        _play(model, rows, save)
+        _play(model, rows, target)
         return
     output.progress("Searching")
     query = best_query(space, rows)
-    if save:
-        save_model(model, save)
+    if target:
+        target.write(model_text(model))
     row = {"row": rows.index(query.instance) + 1} if rows and query.instance else {}
     if form == "json":
         output.emit_json(query._asdict() | row)
@@ -98,21 +100,23 @@ def _nothing_to_ask(query: Query) -> str:
     return f"No label would teach anything: {why.get(query.votes_total, agree)}."
 
 
-def _play(model: Model, pool: list[Instance] | None, save: str | None) -> None:
-    history = [state_of(only_space(model))]
+def _play(model: Model, pool: list[Instance] | None, target: Target | None) -> None:
+    def save() -> None:
+        if target:
+            target.write(model_text(model))
+
+    dialogue = model.space.dialogue(pool)
+    if target and not os.path.exists(target.path):  # One that is there may be another run's.
+        save()
     while True:
-        space = history[-1]
-        if save:  # After every answer, so that an interrupt loses none.
-            model.spaces[str(model.positive)] = restored(space)
-            save_model(model, save)
         output.progress("Searching")
-        query = best_query(space, pool)
+        query = dialogue.ask()
         if query.instance is None:
             output.emit([_nothing_to_ask(query)])
             break
         output.emit(
             [
-                f"Question {len(history)}: {instance_text(query.instance)}",
+                f"Question {len(dialogue.answers) + 1}: {instance_text(query.instance)}",
                 "  " + named_values(model.language.attributes, query.instance),
                 "  " + _split(query),
             ]
@@ -121,12 +125,14 @@ def _play(model: Model, pool: list[Instance] | None, save: str | None) -> None:
         if answer == "quit":
             break
         if answer != "undo":
-            history.append(space.after([Example(query.instance, answer == "yes")]))
-        elif len(history) > 1:
-            history.pop()
+            dialogue.answer(query.instance, answer == "yes")
+        elif dialogue.answers:
+            dialogue.undo()
         else:
             output.note("there is nothing to undo.")
-    output.emit(state_lines(model.language, Step(None, space.S, space.G)))
+        save()  # After every answer, so that an interrupt loses none.
+    save()
+    output.emit(state_lines(model.language, Step(None, model.space.S, model.space.G)))
 
 
 def _answer() -> str:

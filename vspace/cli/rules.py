@@ -4,8 +4,9 @@ import click
 
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
-from vspace.evaluation.experiment import Experiment
-from vspace.evaluation.predictions import Claim, Classes
+from vspace.evaluation.experiment import Experiment, Results
+from vspace.evaluation.predictions import Classes
+from vspace.reasoning.classification import Claim
 from vspace.reasoning.rules import learn_rules
 from vspace.views.diagnosis import rule_lines
 
@@ -35,8 +36,9 @@ def command(test_path: str | None, per_class: bool, form: str, **given: Any) -> 
         claim = Claim(
             lambda x: any(language.covers(h, x) for h in rules), language.tested_attributes(rules)
         )
+        claims = {str(model.positive): claim}
         classes = Classes(test.class_attribute.values, model.positive)
-        experiment = Experiment(classes, {str(model.positive): claim}, data, test)
+        experiment = Results(Experiment(data, test), classes, claims, lambda _: claims)
     if form == "text":
         output.emit(rule_lines(language, found))
         if experiment:

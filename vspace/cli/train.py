@@ -3,18 +3,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from vspace._util.prose import cited, plural, row_list
 from vspace.cli import options, output
-from vspace.cli.inputs import Inputs, examples_of, heading
+from vspace.cli.inputs import Inputs
 from vspace.cli.options import Exit
 from vspace.cli.train_output import Runs, learned_json, learned_lines
 from vspace.cli.weka_flags import Evaluation, evaluation_options
 from vspace.dataset.dataset import Dataset
-from vspace.model import Model, blank_like, schema_of
-from vspace.prose import cited, plural, row_list
-from vspace.training import CANDIDATE_ELIMINATION, SIMPLER, Method, Training
+from vspace.model.model import Model
+from vspace.model.run import CANDIDATE_ELIMINATION, SIMPLER, Method
 
 if TYPE_CHECKING:
-    from vspace.evaluation.experiment import Claims, Experiment
+    from vspace.evaluation.experiment import Experiment, Results
 
 
 @click.command("train", cls=options.Command)
@@ -46,6 +46,7 @@ def command(
     form: str,
     expect: str | None,
     save: str | None,
+    force: bool,
     **given: Any,
 ) -> Exit:
     """Example: vspace train -t figure.arff -v
@@ -56,35 +57,37 @@ def command(
     evaluation = Evaluation(*map(given.pop, Evaluation._fields))
     inputs = Inputs(**given)
     _check_usage(inputs, method, evaluation, form)
-    inputs.protect_from_saving(save, evaluation.test)
+    target = inputs.model_target(save, force, evaluation.test)
     model, data = inputs.start()
-    data, test = _training_and_test(inputs, evaluation, model, data)
-    shown = evaluation.shown_numbers(len(schema_of(model).layout))
+    shown = evaluation.shown_numbers(len(model.schema.layout))
+    with_training = not verbose and form == "weka" and data is not None
+    evaluated = with_training or (form == "json" and evaluation.only_statistics)
+    experiment = None
+    if evaluated or evaluation.is_asked_for:
+        experiment = _experiment(inputs, evaluation, model, data)
+        data = experiment.training
 
     started = time.monotonic()
-    runs = _train(model, data, method)
+    learned = model.learn(data, method, output.progress)
     seconds = time.monotonic() - started
+    runs = {model.heading(value): run for value, run in learned.items()}
     _tell_what_was_set_aside(runs, method)
-    if save:
-        from vspace.model_file import save_model
+    if target:
+        from vspace.model.file import model_text
 
-        save_model(model, save)
+        target.write(model_text(model))
 
     traced = (verbose or print_trace) and not no_trace
     quiet = not traced and (evaluation.only_statistics or evaluation.shown is not None)
-    with_training = not verbose and form == "weka" and data is not None
+    results = experiment.of_model(model, learned, method) if experiment else None
     if form == "json":
-        result = learned_json(runs, traced, quiet)
-        if evaluation.is_asked_for or evaluation.only_statistics:
-            experiment = _experiment(model, runs, data, test, method, evaluation)
-            result["evaluation"] = experiment.as_json(not verbose)
-        output.emit_json(result)
+        figures = {"evaluation": results.as_json(not verbose)} if results else {}
+        output.emit_json(learned_json(runs, traced, quiet) | figures)
     else:
         if not quiet:
             output.emit(learned_lines(runs, form, traced), stepwise=True)
-        if with_training or evaluation.is_asked_for:
-            experiment = _experiment(model, runs, data, test, method, evaluation)
-            _evaluate(experiment, evaluation, shown, with_training, seconds)
+        if results:
+            _evaluate(results, evaluation, shown, with_training, seconds)
     return _outcome(runs, expect, method)
 
 
@@ -111,30 +114,6 @@ def _check_usage(inputs: Inputs, method: Method, evaluation: Evaluation, form: s
         raise click.UsageError("-p prints Weka's table. For JSON, use vspace classify -T FILE.")
 
 
-def _training_and_test(
-    inputs: Inputs, evaluation: Evaluation, model: Model, data: Dataset | None
-) -> tuple[Dataset | None, Dataset | None]:
-    if evaluation.test:
-        same = evaluation.test == inputs.data
-        return data, data if same else inputs.matching(evaluation.test, model)
-    if data is not None and (evaluation.split or evaluation.folds_to_run):
-        from vspace.evaluation.folds import check_folds, percentage_split
-
-        check_folds(evaluation.folds_to_run or 0, len(data))
-        if evaluation.split:
-            seed = None if evaluation.preserve_order else evaluation.seed
-            training, test = map(data.take, percentage_split(len(data), evaluation.split, seed))
-            return training, test
-    return data, None
-
-
-def _train(model: Model, data: Dataset | None, method: Method) -> Runs:
-    return {
-        heading(model, value): Training(space, examples_of(data, value), method, output.progress)
-        for value, space in model.spaces.items()
-    }
-
-
 def _tell_what_was_set_aside(runs: Runs, method: Method) -> None:
     for value, run in runs.items():
         if run.diagnosis is None:
@@ -150,32 +129,25 @@ def _tell_what_was_set_aside(runs: Runs, method: Method) -> None:
 
 
 def _experiment(
-    model: Model,
-    runs: Runs,
-    data: Dataset | None,
-    test: Dataset | None,
-    method: Method,
-    evaluation: Evaluation,
+    inputs: Inputs, evaluation: Evaluation, model: Model, data: Dataset | None
 ) -> "Experiment":
     from vspace.evaluation.experiment import Experiment
-    from vspace.evaluation.predictions import Classes
 
-    def claims(trained: Runs) -> "Claims":
-        return {
-            value: run.claim() for value, run in zip(model.spaces, trained.values(), strict=True)
-        }
-
-    def learn(fold: Dataset) -> "Claims":
-        return claims(_train(blank_like(model), fold, method))
-
-    label = schema_of(model).class_attribute if test is None else test.class_attribute
-    classes = Classes(label.values, model.positive)
-    is_split, folds = bool(evaluation.split), evaluation.folds_to_run
-    return Experiment(classes, claims(runs), data, test, is_split, folds, evaluation.seed, learn)
+    test = None
+    if evaluation.test:
+        test = data if evaluation.test == inputs.data else inputs.matching(evaluation.test, model)
+    return Experiment(
+        data,
+        test,
+        folds=evaluation.folds_to_run,
+        split=evaluation.split,
+        seed=evaluation.seed,
+        preserve_order=evaluation.preserve_order,
+    )
 
 
 def _evaluate(
-    experiment: "Experiment",
+    results: "Results",
     evaluation: Evaluation,
     shown: list[int] | None,
     with_training: bool,
@@ -186,12 +158,12 @@ def _evaluate(
     started = time.monotonic()
     if evaluation.shown is not None:
         output.progress("Evaluating")
-        table = PredictionTable(experiment.classes, shown, evaluation.distribution)
-        output.emit(experiment.prediction_lines(table))
+        table = PredictionTable(results.classes, shown, evaluation.distribution)
+        output.emit(results.prediction_lines(table))
     else:
-        for part in experiment.parts(with_training):
+        for part in results.experiment.parts(with_training):
             output.progress("Evaluating")
-            output.emit(experiment.report_lines(part, evaluation.per_class))
+            output.emit(results.report_lines(part, evaluation.per_class))
         output.emit([""])
     output.aside(f"Time taken to build model: {seconds:.2f} seconds")
     output.aside(f"Time taken to test model: {time.monotonic() - started:.2f} seconds")
@@ -207,7 +179,7 @@ def _outcome(runs: Runs, expect: str | None, method: Method) -> Exit:
         if expect and not run.meets(expect):
             which = "" if value is None else f" of class {cited(value)}"
             output.note(
-                f"expected {expect}, but the version space{which} is {run.space.status}.", "failed"
+                f"expected {expect}, but the version space{which} is {run.end.status}.", "failed"
             )
             return Exit.DIFFERENT
     return Exit.DONE

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from vspace.learners.step import Guess, Step
+from vspace.core.step import Guess, Step
+from vspace.model.run import Run
 from vspace.traces import writing
-from vspace.training import Training
 
-Runs = dict[str | None, Training]
+Runs = dict[str | None, Run]
 """By class, or under None where there is one concept."""
 
 
@@ -15,7 +15,7 @@ def learned_lines(runs: Runs, form: str, traced: bool) -> Iterator[str]:
     if form in ("markdown", "latex"):
         from vspace.views.tables import latex_lines, markdown_lines
 
-        language = next(iter(runs.values())).space.language
+        language = next(iter(runs.values())).language
         table = markdown_lines if form == "markdown" else latex_lines
         yield from table(language, ((value, run.steps()) for value, run in runs.items()))
         return
@@ -25,8 +25,8 @@ def learned_lines(runs: Runs, form: str, traced: bool) -> Iterator[str]:
         yield from _lines(run, form, traced)
 
 
-def _lines(run: Training, form: str, traced: bool) -> Iterator[str]:
-    language, simpler = run.space.language, run.simpler
+def _lines(run: Run, form: str, traced: bool) -> Iterator[str]:
+    language, simpler = run.language, run.simpler
     if form == "explain":
         from vspace.views.narration import explain_lines
 
@@ -37,7 +37,7 @@ def _lines(run: Training, form: str, traced: bool) -> Iterator[str]:
         return writing.guess_lines(language, run.last_guess, simpler.keeps_all)
     if traced:
         return writing.trace_lines(language, run.steps())
-    return writing.state_lines(language, Step(None, run.space.S, run.space.G))
+    return writing.state_lines(language, Step(None, run.end.S, run.end.G))
 
 
 def learned_json(runs: Runs, traced: bool, status_only: bool) -> dict[str, Any]:
@@ -45,9 +45,9 @@ def learned_json(runs: Runs, traced: bool, status_only: bool) -> dict[str, Any]:
     return results.get(None) or {"classes": results}
 
 
-def _json(run: Training, traced: bool, status_only: bool) -> dict[str, Any]:
+def _json(run: Run, traced: bool, status_only: bool) -> dict[str, Any]:
     def listed(hypotheses: tuple[Any, ...]) -> list[Any]:
-        return list(map(run.space.language.to_json, hypotheses))
+        return list(map(run.language.to_json, hypotheses))
 
     def entry(step: Step[Any] | Guess[Any]) -> dict[str, Any]:
         assert step.example
@@ -56,11 +56,11 @@ def _json(run: Training, traced: bool, status_only: bool) -> dict[str, Any]:
             return row | {"S": listed(step.S), "G": listed(step.G)}
         return row | {"hypotheses": listed(step.hypotheses), "check": step.check}
 
-    result: dict[str, Any] = {"status": run.space.status}
+    result: dict[str, Any] = {"status": run.end.status}
     if not status_only:
-        result["S"] = listed(run.space.S)
+        result["S"] = listed(run.end.S)
         # Find-S is there for the spaces whose G is out of reach.
-        result["G"] = None if run.simpler and not run.simpler.keeps_all else listed(run.space.G)
+        result["G"] = None if run.simpler and not run.simpler.keeps_all else listed(run.end.G)
         if run.simpler:
             result["hypotheses"] = listed(run.last_guess.hypotheses)
     if run.diagnosis:

@@ -1,1 +1,1 @@
-"""Files in, attributes and examples out."""
+"""What is in this file or frame? One reader for each format."""

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from vspace.dataset.attributes import Attribute, Kind
+from vspace._util.errors import InputError, error_at
+from vspace._util.files import require_decoded
+from vspace._util.notation import QUOTED, is_quoted, unquote
+from vspace._util.prose import cited, suggestion
+from vspace.core.attributes import Attribute, Kind
 from vspace.dataset.table import MAX_ATTRIBUTES, Column, Table
-from vspace.errors import InputError, error_at
-from vspace.files import require_decoded
-from vspace.notation import QUOTED, is_quoted, unquote
-from vspace.prose import cited, suggestion
 
 WORD = r"""[^\0- ,{}%'"][^\0- ,{}%]*+"""
 _TOKEN = re.compile(rf"""{QUOTED}|{WORD}|[{{}},'"]|%.*""")

@@ -1,7 +1,7 @@
 """The rows of an ARFF file.
 
 liac-arff decodes them, once each is respelled in the one form that it reads without fail.
-Runs of plain dense rows go past it, a column at a time, which is many times faster.
+In a large file, runs of plain dense rows go past it, a column at a time: many times faster.
 """
 
 import re
@@ -9,17 +9,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice, repeat
 
-import arff
-
+from vspace._util.errors import InputError, error_at
+from vspace._util.files import require_decoded
+from vspace._util.notation import NUMBER, QUOTED, unquote
+from vspace._util.prose import cited, plural
+from vspace.core.attributes import Value
 from vspace.dataset.arff_header import WORD, Header, tokens
-from vspace.dataset.attributes import Value
+from vspace.dataset.liac import liac_arff
 from vspace.dataset.table import Column, Table
-from vspace.errors import InputError, error_at
-from vspace.files import require_decoded
-from vspace.notation import NUMBER, QUOTED, unquote
-from vspace.prose import cited, plural
 
 _PLAIN_CELL = re.compile(rf"[ \t]*({QUOTED}|{WORD})[ \t]*")
+_ORDINARY_CELLS = 1000
 _CELLS_PER_BATCH = 8192  # Small enough to stay in the processor's cache.
 
 
@@ -30,10 +30,10 @@ def read_arff(table: Table, lines: Iterator[str], match_case: bool) -> None:
     rows.add_one(header.first_row, header.line)
     line, width = header.line + 1, len(table.columns)
     while batch := list(islice(lines, max(32, _CELLS_PER_BATCH // width))):
-        start = 0
+        start, is_large = 0, (len(table) + len(batch)) * width > _ORDINARY_CELLS
         for commas, same in groupby(map(str.count, batch, repeat(","))):
             run = batch[start : start + len(list(same))]
-            if commas != width - 1 or not rows.add_plain(run, line):
+            if not (is_large and commas == width - 1 and rows.add_plain(run, line)):
                 for offset, text in enumerate(run):
                     rows.add_one(text, line + offset)
             start, line = start + len(run), line + len(run)
@@ -70,7 +70,7 @@ class _Coder(dict[str, int]):
         if value is None:
             self._respelled = f"{cited(text)} as missing."
         elif isinstance(value, str) and value != text:
-            self._respelled = f"{cited(text)} as {cited(value)}. --match-case refuses it."
+            self._respelled = f"{cited(text)} as {cited(value)}. `match_case` refuses it."
         return value
 
     def code(self, value: Value) -> int:
@@ -120,6 +120,7 @@ class _Rows:
         except InputError as error:
             raise error_at(self.table.source, line, error) from None
         if self._decoded is None:
+            arff = liac_arff()
             self._decoded = arff.load(self._respelled_file(), return_type=arff.DENSE_GEN)["data"]
         for coder, value in zip(self.coders, next(self._decoded), strict=True):
             code = 0 if coder.column.unusable else coder.code(value)

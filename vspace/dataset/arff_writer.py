@@ -1,13 +1,13 @@
 """A table as clean ARFF, written by liac-arff."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
-import arff
-
-from vspace.dataset.attributes import Attribute, Instance, Value
-from vspace.notation import exact, quote
+from vspace._util.notation import exact, quote
+from vspace.core.attributes import Value
+from vspace.dataset.liac import liac_arff
+from vspace.dataset.table import Table
 
 _TYPES = {"integer": "INTEGER", "real": "NUMERIC"}
 _ROWS_PER_BATCH = 10_000
@@ -32,20 +32,16 @@ class _StandIns(dict[str, str]):
         return re.sub(r"<(\d+)>", lambda match: self._quoted[int(match[1])], line)
 
 
-def arff_lines(
-    relation: str,
-    attributes: Sequence[Attribute],
-    rows: Iterable[Instance],
-    weights: Mapping[int, float],
-) -> Iterator[str]:
-    safe = _StandIns()
+def arff_lines(table: Table) -> Iterator[str]:
+    attributes, weights = [column.attribute for column in table.columns], table.weights
+    arff, safe = liac_arff(), _StandIns()
     declared = [
         (safe[a.name], _TYPES.get(a.kind) or [safe[v] for v in a.values]) for a in attributes
     ]
-    document = {"relation": safe[relation], "attributes": declared}
+    document = {"relation": safe[table.relation], "attributes": declared}
     header = arff.dumps(document).splitlines()
     yield from map(safe.restored, header)
-    numbered = enumerate(rows)
+    numbered = enumerate(table)
     while batch := list(islice(numbered, _ROWS_PER_BATCH)):
         data = [list(map(safe.cell, row)) for _, row in batch]
         lines = arff.dumps({**document, "data": data}).splitlines()[len(header) :]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from vspace.dataset.attributes import AFFIRMATIVE, Attribute, folded
+from vspace._util.errors import error_at
+from vspace._util.notation import NUMBER
+from vspace._util.prose import cited
+from vspace.core.attributes import AFFIRMATIVE, Attribute, folded
 from vspace.dataset.table import Column, Table
-from vspace.errors import error_at
-from vspace.notation import NUMBER
-from vspace.prose import cited
 
 _LABELS = {*AFFIRMATIVE, "negative", "neg", "no", "n", "false", "f", "0", "-", "negativo", "não"}
 
@@ -25,7 +25,7 @@ def is_header(table: Table, first: list[str], expected: Sequence[Attribute]) -> 
         return as_names >= as_values
     header, is_clear = _looks_like_names(table, keys)
     if header and not is_clear:
-        table.note(f"line {table.lines[0]} was read as names. If it is data, use --no-header.")
+        table.note(f"line {table.lines[0]} was read as names. If it is data, use `header=False`.")
     return header
 
 
@@ -111,5 +111,5 @@ def _reject_second_header(table: Table) -> None:
 def _reject_repeated_header(table: Table) -> None:
     """Files that were joined end to end repeat their header, which must not pass for a row."""
     if repeats := _repeats(table):
-        problem = "this row repeats the header. Delete it, or if both are data use --no-header."
+        problem = "this row repeats the header. Delete it, or if both are data use `header=False`."
         raise error_at(table.source, table.lines[repeats[0]], problem)

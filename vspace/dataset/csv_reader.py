@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from vspace.dataset.attributes import Attribute
+from vspace._util.errors import InputError, error_at
+from vspace._util.files import MAX_LINE, require_decoded
+from vspace._util.prose import plural
+from vspace.core.attributes import Attribute
 from vspace.dataset.csv_header import is_header, name_columns
 from vspace.dataset.table import MAX_ATTRIBUTES, Column, Table
-from vspace.errors import InputError, error_at
-from vspace.files import MAX_LINE, require_decoded
-from vspace.prose import plural
 
 Record = tuple[int, list[str]]
 """A row's first line, and its cells."""
@@ -44,7 +44,7 @@ def read_csv(
         table.note(f"skipped the title above line {table.lines[0]}. If it is data, fill its row.")
     name_columns(table, first if header else None)
     if guessed and not header:
-        table.note(f"line {table.lines[0]} was read as data. If it holds names, use --header.")
+        table.note(f"line {table.lines[0]} was read as data. If it holds names, use `header=True`.")
 
 
 def _separator(lines: list[str]) -> str:

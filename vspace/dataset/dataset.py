@@ -3,73 +3,92 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, repeat
 
-from vspace.dataset.attributes import Attribute, Example, Instance, Value
+from vspace._util.errors import InputError
+from vspace._util.prose import cited, series
+from vspace.core.attributes import Attribute, Instance, Value
+from vspace.core.examples import Example, Examples, checked
+from vspace.dataset.schema import Schema
 from vspace.dataset.table import Column, Table
-from vspace.errors import InputError
-from vspace.prose import cited, series
 
 
 class Dataset:
     """What `load` returns: the attributes, the class attribute and the rows."""
 
     def __init__(self, table: Table, label: Column, positive: str | None) -> None:
-        self._table = table
-        self._label = label
-        self._features = [column for column in table.columns if column is not label]
+        self.table = table
+        self.label = label
+        self.features = [column for column in table.columns if column is not label]
         self.positive = positive
         """The class value of the concept, or None where each class is a concept of its own."""
 
+    @staticmethod
+    def from_examples(
+        attributes: Sequence[Attribute], examples: Iterable[Example], name: str = "examples"
+    ) -> "Dataset":
+        """A dataset made in memory, whose class is positive or negative."""
+        label = "class"
+        while any(attribute.name == label for attribute in attributes):
+            label += "_"
+        given = list(checked(attributes, examples))
+        columns = [*attributes, Attribute(label, ("positive", "negative"))]
+        table = Table.of(name, columns, [(*e.instance, e.sign) for e in given])
+        table.weights = {i: e.weight for i, e in enumerate(given) if e.weight != 1}
+        return Dataset(table, table.columns[-1], "positive")
+
     def __len__(self) -> int:
-        return len(self._table)
+        return len(self.table)
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         """The attributes that describe an instance; the class is not among them."""
-        return tuple(column.attribute for column in self._features)
+        return tuple(column.attribute for column in self.features)
 
     @property
     def class_attribute(self) -> Attribute:
-        return self._label.attribute
+        return self.label.attribute
+
+    @property
+    def schema(self) -> Schema:
+        table = self.table
+        layout = tuple(column.attribute.name for column in table.all_columns)
+        return Schema(self.attributes, self.class_attribute, layout, table.declared, table.named)
 
     @property
     def notes(self) -> list[str]:
         """What the reader guessed or left out."""
-        return self._table.notes
+        return self.table.notes
 
     def instances(self) -> Iterator[Instance]:
-        return zip(*self._features, strict=True)
+        return zip(*self.features, strict=True)
 
     def labels(self) -> Iterator[Value]:
-        return iter(self._label)
+        return iter(self.label)
 
-    def examples(self, positive: str | None = None) -> "Examples":
+    def examples(self, positive: str | None = None) -> Examples:
         """The rows that have a class, as examples of one class value against all others."""
         if positive is not None:
-            return Examples(self, str(self.class_attribute.read(positive)))
+            return _Examples(self, str(self.class_attribute.read(positive)))
         if self.positive is None:
             raise one_concept_error(self.class_attribute)
-        return Examples(self, self.positive)
+        return _Examples(self, self.positive)
+
+    def to_arff(self) -> str:
+        from vspace.dataset.arff_writer import arff_lines
+
+        return "".join(line + "\n" for line in arff_lines(self.table))
 
     def take(self, indexes: Sequence[int]) -> "Dataset":
         """The rows at these places, counted from 0. They keep their row numbers."""
-        table = self._table.take(indexes)
-        return Dataset(table, table.columns[self._table.columns.index(self._label)], self.positive)
+        table = self.table.take(indexes)
+        return Dataset(table, table.columns[self.table.columns.index(self.label)], self.positive)
 
 
 def one_concept_error(class_attribute: Attribute) -> InputError:
     values = series(map(cited, class_attribute.values), most=40)
     return InputError(
         f"this needs one concept, and class {cited(class_attribute.name)} has the values "
-        f"{values}. Choose one with --positive."
+        f"{values}. Choose one with `positive`."
     )
-
-
-def table_of(data: Dataset) -> Table:
-    return data._table
-
-
-def label_of(data: Dataset) -> Column:
-    return data._label
 
 
 class Projection:
@@ -77,7 +96,7 @@ class Projection:
 
     def __init__(self, data: Dataset, attributes: Iterable[int]) -> None:
         self._data = data
-        self._columns = {i: data._features[i] for i in attributes}
+        self._columns = {i: data.features[i] for i in attributes}
 
     def keys(self) -> Iterator[tuple[int, ...]]:
         if not self._columns:
@@ -86,14 +105,14 @@ class Projection:
 
     def instance(self, key: tuple[int, ...]) -> Instance:
         """The instance with these codes, and nothing known in the other attributes."""
-        values: list[Value] = [None] * len(self._data._features)
+        values: list[Value] = [None] * len(self._data.features)
         for (i, column), code in zip(self._columns.items(), key, strict=True):
             values[i] = column.values[code]
         return tuple(values)
 
 
-class Examples:
-    """The examples of one concept. They can be gone through any number of times."""
+class _Examples(Examples):
+    """The examples of one concept, found a column at a time."""
 
     def __init__(self, data: Dataset, positive: str) -> None:
         self._data = data
@@ -101,8 +120,8 @@ class Examples:
         self.attributes = data.attributes
 
     def __iter__(self) -> Iterator[Example]:
-        data, table = self._data, self._data._table
-        label_at = table.columns.index(data._label)
+        data, table = self._data, self._data.table
+        label_at = table.columns.index(data.label)
         rows = zip(data.instances(), data.labels(), table.rows, table.lines, strict=True)
         for index, (instance, label, row, line) in enumerate(rows):
             if isinstance(label, str):
@@ -111,7 +130,7 @@ class Examples:
 
     def positives(self) -> Iterator[Instance]:
         indexes = list(compress(range(len(self._data)), self._flags(True)))
-        return zip(*(column.take(indexes) for column in self._data._features), strict=True)
+        return zip(*(column.take(indexes) for column in self._data.features), strict=True)
 
     def negatives(self, attributes: Iterable[int]) -> Iterator[Instance]:
         """The negative instances that differ in these attributes; the others are left unknown."""
@@ -120,6 +139,6 @@ class Examples:
         return map(projection.instance, distinct)
 
     def _flags(self, positive: bool) -> Iterator[bool]:
-        label = self._data._label
+        label = self._data.label
         wanted = [v is not None and (v == self._positive) == positive for v in label.values]
         return map(wanted.__getitem__, label.codes)

@@ -4,26 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from vspace.dataset.attributes import Attribute, Spellings, folded
-from vspace.dataset.dataset import Dataset, label_of, table_of
+from vspace._util.notation import NUMBER
+from vspace._util.prose import cited, series
+from vspace.core.attributes import Attribute, Spellings, folded
+from vspace.dataset.dataset import Dataset
 from vspace.dataset.kinds import make_nominal, make_numeric
-from vspace.dataset.table import Column
-from vspace.notation import NUMBER
-from vspace.prose import cited, series
 
 
-def _features(data: Dataset) -> list[Column]:
-    return [column for column in table_of(data).columns if column is not label_of(data)]
-
-
-def share_between_halves(data: Dataset, known: Sequence[Attribute]) -> None:
-    """Give both objects of a pair the values that either has, in the order of first sight."""
-    table, columns = table_of(data), _features(data)
-    half = len(columns) // 2
-    for i, pair in enumerate(zip(columns[:half], columns[half:], strict=True)):
+def share_values(
+    data: Dataset, twins: Sequence[tuple[int, int]], known: Sequence[Attribute]
+) -> None:
+    """Give both attributes of each twin the values that either has, in the order of first sight."""
+    table = data.table
+    for i, j in twins:
+        pair = data.features[i], data.features[j]
         seen = [str(v) for v in dict.fromkeys(chain(*zip(*pair, strict=True))) if v is not None]
         if not any(column.attribute.is_numeric for column in pair):
-            # Two spellings in one column are there by the user's --match-case.
+            # Two spellings in one column are there by the user's `match_case`.
             match_case = any(
                 len(set(map(folded, c.attribute.values))) < len(c.attribute.values) for c in pair
             )
@@ -49,7 +46,7 @@ def share_between_halves(data: Dataset, known: Sequence[Attribute]) -> None:
 def add_grouped_values(data: Dataset, taxonomy: Mapping[str, Mapping[str, Sequence[str]]]) -> None:
     """Values that a taxonomy names belong to the attribute, even where no row has them."""
     tables = Spellings(taxonomy)
-    for column in _features(data):
+    for column in data.features:
         attribute = column.attribute
         groups = taxonomy.get(tables.find(attribute.name) or "", {})
         known = Spellings([*attribute.values, *groups])
@@ -57,4 +54,4 @@ def add_grouped_values(data: Dataset, taxonomy: Mapping[str, Mapping[str, Sequen
         if new and not attribute.is_numeric:
             column.attribute = replace(attribute, values=(*attribute.values, *new))
             names = series(map(cited, new))
-            table_of(data).note(f"the taxonomy gives {cited(attribute.name)} {names}, in no row.")
+            data.table.note(f"the taxonomy gives {cited(attribute.name)} {names}, in no row.")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from vspace.dataset.attributes import MAX_INTEGER, Attribute, Value, folded
+from vspace._util.errors import InputError
+from vspace._util.notation import NUMBER, exact
+from vspace._util.prose import cited, series
+from vspace.core.attributes import MAX_INTEGER, Attribute, Value, folded
 from vspace.dataset.csv_header import is_number
 from vspace.dataset.table import Column, Table
-from vspace.errors import InputError
-from vspace.notation import NUMBER, exact
-from vspace.prose import cited, series
 
 _NO_NUMBER = {"na", "n/a", "nan", "null", "none", "#n/a", "-"}
 _INFINITIES = {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"}
@@ -43,7 +43,7 @@ def make_nominal(
     table.recode(column, spell)
     column.attribute = Attribute(known.name, (*known.values, *new.values()))
     if respelled:
-        table.note(f"in {cited(known.name)}, read {respelled}. --match-case keeps them apart.")
+        table.note(f"in {cited(known.name)}, read {respelled}. `match_case` keeps them apart.")
 
 
 def make_numeric(table: Table, column: Column) -> None:
@@ -58,7 +58,7 @@ def make_numeric(table: Table, column: Column) -> None:
         if "," in text and has_points != grouped:
             raise InputError(
                 f"the comma in {cited(text)}, attribute {cited(real.name)}, may mark decimals or "
-                "thousands. Write the number without it, or use --nominal."
+                "thousands. Write the number without it, or use `nominal`."
             )
         return (
             None
@@ -68,7 +68,7 @@ def make_numeric(table: Table, column: Column) -> None:
 
     table.recode(column, number)
     if absent := [cited(text) for text in texts if text.casefold() in _NO_NUMBER]:
-        table.note(f"in {cited(real.name)}, read {series(absent)} as missing. --nominal keeps it.")
+        table.note(f"in {cited(real.name)}, read {series(absent)} as missing. `nominal` keeps it.")
     column.attribute = real
     numbers = [value for value in column.values if isinstance(value, float)]
     if all(value.is_integer() and abs(value) < MAX_INTEGER for value in numbers):
@@ -109,10 +109,10 @@ def guess_kinds(table: Table, decided: Collection[Column], label: Column, match_
             column.unusable = "has no values"
         elif fractions and 2 * len(words) < len(texts):
             table.note(
-                f"{name} is nominal, as it holds {cited(words[0])}. --numeric needs numbers."
+                f"{name} is nominal, as it holds {cited(words[0])}. `numeric` needs numbers."
             )
         elif len(set(texts)) == len(table) >= _MANY and column is not label:
-            table.note(f"{name} differs in every row, like an identifier. --ignore leaves it out.")
+            table.note(f"{name} differs in every row, like an identifier. `ignore` leaves it out.")
         elif not words and column is not label and set(texts) - {"0", "1"}:
             whole.append(name)
         if dotted := sorted({word + "." for word in words} & set(words)):
@@ -120,9 +120,9 @@ def guess_kinds(table: Table, decided: Collection[Column], label: Column, match_
         if broken := [text for text in words if "\n" in text]:
             table.note(f"{cited(broken[0])} in {name} runs over several lines. Check its quotes.")
     if whole:
-        table.note(f"read the whole numbers in {series(whole)} as nominal. --numeric orders them.")
+        table.note(f"read the whole numbers in {series(whole)} as nominal. `numeric` orders them.")
     if real:
-        table.note(f"read {series(real)} as numeric, for the fractions. --nominal overrules that.")
+        table.note(f"read {series(real)} as numeric, for the fractions. `nominal` overrules that.")
 
 
 def _looks_numeric(text: str) -> bool:

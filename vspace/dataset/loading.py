@@ -8,14 +8,14 @@ from itertools import chain, islice
 from operator import countOf
 from typing import NamedTuple
 
-from vspace.bundled import example_path
-from vspace.dataset.attributes import AFFIRMATIVE, Attribute, folded
-from vspace.dataset.dataset import Dataset, table_of
+from vspace._util.bundled import example_path
+from vspace._util.errors import InputError
+from vspace._util.files import Path, read_lines, source_name
+from vspace._util.prose import cited, plural, series
+from vspace.core.attributes import AFFIRMATIVE, Attribute, folded
+from vspace.dataset.dataset import Dataset
 from vspace.dataset.kinds import guess_kinds, is_row_number, make_nominal, make_numeric
 from vspace.dataset.table import Column, Table
-from vspace.errors import InputError
-from vspace.files import Path, read_lines, source_name
-from vspace.prose import cited, plural, series
 
 
 class Reading(NamedTuple):
@@ -65,7 +65,7 @@ def read_dataset(path: Path, reading: Reading, needs_concept: bool = True) -> Da
     if label.unusable:
         raise InputError(
             f"{table.source}: the class attribute {name} {label.unusable}. "
-            "Choose the class with -c, or drop this attribute with --ignore."
+            "Choose the class with `class_attribute`, or drop this attribute with `ignore`."
         )
     if len(table.columns) < 2:
         raise InputError(f"{table.source} has no nominal or numeric attribute besides the class.")
@@ -74,7 +74,7 @@ def read_dataset(path: Path, reading: Reading, needs_concept: bool = True) -> Da
     if label.attribute.is_numeric:
         raise InputError(
             f"{table.source}: the class attribute {name} is numeric. "
-            f"Choose a nominal one with -c, or use --nominal {label.number}."
+            f"Choose a nominal one with `class_attribute`, or use `nominal=[{label.number}]`."
         )
     data = Dataset(table, label, _positive_value(table, label, reading))
     note_unlabelled(data)
@@ -108,11 +108,11 @@ def read_table(path: Path, reading: Reading) -> tuple[Table, Column]:
     """The usable columns of the file, each of its kind, and the one that is the class."""
     table = read_raw(path, reading)
     if not len(table) and not table.declared:
-        raise InputError(f"{table.source} has names but no rows. Add rows, or use --no-header.")
-    ignored = [table.find(name, "--ignore") for name in reading.ignore]
+        raise InputError(f"{table.source} has names but no rows. Add rows, or use `header=False`.")
+    ignored = [table.find(name, "`ignore`") for name in reading.ignore]
     table.leave_out(ignored)
     if not table.columns:
-        raise InputError(f"--ignore leaves no attribute of {table.source}.")
+        raise InputError(f"`ignore` leaves no attribute of {table.source}.")
     if reading.numeric or reading.nominal or not table.declared:
         _settle_kinds(table, reading)
     label = _class_column(table, reading.class_attribute)
@@ -127,11 +127,11 @@ def read_table(path: Path, reading: Reading) -> tuple[Table, Column]:
 
 
 def _settle_kinds(table: Table, reading: Reading) -> None:
-    numeric = [table.find(name, "--numeric") for name in reading.numeric]
-    nominal = [table.find(name, "--nominal") for name in reading.nominal]
+    numeric = [table.find(name, "`numeric`") for name in reading.numeric]
+    nominal = [table.find(name, "`nominal`") for name in reading.nominal]
     for column in numeric + nominal:
         if column.unusable or (column in numeric and column in nominal):
-            problem = column.unusable or "cannot be both --numeric and --nominal"
+            problem = column.unusable or "cannot be both `numeric` and `nominal`"
             raise InputError(f"{table.source}: attribute {cited(column.attribute.name)} {problem}.")
         if column in numeric and not column.attribute.is_numeric:
             make_numeric(table, column)
@@ -146,7 +146,7 @@ def _settle_kinds(table: Table, reading: Reading) -> None:
     if leads and is_row_number(table, first):
         table.leave_out([first])
         table.note(
-            f"left out column {first.number}, the row numbers. --nominal {first.number} keeps it."
+            f"left out column {first.number}, the row numbers. `nominal=[{first.number}]` keeps it."
         )
     label = _class_column(table, reading.class_attribute)
     guess_kinds(table, {*numeric, *nominal}, label, reading.match_case)
@@ -155,15 +155,15 @@ def _settle_kinds(table: Table, reading: Reading) -> None:
 def _class_column(table: Table, choice: str) -> Column:
     if choice in ("first", "last"):
         return table.columns[0 if choice == "first" else -1]
-    column = table.find(choice, "-c")
+    column = table.find(choice, "`class_attribute`")
     if column not in table.columns:
-        raise InputError(f"-c {choice}: that attribute of {table.source} is left out.")
+        raise InputError(f"`class_attribute`: {cited(choice)} of {table.source} is left out.")
     return column
 
 
 def note_unlabelled(data: Dataset) -> None:
     if unlabelled := countOf(data.labels(), None):
-        table_of(data).note(f"skipped {plural(unlabelled, 'row')} with no class.")
+        data.table.note(f"skipped {plural(unlabelled, 'row')} with no class.")
 
 
 def _positive_value(table: Table, label: Column, reading: Reading) -> str | None:
@@ -176,12 +176,12 @@ def _positive_value(table: Table, label: Column, reading: Reading) -> str | None
         try:
             return str(label.attribute.read(wanted, reading.match_case))
         except InputError as error:
-            raise InputError(f"--positive: in {table.source}, {error}") from None
+            raise InputError(f"`positive`: in {table.source}, {error}") from None
     if len(values) > 2:
         if not table.declared:
             table.note(
                 f"class {cited(attribute.name)} has {series(map(cited, values), most=6)}, "
-                "so each is a concept of its own. See --positive and -c."
+                "so each is a concept of its own. See `positive` and `class_attribute`."
             )
         return None
     affirmative = [value for value in values if folded(value) in AFFIRMATIVE]
@@ -190,8 +190,8 @@ def _positive_value(table: Table, label: Column, reading: Reading) -> str | None
     if not table.declared:
         raise InputError(
             f"{table.source}: class {cited(attribute.name)} has {series(map(cited, values))}, "
-            "and no value that clearly means yes. Name the concept with --positive, "
-            "or another class with -c."
+            "and no value that clearly means yes. Name the concept with `positive`, "
+            "or another class with `class_attribute`."
         )
-    table.note(f"took the first class value, {cited(values[0])}, as positive. See --positive.")
+    table.note(f"took the first class value, {cited(values[0])}, as positive. See `positive`.")
     return values[0]

@@ -1,19 +1,13 @@
-"""The attributes that a model was trained on, and reading a second file to fit them."""
+"""The attributes that a model was trained on."""
 
-from array import array
-from dataclasses import replace
 from typing import NamedTuple
 
-from vspace.dataset.attributes import Attribute, Spellings
-from vspace.dataset.csv_header import is_number
-from vspace.dataset.dataset import Dataset, table_of
-from vspace.dataset.kinds import has_fraction, is_row_number, make_nominal, make_numeric
-from vspace.dataset.loading import Reading, read_raw
-from vspace.dataset.table import Column, Table
-from vspace.errors import InputError
-from vspace.files import Path
-from vspace.notation import NUMBER
-from vspace.prose import cited, plural, series
+from vspace._util.errors import InputError
+from vspace._util.notation import cells, unquote
+from vspace._util.prose import cited, plural, series
+from vspace.core.attributes import Attribute, Instance
+
+_BRACKETS = ("[]", "{}", "()", "<>", "⟨⟩", "〈〉")
 
 
 class Schema(NamedTuple):
@@ -24,112 +18,26 @@ class Schema(NamedTuple):
     declared: bool
     named: bool
 
-    @staticmethod
-    def of(data: Dataset) -> "Schema":
-        table = table_of(data)
-        layout = tuple(column.attribute.name for column in table.all_columns)
-        return Schema(data.attributes, data.class_attribute, layout, table.declared, table.named)
+    def instance(self, text: str) -> Instance:
+        """The instance that somebody typed, with or without its class, and in any brackets."""
+        text = text.strip()
+        try:
+            return self._instance(text)
+        except InputError:
+            if text[:1] + text[-1:] not in _BRACKETS:  # Tried second, as <=30 may be a value.
+                raise
+            return self._instance(text[1:-1])
 
-
-def read_matching(
-    path: Path, schema: Schema, positive: str | None, reading: Reading, needs_class: bool = True
-) -> Dataset:
-    """A file's rows in the schema's attributes. Values new to a CSV file join the domains."""
-    wanted = {a.name: a for a in (*schema.attributes, schema.class_attribute)}
-    table = read_raw(path, reading, list(wanted.values()))
-    by_name = table.named and schema.named
-    columns = _by_name(table, schema) if by_name else _by_position(table, schema, wanted)
-    class_name = schema.class_attribute.name
-    if class_name not in columns and not needs_class:
-        columns[class_name] = Column(schema.class_attribute, len(schema.layout))
-        columns[class_name].codes = array("B", bytes(len(table)))
-    if missing := [cited(name) for name in wanted if name not in columns]:
-        raise _misfit(table, f"it lacks {series(missing)}")
-    table.columns = [columns[name] for name in schema.layout if name in wanted]
-    table.left_out = [column for name, column in columns.items() if name not in wanted]
-    for number, name in enumerate(schema.layout, 1):
-        if name in wanted:
-            columns[name].number = number
-            _fit(table, columns[name], wanted[name], schema, reading.match_case)
-    return Dataset(table, columns[class_name], positive)
-
-
-def check_continuation(data: Dataset, schema: Schema, reading: Reading) -> None:
-    """CSV guesses rest on the rows seen. Say where these rows would have changed a guess."""
-    table = table_of(data)
-    if unused := [cited(c.attribute.name) for c in table.left_out if c.seen()]:
-        table.note(f"left out {series(unused)}, as the model did. To use it, train anew.")
-    for old, new in zip(schema.attributes, data.attributes, strict=True):
-        guessed = not (schema.declared or reading.nominal) and all(map(is_number, new.values))
-        if guessed and any(map(has_fraction, new.values)) > any(map(has_fraction, old.values)):
-            raise InputError(
-                f"{table.source}: {cited(old.name)} has fractions, but the model took its whole "
-                "numbers as nominal. Train anew with --numeric, or go on with --nominal."
-            )
-
-
-def _misfit(table: Table, difference: str) -> InputError:
-    return InputError(
-        f"{table.source} does not fit the training data: {difference}. "
-        "Give both the same attributes."
-    )
-
-
-def _by_name(table: Table, schema: Schema) -> dict[str, Column]:
-    known = Spellings(schema.layout)
-    columns: dict[str, Column] = {}
-    extra = []
-    for column in table.columns:
-        name = known.find(column.attribute.name)
-        if name is not None and name not in columns:
-            columns[name] = column
-        elif not (column.unusable or (column is table.columns[0] and is_row_number(table, column))):
-            extra.append(cited(column.attribute.name))
-    if extra:
-        absent = [cited(name) for name in schema.layout if name not in columns]
-        instead = f"where training has {series(absent)}" if absent else "which training has not"
-        raise _misfit(table, f"it has {series(extra)}, {instead}")
-    return columns
-
-
-def _by_position(table: Table, schema: Schema, wanted: dict[str, Attribute]) -> dict[str, Column]:
-    kept = [name for name in schema.layout if name in wanted]
-    unlabelled = [[n for n in x if n != schema.class_attribute.name] for x in (schema.layout, kept)]
-    if len(table.columns) > len(schema.layout) and is_row_number(table, table.columns[0]):
-        table.note("left out the first column, the row numbers.")
-        del table.columns[0]
-    fitting = [x for x in (schema.layout, kept, *unlabelled) if len(x) == len(table.columns)]
-    if not fitting:
-        found = plural(len(table.columns), "column")
-        raise _misfit(table, f"it has {found}, and training has {len(schema.layout)}")
-    # Where the width leaves a choice, only a class column holds class values.
-    labels = schema.class_attribute.spellings
-    for names in fitting:
-        columns = dict(zip(names, table.columns, strict=True))
-        label = columns.get(schema.class_attribute.name)
-        if label is None or any(labels.find(str(value)) for value in label.seen()):
-            return columns
-    return dict(zip(fitting[0], table.columns, strict=True))
-
-
-def _fit(table: Table, column: Column, known: Attribute, schema: Schema, match_case: bool) -> None:
-    name, given = cited(known.name), column.attribute
-    # --numeric and --nominal may have changed the kind that training declared.
-    convertible = all(map(NUMBER.fullmatch, given.values or known.values))
-    if column.unusable or (
-        table.declared and given.is_numeric != known.is_numeric and not convertible
-    ):
-        kind = column.unusable or f"is {'numeric' if given.is_numeric else 'nominal'}"
-        raise _misfit(table, f"attribute {name} {kind}, and was {known.kind} in training")
-    if known.is_numeric:
-        if not given.is_numeric:
-            make_numeric(table, column)
-        fractions = any(isinstance(value, float) and value % 1 for value in column.values)
-        column.attribute = replace(known, kind="real") if fractions else known
-        return
-    undeclared = [cited(v) for v in given.values if known.spellings.find(v, match_case) is None]
-    if undeclared and schema.declared:
-        raise _misfit(table, f"attribute {name} declares {series(undeclared)}, unknown to training")
-    make_nominal(table, column, match_case, known)
-    if new := column.attribute.values[len(known.values) :]:
-        table.note(f"attribute {name} has {series(map(cited, new), most=5)}, new since training.")
+    def _instance(self, text: str) -> Instance:
+        written, width = cells(text), len(self.attributes)
+        if len(written) == width + 1 and self.class_attribute.spellings.find(unquote(written[-1])):
+            written.pop()
+        if len(written) != width:
+            names = series(cited(attribute.name) for attribute in self.attributes)
+            found = plural(len(written), "value")
+            raise InputError(f"{cited(text)} has {found}. Give one each for {names}.")
+        try:
+            pairs = zip(self.attributes, written, strict=True)
+            return tuple(None if cell == "?" else a.read(unquote(cell)) for a, cell in pairs)
+        except InputError as error:
+            raise InputError(f"instance {cited(text)}: {error}") from None

@@ -4,9 +4,9 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 
-from vspace.dataset.attributes import Attribute, Instance, Spellings, Value
-from vspace.errors import InputError, error_at
-from vspace.prose import cited, suggestion
+from vspace._util.errors import InputError, error_at
+from vspace._util.prose import cited, suggestion
+from vspace.core.attributes import Attribute, Instance, Spellings, Value
 
 MAX_CELLS = 500_000_000
 MAX_ATTRIBUTES = 100_000
@@ -44,7 +44,9 @@ class Column:
         if self.codes.typecode != "B":
             return dict.fromkeys(self.codes)
         octets = self.codes.tobytes()
-        return sorted(filter(octets.__contains__, range(len(self.values))), key=octets.index)
+        return sorted(
+            (code for code in range(len(self.values)) if code in octets), key=octets.index
+        )
 
     def seen(self) -> list[Value]:
         """The values that occur, in the order of their first rows."""
@@ -53,7 +55,7 @@ class Column:
 
     def take(self, indexes: Sequence[int]) -> "Column":
         taken = copy(self)
-        taken.codes = array(self.codes.typecode, map(self.codes.__getitem__, indexes))
+        taken.codes = array(self.codes.typecode, [self.codes[i] for i in indexes])
         return taken
 
 
@@ -73,6 +75,18 @@ class Table:
         """The weights other than 1, by row index."""
         self.notes: list[str] = []
         self._rows: Sequence[int] | None = None
+
+    @staticmethod
+    def of(name: str, attributes: Sequence[Attribute], rows: Sequence[Instance]) -> "Table":
+        table = Table(name, name, declared=True)
+        for i, attribute in enumerate(attributes):
+            column = Column(attribute, i + 1)
+            values = dict.fromkeys(row[i] for row in rows if row[i] is not None)
+            codes = {None: 0} | {value: column.new_code(value) for value in values}
+            column.extend([codes[row[i]] for row in rows])
+            table.columns.append(column)
+        table.add_lines(range(1, len(rows) + 1))
+        return table
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -97,7 +111,7 @@ class Table:
     def note(self, text: str) -> None:
         self.notes.append(f"{self.source}: {text}")
 
-    def find(self, name: str, option: str) -> Column:
+    def find(self, name: str, parameter: str) -> Column:
         """The column with this name, or else with this number."""
         columns = self.all_columns
         names = [column.attribute.name for column in columns]
@@ -109,7 +123,7 @@ class Table:
                 return column
         hint = f"Numbers run from 1 to {columns[-1].number}." if name.isdecimal() else ""
         raise InputError(
-            f"{option}: {self.source} has no attribute {cited(name)}. "
+            f"{parameter}: {self.source} has no attribute {cited(name)}. "
             + (hint or suggestion(name, names))
         )
 
@@ -132,8 +146,9 @@ class Table:
         """The chosen rows, which keep their numbers."""
         taken = copy(self)
         taken.columns = [column.take(indexes) for column in self.columns]
-        taken.lines = array("I", map(self.lines.__getitem__, indexes))
-        taken._rows = array("I", map(self.rows.__getitem__, indexes))
+        taken.lines = array("I", [self.lines[i] for i in indexes])
+        rows = self.rows
+        taken._rows = array("I", [rows[i] for i in indexes])
         taken.weights = {
             i: self.weights[old] for i, old in enumerate(indexes) if old in self.weights
         }

@@ -1,1 +1,1 @@
-"""Weka's evaluation: its folds, its statistics and its report."""
+"""How good is it? Weka's folds, statistics and report."""

@@ -3,13 +3,22 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from vspace._util.errors import InputError
+from vspace._util.limits import DEFAULT_LIMITS, Limits
+from vspace._util.prose import plural
 from vspace.dataset.dataset import Dataset
 from vspace.evaluation import report
-from vspace.evaluation.folds import stratified_folds
-from vspace.evaluation.predictions import Claim, Classes, Outcomes, predict
+from vspace.evaluation.folds import percentage_split, stratified_folds
+from vspace.evaluation.predictions import Classes, Outcomes, predict
 from vspace.evaluation.statistics import Statistics, class_priors
+from vspace.languages import DEFAULT_LANGUAGE
+from vspace.languages.taxonomy import Taxonomy
+from vspace.model.model import LanguageChoice, Model
+from vspace.model.run import Method, Run
+from vspace.reasoning.classification import Claim
 
 Claims = dict[str, Claim]
+Learn = Callable[[Dataset], Claims]
 
 _TITLES = {
     "training": "Error on training data",
@@ -28,37 +37,76 @@ class Trial(NamedTuple):
     outcomes: Outcomes
 
 
-class Experiment(NamedTuple):
-    classes: Classes
-    claims: Claims
-    """What was learned from the training data."""
-    training: Dataset | None
-    test: Dataset | None = None
-    is_split: bool = False
-    folds: int | None = None
-    seed: int = 1
-    learn: Callable[[Dataset], Claims] | None = None
-    """How to learn from a fold."""
+class Experiment:
+    """A learner, the rows that it learns from, and the rows that it is tested on."""
+
+    def __init__(
+        self,
+        training: Dataset | None,
+        test: Dataset | None = None,
+        *,
+        folds: int | None = None,
+        split: float | None = None,
+        seed: int = 1,
+        preserve_order: bool = False,
+    ) -> None:
+        """A test set overrides folds. A split holds back the rest of that percentage of rows."""
+        self.training, self.test, self._seed = training, test, seed
+        self._folds, self._is_split = folds if test is None else None, bool(split)
+        if split and (test is not None or folds):
+            raise InputError("`split` makes its own test set: leave out `test` and `folds`.")
+        if training is not None and self._folds and not 2 <= self._folds <= len(training):
+            rows = plural(len(training), "row")
+            raise InputError(f"`folds={folds}` does not fit the data's {rows}. Use fewer, from 2.")
+        if training is not None and split:
+            parts = percentage_split(len(training), split, None if preserve_order else seed)
+            self.training, self.test = map(training.take, parts)
+
+    def of_model(self, model: Model, runs: dict[str, Run], method: Method) -> "Results":
+        def claims(learned: dict[str, Run]) -> Claims:
+            return {value: run.claim() for value, run in learned.items()}
+
+        label = (model.schema if self.test is None else self.test).class_attribute
+        classes = Classes(label.values, model.positive)
+        return Results(
+            self, classes, claims(runs), lambda fold: claims(model.blank().learn(fold, method))
+        )
 
     def parts(self, with_training: bool) -> list[str]:
         """The names of the evaluations, in the order in which they are printed."""
-        suffix = "_split" * self.is_split
+        suffix = "_split" if self._is_split else ""
         parts = ["training" + suffix] if with_training and self.training is not None else []
         if self.test is not None:
             return [*parts, "test" + suffix]
-        return [*parts, "cross_validation"] if self.folds else parts
+        return [*parts, "cross_validation"] if self._folds else parts
+
+    def folds(self, classes: Classes) -> Iterator[tuple[Dataset, Dataset]]:
+        """The training rows and the test rows of each fold."""
+        assert self.training is not None and self._folds
+        labels = list(classes.of(self.training))
+        for training, test in stratified_folds(labels, self._folds, self._seed):
+            yield self.training.take(training), self.training.take(test)
+
+
+class Results(NamedTuple):
+    """Each part of an experiment is worked out when it is asked for."""
+
+    experiment: Experiment
+    classes: Classes
+    claims: Claims
+    """What was learned from the training rows."""
+    learn: Learn
+    """How to learn from a fold."""
 
     def trials(self, part: str) -> Iterator[Trial]:
-        if part != "cross_validation":
-            tested = self.test if part.startswith("test") else self.training
-            assert tested is not None
-            yield Trial(self.training, tested, predict(self.claims, self.classes, tested))
+        experiment = self.experiment
+        if part == "cross_validation":
+            for training, tested in experiment.folds(self.classes):
+                yield Trial(training, tested, predict(self.learn(training), self.classes, tested))
             return
-        assert self.training is not None and self.folds and self.learn
-        labels = list(self.classes.of(self.training))
-        for split in stratified_folds(labels, self.folds, self.seed):
-            training, tested = map(self.training.take, split)
-            yield Trial(training, tested, predict(self.learn(training), self.classes, tested))
+        rows = experiment.test if part.startswith("test") else experiment.training
+        assert rows is not None
+        yield Trial(experiment.training, rows, predict(self.claims, self.classes, rows))
 
     def statistics(self, part: str) -> Statistics:
         statistics = Statistics(self.classes)
@@ -75,7 +123,7 @@ class Experiment(NamedTuple):
 
     def prediction_lines(self, table: report.PredictionTable) -> Iterator[str]:
         """Of the last evaluation only."""
-        part = self.parts(with_training=True)[-1]
+        part = self.experiment.parts(with_training=True)[-1]
         where = (
             "under cross-validation"
             if part == "cross_validation"
@@ -88,4 +136,28 @@ class Experiment(NamedTuple):
         yield ""
 
     def as_json(self, with_training: bool) -> dict[str, Any]:
-        return {part: report.as_json(self.statistics(part)) for part in self.parts(with_training)}
+        return {
+            part: report.as_json(self.statistics(part))
+            for part in self.experiment.parts(with_training)
+        }
+
+
+def evaluate(
+    data: Dataset,
+    test: Dataset | None = None,
+    *,
+    folds: int | None = None,
+    split: float | None = None,
+    seed: int = 1,
+    language: LanguageChoice = DEFAULT_LANGUAGE,
+    taxonomy: Taxonomy | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    **method: Any,
+) -> dict[str, Any]:
+    """Weka's figures for each part of the experiment. `method` holds fields of `Method`."""
+    model, chosen = Model.untrained(data, language, taxonomy or {}, limits), Method(**method)
+    if test is not None and [a.name for a in test.attributes] != [a.name for a in data.attributes]:
+        raise InputError("`test` has other attributes than the data. Give both the same.")
+    experiment = Experiment(data, test, folds=folds, split=split, seed=seed)
+    runs = model.learn(experiment.training, chosen)
+    return experiment.of_model(model, runs, chosen).as_json(with_training=True)

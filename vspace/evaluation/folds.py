@@ -3,9 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from vspace.errors import InputError
-from vspace.prose import plural
-
 Split = tuple[list[int], list[int]]
 """The indexes of the training rows, and those of the test rows."""
 
@@ -44,12 +41,6 @@ def percentage_split(size: int, percentage: float, seed: int | None) -> Split:
     order = list(range(size)) if seed is None else shuffled(size, seed)
     cut = math.floor(size * percentage / 100 + 0.5)
     return order[:cut], order[cut:]
-
-
-def check_folds(folds: int, size: int) -> None:
-    if folds > size:
-        rows = plural(size, "row")
-        raise InputError(f"-x {folds} asks for more folds than the data's {rows}. Use fewer.")
 
 
 def stratified_folds(classes: Sequence[object], folds: int, seed: int) -> Iterator[Split]:

@@ -1,24 +1,16 @@
 """A classifier's answers on the rows of a dataset."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple
 
-from vspace.dataset.attributes import Instance
-from vspace.dataset.dataset import Dataset, Projection, label_of, table_of
-from vspace.reasoning.classification import winner
+from vspace.core.attributes import Instance
+from vspace.dataset.dataset import Dataset, Projection
+from vspace.reasoning.classification import Claim, winner
 
 Distribution = tuple[float, ...]
 """A probability for each class. All are 0 for a row that is left unclassified."""
-
-
-class Claim(NamedTuple):
-    """What was learned of one class value."""
-
-    share: Callable[[Instance], float | None]
-    """How far the class claims an instance, from 0 to 1, or None for no answer."""
-    attributes: Sequence[int]
-    """Those on which the share can depend."""
 
 
 class Classes:
@@ -32,7 +24,7 @@ class Classes:
 
     def of(self, data: Dataset) -> Iterator[int | None]:
         """The index of each row's class."""
-        label = label_of(data)
+        label = data.label
         indexes = [
             self._index.get(value) if isinstance(value, str) else None for value in label.values
         ]
@@ -61,7 +53,7 @@ class Outcome(NamedTuple):
 
 
 def weights(data: Dataset) -> Iterator[float]:
-    given = table_of(data).weights
+    given = data.table.weights
     return map(given.get, range(len(data)), repeat(1.0)) if given else repeat(1.0, len(data))
 
 
@@ -72,9 +64,6 @@ class Outcomes(NamedTuple):
     of_rows: list[int]
 
 
-Key = tuple[tuple[int, ...], int | None, float]
-
-
 def predict(claims: dict[str, Claim], classes: Classes, data: Dataset) -> Outcomes:
     """Rows that agree in every attribute that matters are classified once."""
     projection = Projection(
@@ -82,16 +71,10 @@ def predict(claims: dict[str, Claim], classes: Classes, data: Dataset) -> Outcom
     )
     distinct: dict[Outcome, int] = {}
 
-    class Known(dict[Key, int]):
-        def __missing__(self, key: Key) -> int:
-            codes, actual, weight = key
-            outcome = Outcome(
-                actual, classes.distribution(claims, projection.instance(codes)), weight
-            )
-            if len(self) > 100_000:
-                self.clear()
-            return self.setdefault(key, distinct.setdefault(outcome, len(distinct)))
+    @lru_cache(maxsize=100_000)
+    def number(codes: tuple[int, ...], actual: int | None, weight: float) -> int:
+        distribution = classes.distribution(claims, projection.instance(codes))
+        return distinct.setdefault(Outcome(actual, distribution, weight), len(distinct))
 
-    keys = zip(projection.keys(), classes.of(data), weights(data), strict=True)
-    of_rows = list(map(Known().__getitem__, keys))
+    of_rows = list(map(number, projection.keys(), classes.of(data), weights(data)))
     return Outcomes(list(distinct), of_rows)

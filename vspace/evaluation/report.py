@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 from typing import Any
 
-from vspace.dataset.dataset import Dataset, label_of, table_of
+from vspace._util.notation import cell, printable, quote, rounded
+from vspace.dataset.dataset import Dataset
 from vspace.evaluation.predictions import Classes, Outcome, Outcomes
 from vspace.evaluation.statistics import ClassDetails, Statistics
-from vspace.notation import cell, printable, quote, rounded
 
 
 def aligned(number: float, width: int, decimals: int) -> str:
@@ -85,7 +85,8 @@ def _letters(k: int) -> str:
 
 def as_json(s: Statistics) -> dict[str, Any]:
     names = ["kappa", "mean_absolute_error", "root_mean_squared_error"]
-    names += ["relative_absolute_error", "root_relative_squared_error"] * s.has_priors
+    if s.has_priors:
+        names += ["relative_absolute_error", "root_relative_squared_error"]
     figures = {name: s[name] for name in ("correct", "incorrect", "unclassified")}
     figures |= {"total": s["labelled"]} | {name: getattr(s, name) for name in names}
     finite = {name: x if math.isfinite(x) else None for name, x in figures.items()}
@@ -114,7 +115,7 @@ class PredictionTable:
 
     def _shown(self, data: Dataset) -> list[Any]:
         wanted = self._numbers or ()
-        return [c for c in table_of(data).columns if c.number in wanted and c is not label_of(data)]
+        return [c for c in data.table.columns if c.number in wanted and c is not data.label]
 
     def _text(self, outcome: Outcome) -> str:
         names, actual, predicted = self._classes.names, outcome.actual, outcome.predicted
@@ -125,7 +126,7 @@ class PredictionTable:
             chance = "?"
         elif self._distribution:
             chances = enumerate(outcome.distribution)
-            chance = ",".join("*" * (k == predicted) + rounded(p, 3) for k, p in chances)
+            chance = ",".join(("*" if k == predicted else "") + rounded(p, 3) for k, p in chances)
         else:
             chance = rounded(outcome.distribution[predicted], 3)
-        return f"{truth:>10.10} {guess:>10.10} {'+' * wrong:^5} {chance}"
+        return f"{truth:>10.10} {guess:>10.10} {'+' if wrong else '':^5} {chance}"

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 from operator import add
 from typing import NamedTuple
 
-from vspace.dataset.dataset import Dataset, table_of
+from vspace.dataset.dataset import Dataset
 from vspace.evaluation.predictions import Classes, Distribution, Outcome, Outcomes, weights
 
 
@@ -27,7 +27,7 @@ def class_priors(classes: Classes, training: Dataset) -> Distribution:
     rows: Iterable[tuple[int | None, float]] = zip(
         classes.of(training), weights(training), strict=True
     )
-    if not table_of(training).weights:
+    if not training.table.weights:
         rows = Counter(classes.of(training)).items()
     for actual, weight in rows:
         if actual is not None:

@@ -1,1 +1,30 @@
-"""Hypothesis languages: what a hypothesis is, and how hypotheses are ordered."""
+"""What can a hypothesis say? One module or folder for each language, and one line here."""
+
+from importlib import import_module
+from typing import Any
+
+from vspace._util.errors import InputError
+from vspace._util.prose import cited, series
+from vspace.core.language import Language
+
+LANGUAGES = {
+    "conjunctions": "conjunctions.language.Conjunctions",
+    "pairs": "pairs.Pairs",
+}
+"""Each class takes the attributes, and a taxonomy if one is given. It is imported on first use."""
+
+DEFAULT_LANGUAGE = "conjunctions"
+
+
+def language_named(name: str) -> type[Language[Any]]:
+    if name not in LANGUAGES:
+        raise InputError(f"there is no language {cited(name)}. Use {series(LANGUAGES, 'or')}.")
+    module, _, kind = LANGUAGES[name].rpartition(".")
+    found: type[Language[Any]] = getattr(import_module(f"{__name__}.{module}"), kind)
+    return found
+
+
+def name_of(kind: type[Language[Any]]) -> str:
+    """Its name in the registry; for a language of your own, that of its class."""
+    names = {f"{__name__}.{place}": name for name, place in LANGUAGES.items()}
+    return names.get(f"{kind.__module__}.{kind.__name__}", kind.__name__)

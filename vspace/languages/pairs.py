@@ -8,14 +8,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, final
 
-from vspace.dataset.attributes import Attribute, Instance, Spellings
-from vspace.errors import InputError
-from vspace.languages.conjunctions import Conjunctions
-from vspace.languages.constraints import Category, Conjunction, Constraint, attribute_of
-from vspace.languages.exclusions import Exclusions
-from vspace.languages.language import Language, Sizes, Update, Written
+from vspace._util.errors import InputError
+from vspace._util.prose import cited, series
+from vspace.core.attributes import Attribute, Instance, Spellings
+from vspace.core.language import Language, Sizes, Update, Written
+from vspace.languages.conjunctions.categories import Category
+from vspace.languages.conjunctions.constraints import Conjunction, Constraint, attribute_of
+from vspace.languages.conjunctions.exclusions import Exclusions
+from vspace.languages.conjunctions.language import Conjunctions
 from vspace.languages.taxonomy import Taxonomy
-from vspace.prose import cited, series
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Pairs(Language[Hypothesis]):
         self.attributes = _matched_halves(attributes)
         self._both = Conjunctions(self.attributes, self._shared(taxonomy or {}))
         self._mirrors: dict[Constraint, Constraint] = {}
+
+    @staticmethod
+    def twins(width: int) -> list[tuple[int, int]]:
+        return [] if width % 2 else [(i, i + width // 2) for i in range(width // 2)]
 
     def _shared(self, taxonomy: Taxonomy) -> Taxonomy:
         """Groups that are given for either object hold for both."""
@@ -106,7 +111,10 @@ class Pairs(Language[Hypothesis]):
     def fast_update(
         self, G: Sequence[Hypothesis], negatives: Sequence[Instance]
     ) -> Update[Hypothesis]:
-        """A pair excludes a negative when its conjunction excludes it both ways round."""
+        """A pair excludes a negative when its conjunction excludes it both ways round.
+
+        It serves every size, as it also sets the order of G in a trace.
+        """
         both_ways = [y for x in negatives for y in (x, self._swap(x))]
         exclusions = Exclusions(both_ways, _both_ways(G))
 
@@ -196,7 +204,7 @@ def _matched_halves(attributes: Sequence[Attribute]) -> tuple[Attribute, ...]:
     if odd_one:
         raise InputError(
             f"pairs need two halves, but there are {len(attributes)} attributes besides the class. "
-            "Leave one out with --ignore."
+            "Leave one out with `ignore`."
         )
     first, second = attributes[:half], attributes[half:]
     for a, b in zip(first, second, strict=True):

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from vspace.dataset.attributes import Attribute, Spellings
-from vspace.errors import InputError
-from vspace.files import Path, read_text, require_decoded, source_name
-from vspace.prose import cited, suggestion
+from vspace._util.errors import InputError
+from vspace._util.files import Path, read_text, require_decoded, source_name
+from vspace._util.prose import cited, suggestion
+from vspace.core.attributes import Attribute, Spellings
 
 Taxonomy = Mapping[str, Mapping[str, Sequence[str]]]
 """By attribute name, the members of each group: values, or other groups."""
@@ -68,7 +68,7 @@ def parents_by_attribute(
 
 def _parents(attribute: Attribute, groups: Mapping[str, Sequence[str]]) -> dict[str, str]:
     if attribute.is_numeric:
-        raise InputError("the attribute is numeric. Use --nominal to group its values.")
+        raise InputError("the attribute is numeric. Use `nominal` to group its values.")
     names = [*attribute.values, *groups]
     known, parents = Spellings(names), dict[str, str]()
     for group, members in groups.items():

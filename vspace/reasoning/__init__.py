@@ -1,1 +1,1 @@
-"""What S and the negative examples answer between them: counts, votes, queries, conflicts."""
+"""What can be asked of any space? Votes, queries, conflicts and rules."""

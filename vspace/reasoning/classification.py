@@ -1,11 +1,11 @@
 """What a version space says of an unseen instance, and why."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from vspace.dataset.attributes import Instance
-from vspace.languages.language import H
-from vspace.reasoning.space import Space, Verdict
+from vspace.core.attributes import Instance
+from vspace.core.language import H
+from vspace.core.space import Space, Verdict
 
 Rule = Literal["unanimous", "vote", "specific", "general"]
 
@@ -17,6 +17,15 @@ class Classification(NamedTuple):
     votes_total: float | None
     """The size of the version space, which may be `math.inf`; None if it was not counted."""
     reason: str
+
+
+class Claim(NamedTuple):
+    """What was learned of one class value."""
+
+    share: Callable[[Instance], float | None]
+    """How far the class claims an instance, from 0 to 1, or None for no answer."""
+    attributes: Sequence[int]
+    """Those on which the share can depend."""
 
 
 def classify(space: Space[H], x: Instance, vote: bool = True) -> Classification:
@@ -36,8 +45,8 @@ def _reason(space: Space[H], x: Instance, verdict: Verdict) -> str:
         return space.rejection(x)
     yes, no = space.covering(x)[0], next(s for s in space.S if not language.covers(s, x))
     return (
-        f"{language.show(yes)} ({language.describe(yes)}) covers it, "
-        f"and {language.show(no)} does not: {language.explain_miss(no, x)}"
+        f"{language.notated(yes)} ({language.describe(yes)}) covers it, "
+        f"and {language.notated(no)} does not: {language.explain_miss(no, x)}"
     )
 
 

@@ -1,18 +1,16 @@
 """Why a version space collapses, and the fewest rows to drop so that it does not."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple
 
-from vspace.bitsets import positions
-from vspace.dataset.attributes import Example
-from vspace.languages.language import H, Language
-from vspace.learners.candidate_elimination import generalized
-from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.prose import plural
-from vspace.reasoning.conjunction_search import search_for
-from vspace.reasoning.conjunctive import whole_space
-
-Progress = Callable[[str], None]
+from vspace._util.bitsets import positions
+from vspace._util.limits import DEFAULT_LIMITS, Limits, Progress
+from vspace._util.prose import plural
+from vspace.core.candidate_elimination import generalized
+from vspace.core.examples import Example, checked
+from vspace.core.language import H, Language
+from vspace.core.space import Space
+from vspace.reasoning.search import Search
 
 
 class Diagnosis(NamedTuple, Generic[H]):
@@ -34,12 +32,12 @@ def why(
     progress: Progress | None = None,
 ) -> Diagnosis[H]:
     """A minimal conflict, and the fewest examples to drop, or the fewest found in time."""
-    rows, start = list(examples), whole_space(language, limits)
+    rows, start = list(checked(language.attributes, examples)), Space.whole(language, limits)
     if S := start.after(rows).S:
         return Diagnosis((), (), True, S)
     deadline = limits.deadline("The search")
     conflict = _minimal_conflict(language, rows, limits)
-    search = search_for(language, rows, limits)
+    search = Search.of(language, rows, limits)
     positives = search.positive.bit_count()
 
     def stop(gain: int) -> bool:
@@ -62,7 +60,7 @@ def _minimal_conflict(
     for row in rows[:end]:
         if row.instance == last.instance and row.positive != last.positive:
             return row, last
-    start = whole_space(language, limits)
+    start = Space.whole(language, limits)
     # Without the collapsing row all is well, so it stays. Drop the others in ever smaller runs.
     run = len(suspects)
     while run:

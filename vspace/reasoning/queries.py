@@ -2,20 +2,16 @@
 
 import math
 import random
-from bisect import bisect_left
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, product
+from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
-from vspace.dataset.attributes import Instance, Value
-from vspace.errors import LimitError
-from vspace.languages.constraints import Bound, Category, Conjunction, Constraint
-from vspace.reasoning.conjunctive import ConjunctiveSpace
-from vspace.reasoning.space import Space
+from vspace._util.errors import LimitError
+from vspace.core.attributes import Instance, Value
+from vspace.core.space import Space
 
 # Effort is counted in instances and not in seconds, so that the answer is the same on every run.
-_EXHAUSTIVE_UP_TO = 7000
+EXHAUSTIVE_UP_TO = 7000
 _RANDOM_TRIES = 300
 
 
@@ -28,7 +24,7 @@ class Query(NamedTuple):
     """Whether no other instance splits the space more evenly."""
 
 
-class _Search:
+class Halving:
     """Keeps the most even split so far."""
 
     def __init__(self, space: Space[Any]) -> None:
@@ -37,7 +33,7 @@ class _Search:
         self.total = int(space.size)
         self.best = Query(None, 0, self.total, False)
         self.tries = 0
-        self._deadline = space.limits.deadline("The search for a query", "choose from a --pool")
+        self._deadline = space.limits.deadline("The search for a query", "choose from a `pool`")
 
     def votes(self, x: Instance) -> int:
         self._deadline.check()
@@ -62,73 +58,25 @@ class _Search:
 
 
 def best_query(space: Space[Any], pool: Iterable[Instance] | None = None) -> Query:
-    search, exact = _Search(space), False
+    search, exact = Halving(space), False
     try:
         if pool is not None or search.is_perfect:
             search.try_all(dict.fromkeys(pool or ()))
             exact = True
-        elif isinstance(space, ConjunctiveSpace) and space.S[0] is not None:
-            exact = _step_out_of_S(search, space, space.S[0])
         else:
-            exact = _try_instances(search)
+            settled = space.fast_query(search)
+            exact = _try_instances(search) if settled is None else settled
     except LimitError:
         if search.best.instance is None:
             raise
     return search.best._replace(exact=exact or search.is_perfect)
 
 
-def _step_out_of_S(search: _Search, space: ConjunctiveSpace, s: Conjunction) -> bool:
-    """Votes only fall as an instance moves away from S, so stop wherever they pass one half.
-
-    One failed nominal value costs at least half the votes: there the search is one step deep.
-    """
-    attributes = space.language.attributes
-    inside = [
-        value if value is not None else a.values[0] if a.values else 0
-        for a, value in zip(attributes, space.language.witness(s), strict=True)
-    ]
-    rays = [(c.attribute, _ray(c, space)) for c in s]
-    queue: deque[Iterator[tuple[Instance, int]]] = deque([iter([(tuple(inside), -1)])])
-    while queue:
-        for x, moved in queue.popleft():
-            if moved >= 0 and search.tries > _EXHAUSTIVE_UP_TO:
-                return False
-            search.tries += 1
-            for i, ray in rays:
-                if i > moved and not search.is_perfect:
-                    queue.append(_above_half(search, x, i, ray))
-    return True
-
-
-def _above_half(
-    search: _Search, x: Instance, i: int, ray: Sequence[Value]
-) -> Iterator[tuple[Instance, int]]:
-    def moved(value: Value) -> Instance:
-        return (*x[:i], value, *x[i + 1 :])
-
-    crossing = bisect_left(ray, True, key=lambda v: 2 * search.votes(moved(v)) <= search.total)
-    return ((moved(value), i) for value in reversed(ray[:crossing]))
-
-
-def _ray(c: Constraint, space: ConjunctiveSpace) -> Sequence[Value]:
-    """Values that lie ever farther outside `c`, one for each set of hypotheses that they fail."""
-    if isinstance(c, Bound):
-        numbers = [x[c.attribute] for x in space.negatives]
-        reach = max(int((n - c.limit) * c.outward) for n in numbers if isinstance(n, int | float))
-        return range(int(c.limit) + c.outward, int(c.limit) + c.outward * (reach + 1), c.outward)
-    values, ray = space.language.attributes[c.attribute].values, list[Value]()
-    level = c if isinstance(c, Category) else None
-    while level:
-        ray += islice(filter(level.barely_excludes, values), 1)
-        level = level.parent
-    return ray
-
-
-def _try_instances(search: _Search) -> bool:
+def _try_instances(search: Halving) -> bool:
     """All of them if they are few; otherwise climb by changing one value at a time."""
     space = search.space
     choices = [_values_to_try(space, i) for i in range(len(space.language.attributes))]
-    if math.prod(map(len, choices)) <= _EXHAUSTIVE_UP_TO:
+    if math.prod(map(len, choices)) <= EXHAUSTIVE_UP_TO:
         search.try_all(product(*choices))
         return True
     rng = random.Random(0)

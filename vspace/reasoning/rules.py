@@ -6,13 +6,11 @@ from itertools import count
 from operator import or_
 from typing import Generic, NamedTuple
 
-from vspace.bitsets import lowest, positions, unions_from
-from vspace.dataset.attributes import Example
-from vspace.languages.language import H, Language
-from vspace.limits import DEFAULT_LIMITS, Deadline, Limits
-from vspace.prose import plural
-from vspace.reasoning.conflicts import Progress
-from vspace.reasoning.conjunction_search import search_for
+from vspace._util.bitsets import lowest, positions, unions_from
+from vspace._util.limits import DEFAULT_LIMITS, Deadline, Limits, Progress
+from vspace._util.prose import plural
+from vspace.core.examples import Example, checked
+from vspace.core.language import H, Language
 from vspace.reasoning.search import Search
 
 _STEPS_PER_RULE = 300
@@ -44,8 +42,8 @@ def learn_rules(
     progress: Progress | None = None,
 ) -> RuleSet[H]:
     """Take the rule that covers the most positives still uncovered, and repeat."""
-    rows, deadline = list(examples), limits.deadline("The search")
-    search = search_for(language, rows, limits)
+    rows, deadline = list(checked(language.attributes, examples)), limits.deadline("The search")
+    search = Search.of(language, rows, limits)
     wanted, covers = search.positive, dict[H, int]()
     steps = min(_STEPS_PER_RULE, _WORK_PER_RULE // (len(rows) * len(language.attributes) + 1))
     searching = True

@@ -1,16 +1,16 @@
 """Searching for the hypothesis that fits rows best, where none fits them all.
 
-Sets of rows are bit sets. This search works for any language; `ConjunctionSearch` is faster.
+Sets of rows are bit sets. This search works for any language, which may have a `fast_search`.
 """
 
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple
 
-from vspace.bitsets import bitset, positions
-from vspace.dataset.attributes import Example
-from vspace.languages.language import H, Language
-from vspace.limits import Limits
-from vspace.reasoning.space import Space
+from vspace._util.bitsets import bitset, positions
+from vspace._util.limits import Limits
+from vspace.core.examples import Example
+from vspace.core.language import H, Language
+from vspace.core.space import Space
 
 Stop = Callable[[int], bool]
 """Asked before each step, with the best gain so far, whether to give up."""
@@ -30,6 +30,11 @@ class Search(Generic[H]):
         self.positive = bitset(example.positive for example in examples)
         self.negative = bitset(not example.positive for example in examples)
         self._limits = limits
+
+    @staticmethod
+    def of(language: Language[H], examples: Sequence[Example], limits: Limits) -> "Search[H]":
+        kind: type[Search[H]] = language.fast_search() or Search
+        return kind(language, examples, limits)
 
     def rows(self, h: H) -> int:
         return bitset(self.language.covers(h, x) for x in self.instances)
@@ -61,5 +66,5 @@ class Search(Generic[H]):
     def widest_above(self, s: H, wanted: int) -> H:
         """A maximally general hypothesis above `s` that, like `s`, covers no negative."""
         negatives = dict.fromkeys(self.instances[k] for k in positions(self.negative))
-        G = Space(self.language, [s], negatives, self._limits).G
+        G = Space.of(self.language, [s], negatives, self._limits).G
         return max(G, key=lambda g: (self.rows(g) & wanted).bit_count())

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import median_low
 from typing import Any, NamedTuple
 
-from vspace.dataset.attributes import Example
-from vspace.errors import InputError
+from vspace._util.errors import InputError
+from vspace.core.examples import Example
+from vspace.core.space import Space
 from vspace.reasoning.queries import best_query
-from vspace.reasoning.space import Space
 
 
 class LearningCurves(NamedTuple):

@@ -1,1 +1,1 @@
-"""The Weka trace: written, read back, compared and graded."""
+"""How is a run written, and read back?"""

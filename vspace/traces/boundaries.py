@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from vspace.errors import InputError
-from vspace.languages.language import Written
-from vspace.notation import EMPTY_MARKERS, QUOTED, is_quoted, quote, unquote
+from vspace._util.errors import InputError
+from vspace._util.notation import EMPTY_MARKERS, QUOTED, is_quoted, quote, unquote
+from vspace.core.language import Written
 
 _WORD = r"""[^\[\]{},'"\s][^\[\]{},]*"""
 _TOKEN = re.compile(rf"{QUOTED}|{_WORD}|\S", re.DOTALL)

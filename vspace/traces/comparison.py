@@ -6,10 +6,10 @@ from itertools import takewhile, zip_longest
 from operator import eq
 from typing import NamedTuple
 
-from vspace.languages.language import Written
-from vspace.learners.step import Status
-from vspace.notation import printable
-from vspace.prose import cited, series
+from vspace._util.notation import printable
+from vspace._util.prose import cited, series
+from vspace.core.language import Written
+from vspace.core.step import Status
 from vspace.traces.boundaries import canonical, spelled
 from vspace.traces.reading import WrittenRun, WrittenStep
 from vspace.traces.writing import MESSAGES

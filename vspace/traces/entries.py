@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from vspace.notation import QUOTED
+from vspace._util.notation import QUOTED
 
 _LABEL = r"[SG](?:\s?_?[\d₀-₉]{1,5}+|\[\d{1,5}\])?"
 _KEYWORD = re.compile(

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from vspace.errors import InputError, error_at
-from vspace.files import Path, read_text, require_decoded, source_name
-from vspace.languages.language import Written
-from vspace.learners.step import Status
-from vspace.notation import QUOTED
+from vspace._util.errors import InputError, error_at
+from vspace._util.files import Path, read_text, require_decoded, source_name
+from vspace._util.notation import QUOTED
+from vspace.core.language import Written
+from vspace.core.step import Status
 from vspace.traces.boundaries import cell_text, members, own_markers
 from vspace.traces.entries import Entry, entries
 

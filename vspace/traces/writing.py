@@ -3,54 +3,70 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic
 
-from vspace.languages.language import H, Language
-from vspace.learners.step import Guess, Status, Step
-from vspace.notation import printable
+from vspace._util.notation import printable
+from vspace.core.language import H, Language
+from vspace.core.step import Guess, Status, Step
 
 START = "Initializing VersionSpace"
 CONVERGED = "Version Space converged to a single hypothesis."
 COLLAPSED = "Language is insufficient to describe the concept."
 MESSAGES = {Status.CONVERGED: CONVERGED, Status.COLLAPSED: COLLAPSED}
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def class_heading(value: str) -> str:
     return f"Class: {printable(value)}"
 
 
+def label(language: Language[H], name: str, number: int | None) -> str:
+    """Such as S, or in Mitchell's notation S₂."""
+    if language.notation == "weka" or number is None:
+        return name
+    return name + str(number).translate(_SUBSCRIPTS)
+
+
+def set_text(language: Language[H], members: Iterable[str]) -> str:
+    opening, closing = "[]" if language.notation == "weka" else "{}"
+    return f"{opening}{', '.join(members)}{closing}"
+
+
 class _Boundary(Generic[H]):
     """Writes one boundary step after step, spelling out only the members that are new."""
 
-    def __init__(self, language: Language[H]) -> None:
-        self._show = language.show
+    def __init__(self, language: Language[H], name: str) -> None:
+        self._language, self._name = language, name
         self._members: Sequence[H] = ()
         self._texts: list[str] = []
-        self._text = "[]"
+        self._text = set_text(language, ())
 
-    def text(self, members: Sequence[H]) -> str:
+    def line(self, members: Sequence[H], number: int | None) -> str:
+        language = self._language
         if members != self._members:
-            known, show = dict(zip(self._members, self._texts, strict=True)).get, self._show
-            self._members, self._texts = members, [known(h) or show(h) for h in members]
-            self._text = f"[{', '.join(self._texts)}]"
-        return self._text
+            known = dict(zip(self._members, self._texts, strict=True))
+            self._texts = [known.get(h) or language.notated(h) for h in members]
+            self._members, self._text = members, set_text(language, self._texts)
+        return f"{label(language, self._name, number)} = {self._text}"
 
 
 def trace_lines(language: Language[H], steps: Iterable[Step[H]]) -> Iterator[str]:
     """The lines of the Weka trace, without line ends, as the steps come."""
-    specific, general = _Boundary(language), _Boundary(language)
-    for step in steps:
+    specific, general = _Boundary(language, "S"), _Boundary(language, "G")
+    for number, step in enumerate(steps):
         yield START if step.example is None else f"Instance: {step.example}"
-        yield from _state(step, specific, general)
+        yield from _state(step, number, specific, general)
 
 
 def state_lines(language: Language[H], step: Step[H]) -> Iterator[str]:
     """S, G and the message of one step."""
-    return _state(step, _Boundary(language), _Boundary(language))
+    return _state(step, None, _Boundary(language, "S"), _Boundary(language, "G"))
 
 
-def _state(step: Step[H], specific: _Boundary[H], general: _Boundary[H]) -> Iterator[str]:
+def _state(
+    step: Step[H], number: int | None, specific: _Boundary[H], general: _Boundary[H]
+) -> Iterator[str]:
     status = step.status
-    yield f"S = {specific.text(step.S)}"
-    yield f"G = {general.text(step.S if status is Status.CONVERGED else step.G)}"
+    yield specific.line(step.S, number)
+    yield general.line(step.S if status is Status.CONVERGED else step.G, number)
     if status in MESSAGES:
         yield MESSAGES[status]
 
@@ -60,32 +76,38 @@ def guess_trace_lines(
 ) -> Iterator[str]:
     """The trace of a learner that keeps hypotheses and no boundaries."""
     before: Guess[H] | None = None
-    boundary = _Boundary(language)
-    for guess in guesses:
+    boundary = _Boundary(language, "VersionSpace")
+    for number, guess in enumerate(guesses):
         if guess.example is None:
             yield f"Initializing {title}"
         elif guess.check and before:
-            ruled_out = [language.show(h) for h in before.hypotheses if h not in guess.hypotheses]
+            ruled_out = [
+                language.notated(h) for h in before.hypotheses if h not in guess.hypotheses
+            ]
             outcome = f"covered by {', '.join(ruled_out)}" if ruled_out else "not covered"
             yield f"Checking: {guess.example} is {outcome}"
         else:
             yield f"Instance: {guess.example}"
         if not guess.check:
-            yield from _held(language, guess, boundary if as_set else None)
+            yield from _held(language, guess, number, boundary if as_set else None)
         before = guess
     if before and before.check:
         yield from guess_lines(language, before, as_set)
 
 
 def guess_lines(language: Language[H], guess: Guess[H], as_set: bool) -> Iterator[str]:
-    return _held(language, guess, _Boundary(language) if as_set else None)
+    return _held(language, guess, None, _Boundary(language, "VersionSpace") if as_set else None)
 
 
-def _held(language: Language[H], guess: Guess[H], as_set: _Boundary[H] | None) -> Iterator[str]:
+def _held(
+    language: Language[H], guess: Guess[H], number: int | None, as_set: _Boundary[H] | None
+) -> Iterator[str]:
     if as_set:
-        yield f"VersionSpace = {as_set.text(guess.hypotheses)}"
+        yield as_set.line(guess.hypotheses, number)
     else:
-        yield from (f"h = {language.show(h)}" for h in guess.hypotheses)
+        yield from (
+            f"{label(language, 'h', number)} = {language.notated(h)}" for h in guess.hypotheses
+        )
     if not guess.hypotheses:
         yield COLLAPSED
     elif as_set and len(guess.hypotheses) == 1:

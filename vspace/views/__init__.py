@@ -1,1 +1,1 @@
-"""Views of steps and version spaces, for people: words, tables, pictures and a page."""
+"""How does it look? Narration, tables, pictures and the page."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from vspace.dataset.attributes import Example, named_values
-from vspace.languages.language import H, Language
-from vspace.learners.find_s import find_s
-from vspace.prose import plural, row_list
+from vspace._util.prose import plural, row_list
+from vspace.core.attributes import named_values
+from vspace.core.examples import Example
+from vspace.core.find_s import find_s
+from vspace.core.language import H, Language
 from vspace.reasoning.conflicts import Diagnosis
 from vspace.reasoning.rules import RuleSet
 
@@ -27,7 +28,8 @@ def diagnosis_lines(language: Language[H], diagnosis: Diagnosis[H]) -> Iterator[
         yield _what_they_force(language, conflict)
         yield ""
         rows = row_list([example.row for example in drop], most=_MOST_ROWS)
-        rows += " (--format json lists all)" * rows.endswith("more")
+        if rows.endswith("more"):
+            rows += " (JSON lists all)"
         if optimal:
             yield f"The fewest rows to drop is {len(drop)} (proven): {rows}."
         else:
@@ -35,7 +37,7 @@ def diagnosis_lines(language: Language[H], diagnosis: Diagnosis[H]) -> Iterator[
     else:
         yield "There is no conflict: the data is consistent, and no row needs dropping."
     lead = "What remains is" if conflict else "The most specific fit is"
-    yield from (f"{lead} {language.show(s)}: {language.describe(s)}." for s in remaining)
+    yield from (f"{lead} {language.notated(s)}: {language.describe(s)}." for s in remaining)
 
 
 def _what_they_force(language: Language[H], conflict: Sequence[Example]) -> str:
@@ -51,7 +53,7 @@ def _what_they_force(language: Language[H], conflict: Sequence[Example]) -> str:
     if (language.top,) == S:
         return f"{lead} {leave} no constraint, so nothing excludes negative {row_list(negatives)}."
     if len(S) > 1:
-        options = "; or ".join(map(language.describe, S[:6])) + "; or others" * (len(S) > 6)
+        options = "; or ".join([*map(language.describe, S[:6]), *(["others"] if S[6:] else [])])
         return f"{lead} {leave} only {options}. Each covers one of negative {row_list(negatives)}."
     words = language.describe(S[0])
     which = {0: "that", 1: "both"}.get(words.count(" and "), "all of those")
@@ -60,7 +62,7 @@ def _what_they_force(language: Language[H], conflict: Sequence[Example]) -> str:
 
 def rule_lines(language: Language[H], found: RuleSet[H]) -> Iterator[str]:
     for h, covers in found.rules:
-        yield f"{language.show(h)}  covers {covers}: {language.describe(h)}"
+        yield f"{language.notated(h)}  covers {covers}: {language.describe(h)}"
     if found.uncovered:
         why = (
             "any rule for them would cover a negative too"

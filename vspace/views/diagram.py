@@ -8,9 +8,9 @@ from enum import StrEnum
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
-from vspace.languages.language import Language
-from vspace.prose import magnitude, plural
-from vspace.reasoning.space import Space
+from vspace._util.prose import magnitude, plural
+from vspace.core.language import Language
+from vspace.core.space import Space
 
 MAX_NODES = 150
 MAX_COLUMNS = 215

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic
 
-from vspace.dataset.attributes import Example
-from vspace.languages.language import H, Language
-from vspace.learners.candidate_elimination import is_above, is_strictly_above
-from vspace.learners.step import Status, Step
-from vspace.prose import plural, series
+from vspace._util.prose import plural, series
+from vspace.core.candidate_elimination import is_above, is_strictly_above
+from vspace.core.examples import Example
+from vspace.core.language import H, Language
+from vspace.core.step import Status, Step
 from vspace.traces.writing import MESSAGES
 
 MOST = 8

@@ -9,12 +9,12 @@ from itertools import islice
 from string import Template
 from typing import Any
 
-from vspace.dataset.attributes import Example
-from vspace.errors import InputError
-from vspace.languages.language import Language
-from vspace.notation import cell, printable
-from vspace.prose import magnitude
-from vspace.reasoning.space import Space
+from vspace._util.errors import InputError
+from vspace._util.notation import cell, printable
+from vspace._util.prose import magnitude
+from vspace.core.examples import Example
+from vspace.core.language import Language
+from vspace.core.space import Space
 from vspace.traces.writing import MESSAGES
 from vspace.views.narration import Narrator
 from vspace.views.picture import picture

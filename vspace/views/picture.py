@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vspace.dataset.attributes import Example
-from vspace.reasoning.space import Space
+from vspace.core.examples import Example
+from vspace.core.space import Space
 from vspace.views.diagram import diagram
 from vspace.views.lattice import lattice_svg
 from vspace.views.plot import is_plane, plot_svg

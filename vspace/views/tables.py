@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import Any
 
-from vspace.languages.language import Language
-from vspace.learners.step import Step
+from vspace.core.language import Language
+from vspace.core.step import Step
 from vspace.traces.writing import MESSAGES, class_heading
 
 Runs = Iterable[tuple[str | None, Iterable[Step[Any]]]]

@@ -1,0 +1,102 @@
+import json
+import os
+import random
+from unittest import mock
+
+import pytest
+
+from tests.conftest import DATA, ROOT, installed, weka_sample, write
+from vspace.dataset import arff_reader
+
+CASES = ROOT / "tests/arff-cases"
+EXPECTED = json.loads((CASES / "expected.json").read_text())
+EVIDENT = {
+    "decl_duplicate_value": "sunny",
+    "decl_multiline": "sunny",
+    "decl_question_mark": None,
+    "decl_trailing_semicolon": "sunny",
+    "hash_comment": "sunny",
+    "nominal_digits_as_float": "0",
+    "quoted_doubled_apostrophe": "it's dry",
+    "quoted_value_backslash": "dry\\warm",
+    "relation_missing": "sunny",
+    "sparse_unordered": "rainy",
+    "type_integer_fraction": 1.7,
+    "type_integer_nan": None,
+    "type_real_range_no_space": 1.5,
+    "type_relational": "strong",
+    "unquoted_apostrophe": "don't",
+}
+"""The first value of each file that may be read or refused, and that vspace reads."""
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_case(vspace, name):
+    expected, done = EXPECTED[name], vspace("convert --format json -t", CASES / name)
+    if expected["outcome"] == "read":
+        assert done.json == {key: expected[key] for key in ("attributes", "rows")}
+        write("clean.arff", vspace("convert -t", CASES / name).out)
+        assert vspace("convert --format json -t clean.arff").json == done.json
+    elif (stem := name.removesuffix(".arff")) in EVIDENT:
+        assert done.json["rows"][0][0] == EVIDENT[stem]
+    else:
+        assert done.refused(name, ", line ")
+
+
+def test_wekas_samples_load(vspace):
+    samples = sorted(weka_sample("iris.arff").parent.glob("*.arff"))
+    assert len(samples) > 20
+    for path in samples:
+        data = path.read_text(errors="replace").lower().split("@data")[-1].splitlines()
+        rows = [line for line in data if line.strip() and not line.lstrip().startswith("%")]
+        assert len(vspace("convert --format json -t", path).json["rows"]) == len(rows), path
+
+
+def test_an_error_names_the_line_the_attribute_and_the_nearest_value(vspace):
+    write(
+        "d.arff",
+        "@attribute sky {sunny,rainy}\n@attribute c {y,n}\n@data\n"
+        + "sunny,y\n" * 9000
+        + "suny,n\n",
+    )
+    assert vspace("train -t d.arff").refused("d.arff, line 9004", "'suny'", "'sky'", "mean 'sunny'")
+
+
+def test_encoding(vspace):
+    for name, encoding in [("latin1_values.arff", "cp1252"), ("utf16_bom.arff", "utf-16")]:
+        assert vspace("convert -t", CASES / name).refused("--encoding " + encoding)
+        assert (
+            len(
+                vspace("convert --format json --encoding", encoding, "-t", CASES / name).json[
+                    "rows"
+                ]
+            )
+            == 2
+        )
+    assert vspace("convert -t figure.arff --encoding klingon").refused("klingon")
+
+
+def test_plain_rows_read_as_liac_arff_reads_them(vspace):
+    header = "@attribute a {p,'q r','s,t','?',é,''}\n"
+    header += "@attribute n integer\n@attribute x real\n@attribute s string\n@data\n"
+    cells = [
+        ["p", " p", "'p'", "P", '"q r"', "'s,t'", "'?'", "?", "é\t", "''"],
+        ["1", "-20", "3.0", "?", "'4'"],
+        ["1.5", "-0", "2e-3", "?", "NaN"],
+        ["x", "'y z'", "?", "x % note", "x,{2}", "x,"],
+    ]
+    for seed in range(60):
+        rng = random.Random(seed)
+        few = [rng.sample(column, 3) for column in cells]
+        write("d.arff", header + "".join(",".join(map(rng.choice, few)) + "\n" for _ in range(12)))
+        with mock.patch.object(arff_reader, "_ORDINARY_CELLS", 0):
+            fast = vspace("convert -t d.arff")
+        assert vspace("convert -t d.arff").lines == fast.lines
+
+
+@pytest.mark.parametrize("other", ["def load(name): pass", "print 'Python 2'"])
+def test_the_other_arff_package_is_named(other):
+    write("site/arff/__init__.py", other)
+    done = installed("train", "-t", DATA / "figure.arff", env=os.environ | {"PYTHONPATH": "site"})
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
+    assert b"pip uninstall arff" in done.stderr

@@ -1,0 +1,114 @@
+"""Narration, tables, pictures and exercises."""
+
+import itertools
+import shutil
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import vspace as api
+from tests.conftest import DATA, write
+
+SVG = "{http://www.w3.org/2000/svg}"
+AWKWARD = ["</script>", "a&b", "50%", "[red]", "x|`y`_$#^~\\", "日本é"]
+OPTIONS = {path.stem: path.read_text() for path in DATA.glob("*.options")}
+
+
+def awkward_file():
+    rows = [
+        f'"{a}","{b}",{c}'
+        for a, b, c in zip(AWKWARD[::2], AWKWARD[1::2], ("yes", "no", "no"), strict=True)
+    ]
+    return write("d.csv", "\n".join(["<b>,a&b,c", *rows]))
+
+
+def nodes(path):
+    groups = ElementTree.parse(path).getroot().iter(SVG + "g")
+    return [g for g in groups if g.get("class", "").startswith("node")]
+
+
+def labels(path, role):
+    return sorted(
+        g.find(SVG + "text").text for g in nodes(path) if g.get("class") == f"node {role}"
+    )
+
+
+def test_the_narrated_step(vspace):
+    step = vspace("train -t figure3.arff --format explain").out.split("\n\n")[2]
+    assert "Nothing leaves S" in step and "6 minimal specializations" in step
+    assert "[big,?,?] and [?,?,circle] stay." in step
+    for h in ("[medium,?,?]", "[?,blue,?]", "[?,green,?]", "[?,?,square]"):
+        assert f"{h} goes: it is no more general than S" in step
+
+
+@pytest.mark.parametrize("path", sorted(DATA.glob("*.arff")), ids=lambda path: path.stem)
+def test_every_view_of_every_example(vspace, path):
+    data = ["-t", str(path), *OPTIONS.get(path.stem, "").split()]
+    trace = vspace("train -v", data).lines
+    boundaries = [line for line in trace if line[:4] in ("S = ", "G = ")]
+    explained = [line.strip() for line in vspace("train --format explain", data).lines]
+    assert [line for line in explained if line[:4] in ("S = ", "G = ")] == boundaries
+    table = [row.split(" | ")[2:] for row in vspace("train --format markdown", data).lines[2:]]
+    cells = [cell.strip(" |").replace("`", "") for row in table for cell in row]
+    assert cells == [line[5:-1] or "empty" for line in boundaries]
+    latex = vspace("train --format latex", data).out
+    assert latex.count("\n\\hline\n") == len(boundaries) // 2
+    for step in (0, 1, 2):
+        member = boundaries[2 * step][5:-1].split(", ")[0]
+        assert vspace(f"draw --step {step} -o x.svg", data).code == 0
+        assert member in "".join(ElementTree.parse("x.svg").getroot().itertext())
+        assert vspace(f"draw --step {step} -o x.dot", data).code == 0
+        assert f'[label="{member}", class=specific' in Path("x.dot").read_text()
+
+
+def test_the_lattice_of_28(vspace):
+    vspace("draw -t lattice.arff -o x.svg")
+    boxes = [
+        [float(g.find(SVG + "rect").get(k)) for k in ("y", "x", "width")] for g in nodes("x.svg")
+    ]
+    ranks = [list(rank) for _, rank in itertools.groupby(sorted(boxes), lambda box: box[0])]
+    assert list(map(len, ranks)) == [1, 6, 12, 8, 1]
+    assert all(a[1] + a[2] < b[1] for rank in ranks for a, b in itertools.pairwise(rank))
+    assert labels("x.svg", "general") == ["[?,?,squr]", "[?,red,?]", "[big,?,?]"]
+    assert [len(labels("x.svg", role)) for role in ("specific", "member", "eliminated")] == [
+        1,
+        3,
+        21,
+    ]
+    assert Path("x.svg").read_text() == (DATA.parent / "docs/lattice.svg").read_text()
+
+
+def test_wider_lattices_say_what_they_show(vspace):
+    assert "Only the version space" in vspace("draw -t enjoysport.arff -o x.svg").err
+    assert len(nodes("x.svg")) == 6
+    assert "Only the boundaries" in vspace("draw -t enjoysport.arff -o x.svg --step 0").err
+    assert labels("x.svg", "note") == ["971 hypotheses lie between"]
+    assert vspace("draw -t enjoysport.arff -o x.svg --step 5").refused("0 to 4")
+
+
+def test_rectangles_and_the_notebook(vspace):
+    vspace("draw -t rectangles.arff -o x.svg")
+    data = api.load("rectangles.arff")
+    space = api.VersionSpace(api.Conjunctions(data.attributes))
+    space.learn_many(data.examples())
+    assert space._repr_svg_() + "\n" == Path("x.svg").read_text()
+    assert space._repr_svg_().count("data-step") == 8 and "G [3..8,2..7]" in space._repr_svg_()
+
+
+def test_values_stay_text(vspace):
+    data = awkward_file()
+    vspace("draw -o x.svg -t", data)
+    assert "[</script>,a&b]" in labels("x.svg", "specific")
+    vspace("draw -o x.html -t", data)
+    assert Path("x.html").read_text().count("</script>") == 2
+    row = vspace("train --format markdown -t", data).lines[-1]
+    assert row.replace("\\|", "").count("|") == 5 and "`` " in row
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_compiles(vspace):
+    write("x.tex", vspace("train --format latex -t", awkward_file()).out)
+    done = subprocess.run(["pdflatex", "-halt-on-error", "x.tex"], capture_output=True, input=b"")
+    assert done.returncode == 0, done.stdout

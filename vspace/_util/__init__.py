@@ -1,0 +1,1 @@
+"""Plumbing: errors, files, limits, bit sets, spelling and plurals."""

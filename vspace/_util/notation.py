@@ -1,0 +1,99 @@
+"""How values and numbers are spelled, in ARFF files and traces alike."""
+
+import math
+import re
+from functools import lru_cache
+
+EMPTY_MARKERS = frozenset("#Øø∅Φφϕ")
+"""What people write for the constraint that nothing satisfies."""
+
+QUOTED = r"""'(?:[^'\\]|\\.|'')*+'|"(?:[^"\\]|\\.)*+\""""
+NUMBER = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
+
+# Control characters, line and direction overrides, undecoded bytes and non-characters.
+_UNPRINTABLE = "\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff"
+_NEEDS_QUOTES = re.compile(rf"""[{_UNPRINTABLE} ,'"%\\{{}}\[\]]|^\s|\s$""")
+_ESCAPES = {"\n": "n", "\r": "r", "\t": "t", "'": "'", '"': '"', "%": "%", "\\": "\\"}
+_UNESCAPES = {code: character for character, code in _ESCAPES.items()}
+
+
+def _escape(match: re.Match[str]) -> str:
+    character = match[0]
+    if character in _ESCAPES:
+        return "\\" + _ESCAPES[character]
+    return f"\\{ord(character):03o}" if ord(character) < 256 else f"\\u{ord(character):04X}"
+
+
+def _unescape(match: re.Match[str]) -> str:
+    code = match[1]
+    if code is None:
+        return "'"
+    if len(code) > 1:
+        return chr(int(code[1:], 16) if code[0] == "u" else int(code, 8))
+    return _UNESCAPES.get(code, match[0])
+
+
+def printable(text: str) -> str:
+    """The text with every character that could steer a terminal spelled as an escape."""
+    return text if text.isprintable() else re.sub(f"[{_UNPRINTABLE}]", _escape, text)
+
+
+@lru_cache(maxsize=4096)
+def quote(value: str) -> str:
+    """The value as Weka writes it; also quoted where it would read as a marker or a bracket."""
+    if value in ("", "?") or value in EMPTY_MARKERS or _NEEDS_QUOTES.search(value):
+        return "'" + re.sub(rf"""[{_UNPRINTABLE}'"%\\]""", _escape, value) + "'"
+    return value
+
+
+def is_quoted(token: str) -> bool:
+    return len(token) > 1 and token[0] in "'\"" and token[0] == token[-1]
+
+
+def unquote(token: str) -> str:
+    if not is_quoted(token):
+        return token
+    doubled = "|''" if token[0] == "'" else ""
+    return re.sub(r"\\([0-3][0-7]{2}|u[0-9a-fA-F]{4}|.)" + doubled, _unescape, token[1:-1])
+
+
+def exact(number: float) -> str:
+    """The shortest spelling that reads back as the same number."""
+    return repr(number + 0).removesuffix(".0")
+
+
+def rounded(number: float, decimals: int) -> str:
+    """The number as Weka prints it: rounded half away from zero, with no trailing zeros."""
+    if not math.isfinite(number):
+        return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
+    scaled = abs(number) * 10.0**decimals
+    if scaled >= 2.0**63:
+        return _scientific(number)
+    whole, fraction = divmod(int(scaled + 0.5), 10**decimals)
+    text = f"{whole}.{fraction:0{decimals}}".rstrip("0").rstrip(".")
+    return "-" + text if number < 0 and text != "0" else text
+
+
+def _scientific(number: float) -> str:
+    spellings = (f"{number:.{digits}e}" for digits in range(1, 17))
+    return next(text for text in spellings if float(text) == number).replace("e+", "E")
+
+
+def cell(value: str | float | None) -> str:
+    """One value of a row, as Weka prints it."""
+    if value is None:
+        return "?"
+    return quote(value) if isinstance(value, str) else rounded(value, 6)
+
+
+def in_mitchells_notation(hypothesis: str) -> str:
+    """From [Sunny,?,#] to ⟨Sunny, ?, Ø⟩."""
+    signs = {"[": "⟨", "]": "⟩", ",": ", ", "#": "Ø"}
+    parts = re.findall(rf"{QUOTED}|[^\[\]{{}},|' ]+|, ?|.", hypothesis)
+    return "".join(signs.get(part, part) for part in parts)
+
+
+def cells(row: str) -> list[str]:
+    """The values of a row as Weka prints it, still quoted, and without the row's weight."""
+    row = re.sub(r",\s*+\{[-+.\deE]++\}$", "", row)
+    return [text.strip() for text in re.findall(rf"{QUOTED}|[^,\s][^,]*", row)]

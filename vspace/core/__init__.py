@@ -1,0 +1,1 @@
+"""What is a version space? Examples, the language protocol, steps, the space, the learners."""

@@ -1,0 +1,60 @@
+"""The two learners that walk the whole hypothesis space."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from vspace._util.errors import InputError, LimitError
+from vspace._util.limits import DEFAULT_LIMITS, Limits
+from vspace._util.prose import magnitude
+from vspace.core.examples import Example, checked
+from vspace.core.language import H, Language
+from vspace.core.step import Guess
+
+
+def list_then_eliminate(
+    language: Language[H], examples: Iterable[Example], limits: Limits = DEFAULT_LIMITS
+) -> Iterator[Guess[H]]:
+    """List every hypothesis, and strike out those that an example contradicts."""
+    space = tuple(_all_hypotheses(language, limits))
+    yield Guess(None, space)
+    for example in checked(language.attributes, examples):
+        if not space:
+            return
+        space = tuple(h for h in space if _fits(language, h, example))
+        yield Guess(example, space)
+
+
+def enumeration(
+    language: Language[H], examples: Iterable[Example], limits: Limits = DEFAULT_LIMITS
+) -> Iterator[Guess[H]]:
+    """Hold the first hypothesis, in the language's order, that fits every example so far."""
+    untried = iter(_all_hypotheses(language, limits))
+    held, seen = tuple(islice(untried, 1)), []
+    yield Guess(None, held)
+    for example in checked(language.attributes, examples):
+        if not held:
+            return
+        seen.append(example)
+        if not _fits(language, held[0], example):
+            consistent = (h for h in untried if all(_fits(language, h, e) for e in reversed(seen)))
+            held = tuple(islice(consistent, 1))
+        yield Guess(example, held)
+
+
+def _fits(language: Language[H], h: H, example: Example) -> bool:
+    return language.covers(h, example.instance) == example.positive
+
+
+def _all_hypotheses(language: Language[H], limits: Limits) -> Iterable[H]:
+    with limits.deadline("Counting the hypotheses").imposed():
+        size = language.sizes().semantic_hypotheses
+    cheaper = "candidate-elimination and find-s need no such walk"
+    if size == math.inf:
+        raise InputError(f"the hypothesis space is infinite, so it cannot be walked; {cheaper}.")
+    if size > limits.max_boundary:
+        raise LimitError(
+            f"the space has {magnitude(size)} hypotheses, too many to walk. "
+            f"Raise `max_boundary` from {limits.max_boundary:,}, or go cheaper: {cheaper}."
+        )
+    return language.hypotheses()

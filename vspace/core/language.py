@@ -1,0 +1,147 @@
+"""What candidate elimination needs to know about hypotheses."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+
+from vspace._util.errors import InputError
+from vspace._util.limits import in_time
+from vspace._util.notation import in_mitchells_notation
+from vspace._util.prose import cited
+from vspace.core.attributes import Attribute, Instance, instance_text
+
+H = TypeVar("H", bound=Hashable)
+
+Update = Callable[[Sequence[H], Sequence[H], Instance], Iterable[H]]
+"""From S, G and a negative instance to the next G."""
+
+Written = tuple[str, ...] | tuple[tuple[str, ...], ...]
+"""A hypothesis as a trace has it: its cells, or one group of cells for each object."""
+
+
+class Sizes(NamedTuple):
+    """The sizes of a language. Each is an integer, or `math.inf`."""
+
+    instances: float
+    syntactic_hypotheses: float
+    semantic_hypotheses: float
+
+
+class Language(Protocol[H]):
+    """A set of hypotheses, partially ordered by generality.
+
+    A subclass sets the three attributes and writes the five abstract methods. A hypothesis may be
+    any hashable value, so long as equal hypotheses compare equal.
+    """
+
+    attributes: Sequence[Attribute]
+    bottom: H
+    """The most specific hypothesis, which covers nothing: the first S."""
+    top: H
+    """The most general hypothesis, which covers everything: the first G."""
+    notation: Literal["weka", "mitchell"] = "weka"
+    """How traces, sentences and pictures write its hypotheses."""
+
+    @abstractmethod
+    def covers(self, h: H, x: Instance) -> bool: ...
+
+    @abstractmethod
+    def more_general(self, a: H, b: H) -> bool:
+        """Whether `a` is more general than `b`, or equal to it."""
+
+    @abstractmethod
+    def generalize(self, s: H, x: Instance) -> Iterable[H]:
+        """The minimal generalizations of `s` that cover `x`."""
+
+    @abstractmethod
+    def specialize(self, g: H, x: Instance) -> Iterable[H]:
+        """The minimal specializations of `g` that do not cover `x`, `bottom` aside."""
+
+    @abstractmethod
+    def show(self, h: H) -> str:
+        """The hypothesis as the trace prints it."""
+
+    # The rest have defaults. Those that count, draw and read back need `hypotheses`.
+
+    def hypotheses(self) -> Iterable[H]:
+        """Every hypothesis once, in a fixed order."""
+        raise InputError(f"{type(self).__name__} cannot list its hypotheses: define hypotheses().")
+
+    def sizes(self) -> Sizes:
+        hypotheses = sum(1 for _ in in_time(self.hypotheses()))
+        return Sizes(count_instances(self.attributes), hypotheses, hypotheses)
+
+    def parents(self, h: H) -> Iterable[H]:
+        """The hypotheses directly above `h`."""
+        lowest: list[H] = []
+        for g in in_time(self.hypotheses()):
+            is_above = g != h and self.more_general(g, h)
+            if is_above and not any(self.more_general(g, other) for other in lowest):
+                lowest = [other for other in lowest if not self.more_general(other, g)] + [g]
+        return lowest
+
+    def is_infinite_above(self, s: H, consistent: Callable[[H], bool]) -> bool:
+        """Whether infinitely many consistent hypotheses lie above the consistent `s`."""
+        return False
+
+    def witness(self, h: H) -> Instance:
+        """Values to start from in looking for an instance that `h` covers; None where any do."""
+        return (None,) * len(self.attributes)
+
+    def notated(self, h: H) -> str:
+        """The hypothesis for a person to read: as shown, but in the chosen notation."""
+        return self.show(h) if self.notation == "weka" else in_mitchells_notation(self.show(h))
+
+    def describe(self, h: H) -> str:
+        """The hypothesis in attribute names."""
+        return self.notated(h)
+
+    def explain_miss(self, h: H, x: Instance) -> str:
+        """Why `h` does not cover `x`."""
+        return f"{self.describe(h)} does not hold of {instance_text(x)}"
+
+    def ranges(self, h: H) -> Sequence[tuple[float, float]] | None:
+        """The box that `h` covers, a range for each attribute, if it is a box of numbers."""
+        return None
+
+    def to_json(self, h: H) -> Any:
+        return self.show(h)
+
+    def from_json(self, data: Any) -> H:
+        for h in in_time(self.hypotheses()):
+            if self.to_json(h) == data:
+                return h
+        raise InputError(f"{cited(str(data))} is no hypothesis of this language.")
+
+    @staticmethod
+    def twins(width: int) -> Sequence[tuple[int, int]]:
+        """Among so many attributes, the pairs that must have the same values."""
+        return ()
+
+    def parse(self, written: Written) -> H:
+        raise InputError(f"{type(self).__name__} cannot read its hypotheses back.")
+
+    # Short cuts. They change the speed, never the result.
+
+    def fast_update(self, G: Sequence[H], negatives: Sequence[Instance]) -> Update[H] | None:
+        """A faster way to specialize the G that these negatives led to, if it is worth having."""
+        return None
+
+    def fast_space(self) -> Any:
+        """A subclass of `Space` that answers faster for this language."""
+        return None
+
+    def fast_search(self) -> Any:
+        """A subclass of `Search` that finds rules and conflicts faster for this language."""
+        return None
+
+    def tested_attributes(self, S: Sequence[H]) -> Sequence[int]:
+        """The attributes on which any hypothesis above a member of S can depend."""
+        return range(len(self.attributes))
+
+
+def count_instances(attributes: Sequence[Attribute]) -> float:
+    if any(attribute.is_numeric for attribute in attributes):
+        return math.inf
+    return math.prod(len(attribute.values) for attribute in attributes)

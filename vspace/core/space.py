@@ -1,0 +1,253 @@
+"""A version space, held as S and the negative instances (Hirsh, 1992).
+
+Its members are the hypotheses above S that cover no negative, so most questions need no G.
+This class answers them for any language; a language's `fast_space` may answer them faster.
+"""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import chain, islice
+from typing import Any, Generic, Literal, Self
+
+from vspace._util.errors import InputError
+from vspace._util.limits import WITHOUT_G, Deadline, Limits
+from vspace.core.attributes import Instance
+from vspace.core.candidate_elimination import generalized, resume
+from vspace.core.examples import Example, Examples
+from vspace.core.language import H, Language
+from vspace.core.step import Status, Step
+
+Verdict = Literal["positive", "negative", "undecided", "collapsed"]
+
+_SORTED_UP_TO = 5000
+
+
+class Space(Generic[H]):
+    """Never changes: `after` returns a new one."""
+
+    def __init__(
+        self, language: Language[H], S: Iterable[H], negatives: Iterable[Instance], limits: Limits
+    ) -> None:
+        self.language = language
+        self.S = tuple(S)
+        self.negatives = tuple(negatives) if self.S else ()
+        self.limits = limits
+        self._votes: dict[tuple[H, ...], int] = {}
+
+    @staticmethod
+    def of(
+        language: Language[H], S: Iterable[H], negatives: Iterable[Instance], limits: Limits
+    ) -> "Space[H]":
+        """The space, in the fastest form that its language allows."""
+        kind: type[Space[H]] = language.fast_space() or Space
+        return kind(language, S, negatives, limits)
+
+    @staticmethod
+    def whole(language: Language[H], limits: Limits) -> "Space[H]":
+        """The version space before any example."""
+        return Space.of(language, [language.bottom], (), limits)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy needs none of the remembered answers."""
+        return type(self), (self.language, self.S, self.negatives, self.limits)
+
+    def after(self, examples: Iterable[Example]) -> Self:
+        """The space after more examples. The positives go first, and G is never built."""
+        if not self.S:
+            return self
+        language, S = self.language, self.S
+        positives, new_negatives = _by_class(examples)
+
+        @cache
+        def negatives(attributes: Sequence[int]) -> list[Instance]:
+            both = chain(self.negatives, new_negatives(attributes))
+            return list(dict.fromkeys(_projected(both, attributes, len(language.attributes))))
+
+        def consistent(S: Iterable[H], instances: list[Instance]) -> tuple[H, ...]:
+            return tuple(s for s in S if not any(language.covers(s, x) for x in instances))
+
+        deadline = self.limits.deadline("Finding S")
+        for x in positives:
+            if not self._misses(S, x):
+                continue
+            S = self.limits.held("S", generalized(language, S, x))
+            if len(S) > 1:  # A set S can double with each positive; negatives keep it down.
+                S = consistent(S, negatives(range(len(language.attributes))))
+                deadline.check()
+        remembered = negatives(tuple(language.tested_attributes(S)))
+        return type(self)(language, consistent(S, remembered), remembered, self.limits)
+
+    def _misses(self, S: Iterable[H], x: Instance) -> bool:
+        return not all(self.language.covers(s, x) for s in S)
+
+    def steps(self, examples: Iterable[Example]) -> Iterator[Step[H]]:
+        """Candidate elimination, from this space on."""
+        start = Step(None, self.S, self.G)
+        return resume(self.language, start, self.negatives, examples, self.limits)
+
+    def is_consistent(self, h: H) -> bool:
+        return not any(self.language.covers(h, x) for x in self.negatives)
+
+    @property
+    def has_no_positive(self) -> bool:
+        return self.language.bottom in self.S
+
+    # The boundaries
+
+    @cached_property
+    def G(self) -> tuple[H, ...]:
+        if not self.S or not self.negatives:
+            return (self.language.top,) if self.S else ()
+        return self._find_G(self.limits.deadline("Finding G", WITHOUT_G))
+
+    def _find_G(self, deadline: Deadline) -> tuple[H, ...]:
+        last = Step(None, self.S, (self.language.top,))
+        examples = (Example(x, False) for x in self.negatives)
+        for step in resume(self.language, last, (), examples, self.limits):
+            deadline.check()
+            last = step
+        return last.G
+
+    def walk_G(self) -> Iterator[H]:
+        """The members of G in a fixed order, without holding them all if the language allows."""
+        return iter(self.G)
+
+    def stream_G(self) -> Iterator[H]:
+        """The same, but in the trace's order if they are few."""
+        members = self.walk_G()
+        head = tuple(islice(members, _SORTED_UP_TO + 1))
+        return (
+            chain(head, members) if len(head) > _SORTED_UP_TO else iter(self._in_trace_order(head))
+        )
+
+    def _in_trace_order(self, G: tuple[H, ...]) -> tuple[H, ...]:
+        return G
+
+    def size_of_G(self) -> int:
+        return len(self.G)
+
+    @cached_property
+    def status(self) -> Status:
+        if not self.S:
+            return Status.COLLAPSED
+        return Status.CONVERGED if len(self.S) == 1 and self._is_maximal() else Status.OPEN
+
+    def _is_maximal(self) -> bool:
+        return self.S == self.G
+
+    # The members
+
+    @cached_property
+    def is_infinite(self) -> bool:
+        return any(self.language.is_infinite_above(s, self.is_consistent) for s in self.S)
+
+    def require_finite(self, wanted: str) -> None:
+        if self.is_infinite:
+            raise InputError(
+                f"the version space is infinite, so there is no {wanted}: a real bound can always "
+                "move a little, and an integer bound that no negative limits can move for ever. "
+                "Make the attribute `nominal`, or `ignore` it."
+            )
+
+    def members(self) -> Iterator[H]:
+        self.require_finite("list of its members")
+        if self.has_no_positive:
+            return filter(self.is_consistent, self.language.hypotheses())
+        return self._climb() if self.S else iter(())
+
+    def _climb(self, deadline: Deadline | None = None) -> Iterator[H]:
+        """Every member, from S upwards."""
+        seen, waiting = set(self.S), deque(self.S)
+        while waiting:
+            yield (h := waiting.popleft())
+            with (deadline or self.limits.deadline("Finding the next member")).imposed():
+                unseen = [parent for parent in self.language.parents(h) if parent not in seen]
+            seen.update(unseen)
+            waiting.extend(filter(self.is_consistent, unseen))
+            self.limits.check("The version space", len(waiting))
+
+    @cached_property
+    def size(self) -> float:
+        """The exact number of members, or `math.inf`."""
+        if self.is_infinite:
+            return math.inf
+        return self._above(self.S)._count(self.limits.deadline("Counting the version space"))
+
+    def _count(self, deadline: Deadline) -> int:
+        if not self.has_no_positive:
+            return self._count_above_S(deadline) if self.S else 0
+        # All hypotheses, less those that each negative is the first to rule out.
+        with deadline.imposed():
+            size = int(self.language.sizes().semantic_hypotheses)
+        for k, x in enumerate(self.negatives):
+            deadline.check()
+            earlier = type(self)(self.language, self.S, self.negatives[:k], self.limits)
+            size -= earlier.after([Example(x, True)])._count(deadline)
+        return size
+
+    def _count_above_S(self, deadline: Deadline) -> int:
+        return deadline.count(self._climb(deadline))
+
+    def _above(self, S: Iterable[H]) -> Self:
+        return type(self)(self.language, S, self._essential_negatives, self.limits)
+
+    @cached_property
+    def _essential_negatives(self) -> Sequence[Instance]:
+        """Enough of the negatives to rule out all that they rule out above S."""
+        return self.negatives
+
+    # Unseen instances
+
+    def covering(self, x: Instance) -> tuple[H, ...]:
+        """The most specific members that cover `x`: what S would be if `x` were positive."""
+        return tuple(filter(self.is_consistent, generalized(self.language, self.S, x)))
+
+    def verdict(self, x: Instance) -> Verdict:
+        if not self.S:
+            return "collapsed"
+        if not self._misses(self.S, x):
+            return "positive"
+        return "undecided" if self.covering(x) else "negative"
+
+    def votes(self, x: Instance) -> int:
+        """How many members cover `x`. Instances that would leave the same S share one count."""
+        self.require_finite("vote")
+        S = self.covering(x)
+        if S not in self._votes:
+            deadline = self.limits.deadline("Counting a vote", "a unanimous verdict needs no count")
+            self._votes[S] = int(self.size) if S == self.S else self._above(S)._count(deadline)
+        return self._votes[S]
+
+    def fast_query(self, halving: Any) -> bool | None:
+        """Try the likeliest queries on a `Halving`, and say whether they include the best."""
+        return None
+
+    def rejection(self, x: Instance) -> str:
+        """Why no member covers `x`."""
+        if self.has_no_positive:
+            return "any hypothesis that covers it covers a negative example too"
+        miss = self.language.explain_miss(self.S[0], x)
+        return f"{miss}; no surviving hypothesis is loose enough to cover it"
+
+
+def _by_class(
+    examples: Iterable[Example],
+) -> tuple[Iterable[Instance], Callable[[Sequence[int]], Iterable[Instance]]]:
+    """The positive instances, and a source of negative ones that differ in given attributes."""
+    if isinstance(examples, Examples):  # A dataset can find them a column at a time.
+        return examples.positives(), examples.negatives
+    instances: dict[bool, dict[Instance, None]] = {True: {}, False: {}}
+    for example in examples:
+        instances[example.positive][example.instance] = None
+    return instances[True], lambda _: instances[False]
+
+
+def _projected(
+    instances: Iterable[Instance], kept: Sequence[int], width: int
+) -> Iterable[Instance]:
+    if len(kept) == width:
+        return instances
+    wanted = set(kept)
+    return (tuple([v if i in wanted else None for i, v in enumerate(x)]) for x in instances)

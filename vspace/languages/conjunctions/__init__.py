@@ -1,0 +1,1 @@
+"""Conjunctions. language.py says what they are; the other modules make them fast."""

@@ -1,0 +1,87 @@
+"""The G of a conjunctive version space, found depth first and in little memory."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, reduce
+from operator import and_
+
+from vspace._util.bitsets import below, lowest, positions
+from vspace._util.limits import Deadline
+from vspace.core.attributes import Instance
+from vspace.languages.conjunctions.constraints import Conjunction, is_flat, replaced
+from vspace.languages.conjunctions.exclusions import Candidate, Exclusions
+from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
+
+
+def instructive(
+    language: Conjunctions, s: Hypothesis, negatives: Iterable[Instance]
+) -> list[Instance]:
+    """The negatives that change G. Whatever excludes those before excludes the others too."""
+    exclusions, kept = Exclusions(negatives), []
+    left = below(len(exclusions.negatives))
+    while left:
+        kept.append(x := exclusions.negatives[lowest(left)])
+        separators = language.separators(s, x)
+        left ^= reduce(and_, (exclusions.excluded[c] for c in separators), left)
+    return kept
+
+
+def walk(
+    language: Conjunctions, s: Hypothesis, negatives: Sequence[Instance], deadline: Deadline | None
+) -> Iterator[Conjunction]:
+    """Follow each member of G through all the negatives before turning to the next member.
+
+    Near misses go first. They decide the most, so few branches come to nothing.
+    """
+    separators = {x: language.separators(s, x) for x in negatives}
+    exclusions = Exclusions(sorted(separators, key=lambda x: len(separators[x])))
+
+    @cache
+    def candidates(k: int) -> list[Candidate]:
+        return exclusions.candidates(separators[exclusions.negatives[k]], below(k))
+
+    stack: list[Conjunction] = [()]
+    while stack:
+        g = stack.pop()
+        if covered := exclusions.covered(g):
+            k = lowest(covered)
+            stack += reversed(exclusions.children(g, candidates(k), below(k)))
+            if deadline:
+                deadline.check()
+        else:
+            yield g
+
+
+class TraceOrder:
+    """A sort key that puts G in the order in which a trace of these negatives has it.
+
+    There, members stand by the step that made them, then by parent, then by the new constraint.
+    All three can be read off a member: its newest constraint is the one that became critical last.
+    """
+
+    def __init__(self, language: Conjunctions, negatives: Sequence[Instance]) -> None:
+        self._language = language
+        self._exclusions = Exclusions(negatives)
+        self._keys: dict[Conjunction, tuple[int, ...]] = {(): (-1,)}
+
+    def __call__(self, h: Conjunction) -> tuple[int, ...]:
+        lineage = []
+        while h not in self._keys:
+            firsts = [critical & -critical for critical in self._exclusions.critical(h)]
+            index = firsts.index(max(firsts))
+            step = firsts[index].bit_length() - 1
+            lineage.append((h, step, h[index]))
+            h = self._parent(h, index, step)
+        key = self._keys[h]
+        for ancestor, step, added in reversed(lineage):
+            key = self._keys[ancestor] = (step, *key, added.attribute, added.place)
+        return key
+
+    def _parent(self, h: Conjunction, index: int, step: int) -> Conjunction:
+        """`h` before that step, when its newest constraint was weaker or not there."""
+        exclusions, rest = self._exclusions, h[:index] + h[index + 1 :]
+        if is_flat(h[index]):
+            return rest
+        needed = (
+            exclusions.negatives[k] for k in positions(exclusions.covered(rest) & below(step))
+        )
+        return replaced(h, index, self._language.weakest(h[index], needed))

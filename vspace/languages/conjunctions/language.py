@@ -1,0 +1,243 @@
+"""Conjunctions of constraints on values, groups and intervals."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby, product
+from typing import Any, final
+
+from vspace._util.errors import InputError
+from vspace._util.notation import cell, exact, printable, unquote
+from vspace._util.prose import cited, plural, series
+from vspace.core.attributes import Attribute, Instance, Value
+from vspace.core.language import Language, Sizes, Update, Written, count_instances
+from vspace.languages.conjunctions.categories import Category
+from vspace.languages.conjunctions.constraints import (
+    LOWER,
+    Bound,
+    Conjunction,
+    Constraint,
+    attribute_of,
+    conjoin,
+    implies,
+    replaced,
+)
+from vspace.languages.conjunctions.domains import Nominal, Numeric
+from vspace.languages.conjunctions.exclusions import Exclusions
+from vspace.languages.taxonomy import Taxonomy, parents_by_attribute
+
+Hypothesis = Conjunction | None
+"""None covers nothing, and () covers everything."""
+
+_TEXTBOOK_CANDIDATES = 400
+"""The textbook's update compares all specializations of G in pairs, so it serves up to so many."""
+_TEXTBOOK_NEGATIVES = 200
+
+
+@final
+class Conjunctions(Language[Hypothesis]):
+    """At most one constraint on each attribute: a value, a group of values, or an interval."""
+
+    bottom = None
+    top = ()
+
+    def __init__(self, attributes: Sequence[Attribute], taxonomy: Taxonomy | None = None) -> None:
+        self.attributes = tuple(attributes)
+        parents = parents_by_attribute(taxonomy or {}, attributes)
+        self._domains = [
+            Numeric(i, a) if a.is_numeric else Nominal(i, a, parents.get(a.name, {}))
+            for i, a in enumerate(attributes)
+        ]
+        self._numeric = [a.name for a in attributes if a.is_numeric]
+        self._anything = ["?"] * len(attributes)
+
+    def covers(self, h: Hypothesis, x: Instance) -> bool:
+        if h is None:
+            return False
+        for c in h:  # noqa: SIM110 (the hottest loop; all() is twice as slow)
+            if not c.admits(x[c.attribute]):
+                return False
+        return True
+
+    def more_general(self, a: Hypothesis, b: Hypothesis) -> bool:
+        if a is None or b is None:
+            return b is None
+        return all(implies(b, c) for c in a)
+
+    def generalize(self, s: Hypothesis, x: Instance) -> list[Hypothesis]:
+        if s is None:
+            return [tuple(c for d, v in zip(self._domains, x, strict=True) for c in d.only(v))]
+        widened = (
+            c if c.admits(value := x[c.attribute]) else self._domains[c.attribute].widened(c, value)
+            for c in s
+        )
+        return [tuple(filter(None, widened))]
+
+    def specialize(self, g: Hypothesis, x: Instance) -> list[Hypothesis]:
+        return [] if g is None else [h for c in self.separators(None, x) if (h := conjoin(g, c))]
+
+    def separators(self, s: Hypothesis, x: Instance) -> list[Constraint]:
+        """The weakest constraints that `x` fails and `s` implies: how `x` differs from `s`."""
+        if s is None:
+            return [c for d, v in zip(self._domains, x, strict=True) for c in d.separators(v)]
+        failed = (c for c in s if not c.admits(x[c.attribute]))
+        return list(dict.fromkeys(self.separator(c, x) for c in failed))
+
+    def separator(self, c: Constraint, x: Instance) -> Constraint:
+        """The weakest constraint that `c` implies and `x`, which fails `c`, still fails."""
+        return self._domains[c.attribute].separator(c, x[c.attribute])
+
+    def weakest(self, c: Constraint, negatives: Iterable[Instance]) -> Constraint | None:
+        """`c`, weakened as far as it goes while it excludes all of these instances."""
+        needed: Constraint | None = None
+        for x in negatives:
+            if needed is None or needed.admits(x[c.attribute]):
+                needed = self.separator(c, x)
+        return needed
+
+    def fast_update(
+        self, G: Sequence[Hypothesis], negatives: Sequence[Instance]
+    ) -> Update[Hypothesis] | None:
+        candidates = len(G) * sum(len(a.values) or 2 for a in self.attributes)
+        if candidates <= _TEXTBOOK_CANDIDATES and len(negatives) < _TEXTBOOK_NEGATIVES:
+            return None
+        exclusions = Exclusions(negatives, G)
+        return lambda S, G, x: exclusions.specialized(G, x, self.separators(S[0], x))
+
+    def fast_space(self) -> Any:
+        from vspace.languages.conjunctions.space import ConjunctiveSpace
+
+        return ConjunctiveSpace
+
+    def fast_search(self) -> Any:
+        from vspace.languages.conjunctions.search import ConjunctionSearch
+
+        return ConjunctionSearch
+
+    def tested_attributes(self, S: Sequence[Hypothesis]) -> Sequence[int]:
+        if None in S:
+            return range(len(self.attributes))
+        return sorted({c.attribute for s in S for c in s or ()})
+
+    # The lattice
+
+    def hypotheses(self) -> Iterator[Hypothesis]:
+        choices = [[*((c,) for c in categories), ()] for categories in self._categories()]
+        return chain([None], (tuple(chain.from_iterable(parts)) for parts in product(*choices)))
+
+    def sizes(self) -> Sizes:
+        if self._numeric:
+            return Sizes(math.inf, math.inf, math.inf)
+        counts = [len(categories) for categories in self._categories()]
+        syntactic, semantic = math.prod(n + 2 for n in counts), 1 + math.prod(n + 1 for n in counts)
+        return Sizes(count_instances(self.attributes), syntactic, semantic)
+
+    def parents(self, h: Hypothesis) -> Iterator[Hypothesis]:
+        if h is not None:
+            return (replaced(h, index, c.weaker()) for index, c in enumerate(h))
+        return product(*([c for c in cs if c.name in c.members] for cs in self._categories()))
+
+    def is_infinite_above(self, s: Hypothesis, consistent: Callable[[Hypothesis], bool]) -> bool:
+        if s is None:
+            return bool(self._numeric)
+        bounds = [(index, c) for index, c in enumerate(s) if isinstance(c, Bound)]
+        return any(not c.whole or consistent(replaced(s, index, None)) for index, c in bounds)
+
+    def _categories(self) -> list[list[Category]]:
+        if self._numeric:
+            name = cited(self._numeric[0])
+            raise InputError(f"there are infinitely many hypotheses, as {name} is numeric.")
+        return [self.categories(i) for i in range(len(self.attributes))]
+
+    def categories(self, attribute: int) -> list[Category]:
+        """The values and groups of a nominal attribute."""
+        domain = self._domains[attribute]
+        assert isinstance(domain, Nominal)
+        return list(domain.categories.values())
+
+    def bound(self, attribute: int, side: int, limit: float) -> Bound:
+        """A closed bound on a numeric attribute."""
+        domain = self._domains[attribute]
+        assert isinstance(domain, Numeric)
+        return domain.bound(side, limit)
+
+    def witness(self, h: Hypothesis) -> Instance:
+        x: list[Value] = [None] * len(self.attributes)
+        for c in h or ():
+            values = filter(c.admits, self.attributes[c.attribute].values)
+            x[c.attribute] = c.limit if isinstance(c, Bound) else next(values, 0)
+        return tuple(x)
+
+    def ranges(self, h: Hypothesis) -> list[tuple[float, float]] | None:
+        if h is None or len(self._numeric) < len(self.attributes):
+            return None
+        limits = [[-math.inf, math.inf] for _ in self.attributes]
+        for c in h:
+            if isinstance(c, Bound):
+                limits[c.attribute][0 if c.place == LOWER else 1] = c.limit
+        return [(low, high) for low, high in limits]
+
+    # Notation
+
+    def show(self, h: Hypothesis) -> str:
+        return f"[{','.join(self.cells(h))}]"
+
+    def cells(self, h: Hypothesis) -> list[str]:
+        """The text of each attribute's constraint."""
+        if h is None:
+            return ["#"] * len(self.attributes)
+        cells = self._anything.copy()
+        for c in h:
+            cells[c.attribute] = c.text
+        if self._numeric:
+            for i, bounds in _by_attribute([c for c in h if isinstance(c, Bound)]):
+                cells[i] = self._domains[i].text(bounds)
+        return cells
+
+    def describe(self, h: Hypothesis) -> str:
+        if not h:
+            return "nothing" if h is None else "anything"
+        return " and ".join(self._clause(i, constraints) for i, constraints in _by_attribute(h))
+
+    def _clause(self, i: int, constraints: Conjunction) -> str:
+        return self._domains[i].clause(printable(self.attributes[i].name), constraints)
+
+    def explain_miss(self, h: Hypothesis, x: Instance) -> str:
+        if h is None:
+            return "it covers nothing"
+        clauses = []
+        for i, constraints in _by_attribute(h):
+            if not self.covers(constraints, x):
+                value, name = x[i], printable(self.attributes[i].name)
+                found = exact(value) if isinstance(value, int | float) else cell(value)
+                wanted = self._domains[i].demand(constraints)
+                clauses.append(f"{name} is {'missing' if value is None else found} (not {wanted})")
+        return series(clauses, most=4)
+
+    def to_json(self, h: Hypothesis) -> dict[str, str] | None:
+        if h is None:
+            return None
+        return {self.attributes[i].name: self._domains[i].text(c) for i, c in _by_attribute(h)}
+
+    def from_json(self, data: Any) -> Hypothesis:
+        if data is None:
+            return None
+        names = {a.name for a in self.attributes}
+        if not isinstance(data, Mapping) or not all(
+            name in names and isinstance(text, str) for name, text in data.items()
+        ):
+            raise InputError("a conjunction must map attribute names to constraints.")
+        named = ((domain, data.get(domain.attribute.name)) for domain in self._domains)
+        return tuple(c for domain, text in named if text is not None for c in domain.read(text))
+
+    def parse(self, written: Written) -> Hypothesis:
+        cells = [text for text in written if isinstance(text, str)]
+        if "#" in cells and len(cells) in (1, len(self.attributes)):
+            return None
+        if len(cells) != len(self.attributes):
+            raise InputError(f"a hypothesis has {plural(len(self.attributes), 'place')} here.")
+        given = ((d, text) for d, text in zip(self._domains, cells, strict=True) if text != "?")
+        return tuple(c for domain, text in given for c in domain.read(unquote(text)))
+
+
+def _by_attribute(h: Iterable[Constraint]) -> Iterator[tuple[int, Conjunction]]:
+    return ((i, tuple(constraints)) for i, constraints in groupby(h, attribute_of))

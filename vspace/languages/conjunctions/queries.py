@@ -1,0 +1,61 @@
+"""The best query for a version space of conjunctions, which lies next to S."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from vspace.core.attributes import Instance, Value
+from vspace.core.space import Space
+from vspace.languages.conjunctions.categories import Category
+from vspace.languages.conjunctions.constraints import Bound, Conjunction, Constraint
+from vspace.reasoning.queries import EXHAUSTIVE_UP_TO, Halving
+
+
+def step_out_of_S(search: Halving, s: Conjunction) -> bool:
+    """Votes only fall as an instance moves away from S, so stop wherever they pass one half.
+
+    One failed nominal value costs at least half the votes: there the search is one step deep.
+    """
+    space = search.space
+    attributes = space.language.attributes
+    inside = [
+        value if value is not None else a.values[0] if a.values else 0
+        for a, value in zip(attributes, space.language.witness(s), strict=True)
+    ]
+    rays = [(c.attribute, _ray(c, space)) for c in s]
+    queue: deque[Iterator[tuple[Instance, int]]] = deque([iter([(tuple(inside), -1)])])
+    while queue:
+        for x, moved in queue.popleft():
+            if moved >= 0 and search.tries > EXHAUSTIVE_UP_TO:
+                return False
+            search.tries += 1
+            for i, ray in rays:
+                if i > moved and not search.is_perfect:
+                    queue.append(_above_half(search, x, i, ray))
+    return True
+
+
+def _above_half(
+    search: Halving, x: Instance, i: int, ray: Sequence[Value]
+) -> Iterator[tuple[Instance, int]]:
+    def moved(value: Value) -> Instance:
+        return (*x[:i], value, *x[i + 1 :])
+
+    crossing = bisect_left(ray, True, key=lambda v: 2 * search.votes(moved(v)) <= search.total)
+    return ((moved(value), i) for value in reversed(ray[:crossing]))
+
+
+def _ray(c: Constraint, space: Space[Any]) -> Sequence[Value]:
+    """Values that lie ever farther outside `c`, one for each set of hypotheses that they fail."""
+    if isinstance(c, Bound):
+        numbers = [x[c.attribute] for x in space.negatives]
+        reach = max(int((n - c.limit) * c.outward) for n in numbers if isinstance(n, int | float))
+        return range(int(c.limit) + c.outward, int(c.limit) + c.outward * (reach + 1), c.outward)
+    values, ray = space.language.attributes[c.attribute].values, list[Value]()
+    level = c if isinstance(c, Category) else None
+    while level:
+        ray += islice(filter(level.barely_excludes, values), 1)
+        level = level.parent
+    return ray

@@ -1,0 +1,152 @@
+"""Branch and bound over conjunctions, with a bit set of rows for each constraint."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import accumulate
+from operator import and_, itemgetter
+from typing import Any
+
+from vspace._util.bitsets import positions
+from vspace._util.limits import Limits
+from vspace.core.examples import Example
+from vspace.languages.conjunctions.constraints import (
+    LOWER,
+    UPPER,
+    Conjunction,
+    Constraint,
+    conjoin,
+    replaced,
+)
+from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
+from vspace.languages.conjunctions.row_index import RowIndex
+from vspace.reasoning.search import Fit, Search, Stop
+
+Test = tuple[Constraint, int]
+"""A constraint, and the rows that it admits."""
+
+_COARSE = 64
+"""The most tests of one attribute in a first, greedy look."""
+_MAX_BITS = 2**31
+"""The memory for all tests together. Past it some are left out, and nothing is proven."""
+
+
+class ConjunctionSearch(Search[Hypothesis]):
+    language: Conjunctions
+
+    def __init__(self, language: Conjunctions, examples: Sequence[Example], limits: Limits) -> None:
+        super().__init__(language, examples, limits)
+        self._all = self.positive | self.negative
+        self._positives = [example.instance for example in examples if example.positive]
+        self._index = RowIndex(self.instances)
+        self._admitted: dict[Constraint, int] = {}
+        self._coarse = [t for i in self._attributes for t in self._tests(i, _COARSE, 0)[0]]
+        self._admitted.update(self._coarse)
+
+    @property
+    def _attributes(self) -> range:
+        return range(len(self.language.attributes))
+
+    def rows(self, h: Hypothesis) -> int:
+        return 0 if h is None else reduce(and_, map(self._rows_of, h), self._all)
+
+    def _rows_of(self, c: Constraint) -> int:
+        return self._admitted[c] if c in self._admitted else self._index.admitted(c)
+
+    def _tests(self, i: int, most: int, gain: int) -> tuple[list[Test], bool]:
+        """Attribute i's tests that admit more positives than `gain`, and whether that is all."""
+        counts: Counter[Any] = Counter(map(itemgetter(i), self._positives))
+        del counts[None]
+        ranked: list[Sequence[Constraint]] = []
+        if self.language.attributes[i].is_numeric:
+            for side in (UPPER, LOWER):
+                limits = sorted(counts, reverse=side == LOWER)
+                within = zip(limits, accumulate(counts[v] for v in limits), strict=True)
+                ranked.append(
+                    [self.language.bound(i, side, v) for v, n in within if n > gain][::-1]
+                )
+            chosen = [c for bounds in ranked for c in bounds[:: len(bounds) // (most + 1) + 1]]
+        else:
+            sizes = {c: sum(counts[v] for v in c.members) for c in self.language.categories(i)}
+            ranked.append([c for c in sorted(sizes, key=lambda c: -sizes[c]) if sizes[c] > gain])
+            chosen = list(ranked[0][:most])
+        return [(c, self._rows_of(c)) for c in chosen], len(chosen) == sum(map(len, ranked))
+
+    def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[Hypothesis]:
+        best, tests, complete = self._greedy(wanted, pure), self._coarse, False
+        if not pure:  # Only a minimum of errors is ever claimed, so only it needs every test.
+            most = max(_COARSE, _MAX_BITS // (2 * len(self.instances) * len(self._attributes)))
+            found = [self._tests(i, most, best.gain) for i in self._attributes]
+            tests, complete = [t for some, _ in found for t in some], all(c for _, c in found)
+        stack: list[tuple[Conjunction, int, list[Test]]] = [((), wanted | self.negative, tests)]
+        while stack:
+            if stop(best.gain):
+                return best
+            h, rows, tests = stack.pop()
+            good, bad = rows & wanted, rows & self.negative
+            best = _better(best, h, good, bad, pure)
+            if tests := _promising(tests, good, bad, best.gain, pure):
+                c, admitted = _next_test(tests, bad)
+                # Without this test, leave out too the tests with which it would have come free.
+                lost = good & ~admitted
+                stack.append((h, rows, [test for test in tests if test[1] & lost]))
+                stack.append((conjoin(h, c) or h, rows & admitted, tests))
+        return best._replace(proven=complete)
+
+    def _greedy(self, wanted: int, pure: bool) -> Fit[Hypothesis]:
+        """A first answer to beat: keep adding the most informative test, as FOIL does."""
+        best: Fit[Hypothesis] = Fit(None, 0, False)
+        h: Conjunction = ()
+        good, bad, tests = wanted, self.negative, self._coarse
+        while good:
+            best = _better(best, h, good, bad, pure)
+            tests = [test for test in tests if bad & ~test[1] and good & test[1]]
+            if not tests:
+                break
+            gains = list(_information_gains(tests, good, bad))
+            c, admitted = tests[gains.index(max(gains))]
+            h, good, bad = conjoin(h, c) or h, good & admitted, bad & admitted
+        return best
+
+    def widest_above(self, s: Hypothesis, wanted: int) -> Hypothesis:
+        h = s or ()
+        # First to go is the constraint that keeps out the most wanted rows.
+        for c in sorted(h, key=lambda c: (self._rows_of(c) & wanted).bit_count()):
+            index = h.index(c)
+            exposed = self.rows(replaced(h, index, None)) & self.negative
+            needed = self.language.weakest(c, (self.instances[k] for k in positions(exposed)))
+            h = replaced(h, index, needed)
+        return h
+
+
+def _better(
+    best: Fit[Hypothesis], h: Conjunction, good: int, bad: int, pure: bool
+) -> Fit[Hypothesis]:
+    gain = good.bit_count() - bad.bit_count()
+    return Fit(h, gain, False) if gain > best.gain and not (pure and bad) else best
+
+
+def _information_gains(tests: list[Test], good: int, bad: int) -> Iterator[float]:
+    before = math.log(good.bit_count() / (good | bad).bit_count())
+    for _, admitted in tests:
+        kept, wrong = (good & admitted).bit_count(), (bad & admitted).bit_count()
+        yield kept * (math.log(kept / (kept + wrong)) - before)
+
+
+def _promising(tests: list[Test], good: int, bad: int, gain: int, pure: bool) -> list[Test]:
+    """The tests that could still lead past `gain`, those that keep the most good rows first."""
+    counted = [((good & t[1]).bit_count(), t) for t in tests if bad & t[1] != bad]
+    counted = sorted((pair for pair in counted if pair[0] > gain), key=itemgetter(0), reverse=True)
+    stuck = reduce(and_, (admitted for _, (_, admitted) in counted), bad).bit_count()
+    return [] if pure and stuck else [test for kept, test in counted if kept - stuck > gain]
+
+
+def _next_test(tests: list[Test], bad: int) -> Test:
+    """The cheapest way to exclude a negative that is dear to exclude."""
+    hard = bad & ~reduce(and_, (admitted for _, admitted in tests))
+    for test in tests:
+        if not hard & test[1]:
+            return test
+        hard &= test[1]
+    raise AssertionError("some test excludes each hard negative")

@@ -1,1 +1,0 @@
-"""Learners. Each takes a language and examples, yields steps, and prints nothing."""

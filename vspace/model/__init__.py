@@ -1,0 +1,1 @@
+"""What was learned? Fitting, predicting, and the model file."""

@@ -1,0 +1,156 @@
+"""Models as versioned JSON. docs/models.md describes the format."""
+
+import json
+import math
+import zlib
+from typing import Any, TypeVar
+
+from vspace._util.errors import InputError
+from vspace._util.files import Path, read_text, source_name
+from vspace._util.limits import DEFAULT_LIMITS, Limits
+from vspace._util.prose import cited
+from vspace._util.targets import Kind, Target
+from vspace.core.attributes import Attribute, Instance
+from vspace.dataset.schema import Schema
+from vspace.languages import LANGUAGES, name_of
+from vspace.languages.taxonomy import checked_shape
+from vspace.model.model import LanguageChoice, Model
+
+T = TypeVar("T")
+
+FORMAT = "vspace-model"
+VERSION = 1
+MODEL = Kind("a vspace model", rf'(?s)\s*\{{.*"{FORMAT}"')
+_MAX_LINE = 1_000_000_000
+
+
+def save_model(model: Model, path: Path, *, force: bool = False) -> None:
+    Target(path, MODEL, force).write(model_text(model))
+
+
+def model_text(model: Model) -> str:
+    schema = model.schema
+    content = {
+        "language": name_of(type(model.language)),
+        "taxonomy": model.taxonomy,
+        "attributes": list(map(_attribute_json, schema.attributes)),
+        "class": _attribute_json(schema.class_attribute),
+        "positive": model.positive,
+        "columns": schema.layout,
+        "declared": schema.declared,
+        "named": schema.named,
+        "spaces": {
+            value: {
+                "S": [model.language.to_json(s) for s in space.S],
+                "negatives": space.state.negatives,
+            }
+            for value, space in model.spaces.items()
+        },
+    }
+    document = {"format": FORMAT, "version": VERSION, **content, "crc32": _checksum(content)}
+    fields = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
+    return "{\n " + ",\n ".join(fields) + "\n}\n"
+
+
+def load_model(
+    path: Path, limits: Limits = DEFAULT_LIMITS, *, language: LanguageChoice | None = None
+) -> Model:
+    """A model in a language of your own needs that `language` again."""
+    source, remedy = source_name(path), "Train and save it again."
+    try:
+        document = json.loads(read_text(path, max_line=_MAX_LINE))
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{source} is damaged, or is no vspace model ({error}). {remedy}"
+        ) from None
+    if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
+        raise InputError(f"{source} is not a vspace model. Train one, and save it.")
+    version, checksum = document.pop("version", None), document.pop("crc32", None)
+    if type(version) is int and version > VERSION:
+        raise InputError(
+            f"{source} has model format version {version}, which is newer than this vspace "
+            f"reads ({VERSION}). Upgrade vspace."
+        )
+    if version != VERSION or checksum != _checksum(document):
+        raise InputError(f"{source} is damaged: its version or checksum is wrong. {remedy}")
+    name = str(document.get("language"))
+    if language is None and name not in LANGUAGES:
+        raise InputError(
+            f"{source} is in the language {cited(name)}, which is not built in. "
+            "Open it in Python, with load_model(path, language=...)."
+        )
+    try:
+        return _model(document, language or name, limits)
+    except KeyError as error:
+        raise InputError(f"{source} is damaged: it lacks {error}. {remedy}") from None
+    except InputError as error:
+        raise InputError(f"{source} is damaged: {error} {remedy}") from None
+
+
+def _checksum(content: dict[str, Any]) -> int:
+    """A lost negative would still be valid JSON, and would silently change every answer."""
+    return zlib.crc32(json.dumps(content, sort_keys=True).encode())
+
+
+def _attribute_json(attribute: Attribute) -> dict[str, Any]:
+    return {"name": attribute.name, "kind": attribute.kind, "values": attribute.values}
+
+
+def _typed(value: Any, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise InputError(f"found {type(value).__name__} where a {kind.__name__} belongs.")
+    return value
+
+
+def _words(value: Any) -> tuple[str, ...]:
+    words = tuple(_typed(word, str) for word in _typed(value, list))
+    if len(set(words)) < len(words):
+        raise InputError("a name or value stands twice.")
+    return words
+
+
+def _attribute(data: Any) -> Attribute:
+    kind, values = _typed(data, dict)["kind"], _words(data["values"])
+    if kind not in ("nominal", "integer", "real") or bool(values) != (kind == "nominal"):
+        raise InputError("an attribute's kind does not fit its values.")
+    return Attribute(_typed(data["name"], str), values, kind)
+
+
+def _instance(data: Any, attributes: tuple[Attribute, ...]) -> Instance:
+    def fits(attribute: Attribute, value: Any) -> bool:
+        if attribute.is_numeric:
+            return isinstance(value, int | float) and abs(value) < math.inf
+        return isinstance(value, str) and attribute.spellings.find(value, True) is not None
+
+    pairs = zip(attributes, _typed(data, list), strict=False)
+    if len(data) != len(attributes) or not all(v is None or fits(a, v) for a, v in pairs):
+        raise InputError("a negative instance does not fit the attributes.")
+    return tuple(data)
+
+
+def _model(data: dict[str, Any], language: LanguageChoice, limits: Limits) -> Model:
+    attributes = tuple(map(_attribute, _typed(data["attributes"], list)))
+    label, layout = _attribute(data["class"]), _words(data["columns"])
+    names = _words([attribute.name for attribute in (*attributes, label)])
+    features = set(names[:-1])
+    if not attributes or tuple(name for name in layout if name in features) != names[:-1]:
+        raise InputError("its columns do not fit its attributes.")
+    if (
+        label.name not in layout
+        or data["positive"] not in (None, *label.values)
+        or label.is_numeric
+    ):
+        raise InputError("its class does not fit.")
+    schema = Schema(
+        attributes, label, layout, _typed(data["declared"], bool), _typed(data["named"], bool)
+    )
+    taxonomy = checked_shape(_typed(data["taxonomy"], dict))
+    model = Model(schema, data["positive"], language, taxonomy, limits)
+    for value in model.spaces:
+        stored = _typed(_typed(data["spaces"], dict)[value], dict)
+        negatives = [_instance(x, attributes) for x in _typed(stored["negatives"], list)]
+        model.restore(value, _typed(stored["S"], list), negatives)
+        state = model.spaces[value].state
+        if not all(map(state.is_consistent, state.S)):
+            raise InputError("its S covers one of its negatives.")
+    return model

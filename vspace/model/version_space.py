@@ -1,0 +1,128 @@
+"""The version space as a library user meets it: teach it examples, then ask."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Generic
+
+from vspace._util.limits import DEFAULT_LIMITS, Limits
+from vspace.core.attributes import Instance, Value, checked_instance
+from vspace.core.examples import Example, Examples, checked
+from vspace.core.language import H, Language
+from vspace.core.space import Space
+from vspace.core.step import Status, Step
+from vspace.reasoning.classification import Classification, classify
+
+if TYPE_CHECKING:  # These are imported on first use, which keeps start-up short.
+    from vspace.model.dialogue import Dialogue
+    from vspace.reasoning.counting import StepSizes
+    from vspace.reasoning.queries import Query
+    from vspace.reasoning.simulation import LearningCurves
+
+_EXAMPLES_TO_PLOT = 2000
+
+
+class VersionSpace(Generic[H]):
+    """All the hypotheses of a language that are consistent with the examples learned so far."""
+
+    def __init__(self, language: Language[H], limits: Limits = DEFAULT_LIMITS) -> None:
+        self.language = language
+        self._settled = Space.whole(language, limits)
+        self._pending: list[Example] = []
+        self._to_plot: list[Example] = []
+
+    @property
+    def state(self) -> Space[H]:
+        """What the version space is at this moment. That never changes, so it can be put back."""
+        if self._pending:
+            self.state = self._settled.after(self._pending)
+        return self._settled
+
+    @state.setter
+    def state(self, state: Space[H]) -> None:
+        self._settled, self._pending = state, []
+
+    def learn_one(self, instance: Sequence[Value], positive: bool) -> None:
+        self.learn_many([Example(tuple(instance), positive)])
+
+    def learn_many(self, examples: Iterable[Example]) -> None:
+        examples = checked(self.language.attributes, examples)
+        if isinstance(examples, Examples):
+            self.state = self.state.after(examples)
+        else:
+            examples = list(examples)
+            self._pending += examples  # Learned at the next question, all at once.
+        if len(self.language.attributes) == 2:
+            self._to_plot += islice(examples, _EXAMPLES_TO_PLOT - len(self._to_plot))
+
+    def steps(self, examples: Iterable[Example]) -> Iterator[Step[H]]:
+        """Learn the examples in order. Yields the present S and G, then those after each."""
+        for step in self.state.steps(checked(self.language.attributes, examples)):
+            if step.example is not None:
+                self.learn_many([step.example])
+            yield step
+
+    @property
+    def S(self) -> tuple[H, ...]:
+        return self.state.S
+
+    @property
+    def G(self) -> tuple[H, ...]:
+        """Built when it is first asked for. Nothing else needs it."""
+        return self.state.G
+
+    @property
+    def status(self) -> Status:
+        return self.state.status
+
+    def count(self) -> float:
+        """The exact number of members: an `int`, or `math.inf`."""
+        return self.state.size
+
+    def count_G(self) -> int:
+        return self.state.size_of_G()
+
+    def count_steps(self, examples: Iterable[Example]) -> Iterator["StepSizes"]:
+        """The sizes now, and as they would be after each example. It learns nothing."""
+        from vspace.reasoning.counting import count_steps
+
+        return count_steps(self.state, checked(self.language.attributes, examples))
+
+    def members(self) -> Iterator[H]:
+        return self.state.members()
+
+    def iter_G(self) -> Iterator[H]:
+        return self.state.stream_G()
+
+    def classify(self, instance: Sequence[Value], vote: bool = True) -> Classification:
+        return classify(self.state, self._checked(instance), vote)
+
+    def query(self, pool: Iterable[Sequence[Value]] | None = None) -> "Query":
+        """The instance, from the pool if there is one, whose label best halves the space."""
+        from vspace.reasoning.queries import best_query
+
+        return best_query(self.state, None if pool is None else map(self._checked, pool))
+
+    def dialogue(self, pool: Iterable[Sequence[Value]] | None = None) -> "Dialogue":
+        """Queries one after another, whose answers teach this space."""
+        from vspace.model.dialogue import Dialogue
+
+        return Dialogue(self, None if pool is None else list(map(self._checked, pool)))
+
+    def simulate(
+        self, examples: Iterable[Example], trials: int = 10, seed: int = 1
+    ) -> "LearningCurves":
+        """How this space would shrink under chosen and under random examples. It learns nothing."""
+        from vspace.reasoning.simulation import simulate
+
+        return simulate(self.state, checked(self.language.attributes, examples), trials, seed)
+
+    def __repr__(self) -> str:
+        return f"<VersionSpace {self.status}, S = [{', '.join(map(self.language.show, self.S))}]>"
+
+    def _repr_svg_(self) -> str:
+        from vspace.views.picture import picture
+
+        return picture(self.state, self._to_plot)
+
+    def _checked(self, instance: Sequence[Value]) -> Instance:
+        return checked_instance(self.language.attributes, instance)

@@ -1,0 +1,1 @@
+"""Is this answer right? Grading, mistakes, programs, exercises and classes."""

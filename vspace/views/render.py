@@ -1,0 +1,70 @@
+"""Every view of a run, by the name of its format."""
+
+import sys
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from vspace._util.errors import InputError
+from vspace._util.limits import DEFAULT_LIMITS, Limits
+from vspace._util.prose import cited, series
+from vspace._util.targets import Kind
+from vspace.core.examples import Example, checked
+from vspace.core.language import Language
+from vspace.core.space import Space
+from vspace.views.diagram import diagram
+from vspace.views.lattice import dot_lines, lattice_svg
+from vspace.views.narration import explain_lines
+from vspace.views.page import page
+from vspace.views.plot import is_plane, plot_svg
+from vspace.views.tables import latex_lines, markdown_lines
+
+DRAWINGS = {
+    "svg": Kind("a picture by vspace", r'<svg xmlns="[^>]*role="img" font-family="DejaVu'),
+    "dot": Kind("a graph by vspace", r"digraph version_space "),
+    "html": Kind("a page by vspace", r"(?s)<!DOCTYPE html>.*: candidate elimination</title>"),
+}
+
+
+def render(
+    language: Language[Any],
+    examples: Iterable[Example],
+    format: str,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    step: int | None = None,
+    title: str = "Examples",
+) -> str:
+    """Candidate elimination on the examples as words, a table, a picture or a page."""
+    start, rows = Space.whole(language, limits), list(checked(language.attributes, examples))
+    if format in DRAWINGS:
+        return drawing(start, rows, format, step, title)[0]
+    if format == "explain":
+        return _text(explain_lines(language, start.steps(rows)))
+    if format in ("markdown", "latex"):
+        table = markdown_lines if format == "markdown" else latex_lines
+        return _text(table(language, [(None, start.steps(rows))]))
+    formats = series(["explain", "markdown", "latex", *DRAWINGS], "or")
+    raise InputError(f"there is no `format` {cited(format)}. Use {formats}.")
+
+
+def drawing(
+    start: Space[Any], examples: Iterable[Example], format: str, step: int | None, title: str
+) -> tuple[str, str | None]:
+    """The file's text, and the caption that says how much of the lattice it shows."""
+    seen = examples
+    if step is not None:
+        seen = list(islice(examples, min(step, sys.maxsize)))
+        if len(seen) < step:
+            raise InputError(f"there is no step {step}. The steps run from 0 to {len(seen)}.")
+    if format == "html":
+        return page(title, start, examples, step or 0), None
+    space = start.after(seen)
+    if format == "svg" and is_plane(space):
+        return _text([plot_svg(space, list(seen))]), None
+    drawn = diagram(space)
+    return _text(dot_lines(drawn) if format == "dot" else [lattice_svg(drawn)]), drawn.caption
+
+
+def _text(lines: Iterable[str]) -> str:
+    return "".join(line + "\n" for line in lines)
