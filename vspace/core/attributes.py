@@ -54,6 +54,11 @@ class Attribute:
     def is_numeric(self) -> bool:
         return self.kind != "nominal"
 
+    @property
+    def is_declared(self) -> bool:
+        """Whether its kind is known: a column of a CSV file starts with only a name."""
+        return self.is_numeric or bool(self.values)
+
     @cached_property
     def spellings(self) -> Spellings:
         return Spellings(self.values)

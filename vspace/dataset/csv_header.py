@@ -70,14 +70,16 @@ def _texts_below(column: Column) -> set[str]:
     return {folded(str(column.values[code])) for code in set(column.codes[1:]) if code}
 
 
+def remove_header(table: Table) -> None:
+    _reject_repeated_header(table)
+    del table.lines[0]
+    for column in table.columns:
+        del column.codes[0]
+    _reject_second_header(table)
+
+
 def name_columns(table: Table, names: list[str] | None) -> None:
     table.named = names is not None
-    if names is not None:
-        _reject_repeated_header(table)
-        del table.lines[0]
-        for column in table.columns:
-            del column.codes[0]
-        _reject_second_header(table)
     taken: set[str] = set()
     for index, column in enumerate(table.columns):
         name = wanted = " ".join(names[index].split()) if names else ""

@@ -10,7 +10,7 @@ from vspace._util.errors import InputError, error_at
 from vspace._util.files import MAX_LINE, require_decoded
 from vspace._util.prose import plural
 from vspace.core.attributes import Attribute
-from vspace.dataset.csv_header import is_header, name_columns
+from vspace.dataset.csv_header import is_header, name_columns, remove_header
 from vspace.dataset.table import MAX_ATTRIBUTES, Column, Table
 
 Record = tuple[int, list[str]]
@@ -42,6 +42,8 @@ def read_csv(
         if guessed and not header and len([cell for cell in cells if cell]) > 1:
             raise _ragged(table, line, cells)
         table.note(f"skipped the title above line {table.lines[0]}. If it is data, fill its row.")
+    if header:
+        remove_header(table)
     name_columns(table, first if header else None)
     if guessed and not header:
         table.note(f"line {table.lines[0]} was read as data. If it holds names, use `header=True`.")

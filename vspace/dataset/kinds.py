@@ -93,8 +93,11 @@ def is_row_number(table: Table, column: Column) -> bool:
 def guess_kinds(table: Table, decided: Collection[Column], label: Column, match_case: bool) -> None:
     """A column of numbers is nominal unless one has a fraction."""
     whole, real = [], []
+    is_measured = any(has_fraction(text_of(value)) for value in label.seen())
+    if label.attribute.is_numeric and label not in decided and not is_measured:
+        make_nominal(table, label, match_case)
     for column in table.columns:
-        if column in decided:
+        if column in decided or column.unusable or column.attribute.is_declared:
             continue
         name = cited(column.attribute.name)
         texts = [str(value) for value in column.seen() if str(value).casefold() not in _NO_NUMBER]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from operator import countOf
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from vspace._util.bundled import example_path
 from vspace._util.errors import InputError
@@ -16,6 +16,11 @@ from vspace.core.attributes import AFFIRMATIVE, Attribute, folded
 from vspace.dataset.dataset import Dataset
 from vspace.dataset.kinds import guess_kinds, is_row_number, make_nominal, make_numeric
 from vspace.dataset.table import Column, Table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Source: TypeAlias = "Path | DataFrame"
 
 
 class Reading(NamedTuple):
@@ -32,7 +37,7 @@ class Reading(NamedTuple):
 
 
 def load(
-    path: Path,
+    path: Source,
     *,
     class_attribute: str | int = "last",
     positive: str | None = None,
@@ -43,7 +48,7 @@ def load(
     match_case: bool = False,
     encoding: str | None = None,
 ) -> Dataset:
-    """Read an ARFF or CSV file. Attributes are given by name, or by number from 1."""
+    """Read a file or a DataFrame. Attributes are given by name, or by number from 1."""
     ignore, numeric, nominal = (
         [columns] if isinstance(columns, str) else list(map(str, columns))
         for columns in (ignore, numeric, nominal)
@@ -54,7 +59,7 @@ def load(
     return read_dataset(path, reading)
 
 
-def read_dataset(path: Path, reading: Reading, needs_concept: bool = True) -> Dataset:
+def read_dataset(path: Source, reading: Reading, needs_concept: bool = True) -> Dataset:
     table, label = read_table(path, reading)
     name = cited(label.attribute.name)
     if len(table.all_columns) == 1 and not table.declared:
@@ -81,8 +86,12 @@ def read_dataset(path: Path, reading: Reading, needs_concept: bool = True) -> Da
     return data
 
 
-def read_raw(path: Path, reading: Reading, expected: Sequence[Attribute] = ()) -> Table:
+def read_raw(path: Source, reading: Reading, expected: Sequence[Attribute] = ()) -> Table:
     """Every column of the file. Those of a CSV file are still text."""
+    if not isinstance(path, str | os.PathLike):
+        from vspace.dataset.frame_reader import read_frame
+
+        return read_frame(path)
     source = source_name(path)
     bundled = example_path(source)
     lines = read_lines(bundled or path, reading.encoding)
@@ -104,7 +113,7 @@ def read_raw(path: Path, reading: Reading, expected: Sequence[Attribute] = ()) -
     return table
 
 
-def read_table(path: Path, reading: Reading) -> tuple[Table, Column]:
+def read_table(path: Source, reading: Reading) -> tuple[Table, Column]:
     """The usable columns of the file, each of its kind, and the one that is the class."""
     table = read_raw(path, reading)
     if not len(table) and not table.declared:

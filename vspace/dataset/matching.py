@@ -4,20 +4,19 @@ from array import array
 from dataclasses import replace
 
 from vspace._util.errors import InputError
-from vspace._util.files import Path
 from vspace._util.notation import NUMBER
 from vspace._util.prose import cited, plural, series
 from vspace.core.attributes import Attribute, Spellings
 from vspace.dataset.csv_header import is_number
 from vspace.dataset.dataset import Dataset
 from vspace.dataset.kinds import has_fraction, is_row_number, make_nominal, make_numeric
-from vspace.dataset.loading import Reading, read_raw
+from vspace.dataset.loading import Reading, Source, read_raw
 from vspace.dataset.schema import Schema
 from vspace.dataset.table import Column, Table
 
 
 def read_matching(
-    path: Path, schema: Schema, positive: str | None, reading: Reading, needs_class: bool = True
+    path: Source, schema: Schema, positive: str | None, reading: Reading, needs_class: bool = True
 ) -> Dataset:
     """A file's rows in the schema's attributes. Values new to a CSV file join the domains."""
     wanted = {a.name: a for a in (*schema.attributes, schema.class_attribute)}
@@ -113,7 +112,7 @@ def _fit(table: Table, column: Column, known: Attribute, schema: Schema, match_c
         column.attribute = replace(known, kind="real") if fractions else known
         return
     undeclared = [cited(v) for v in given.values if known.spellings.find(v, match_case) is None]
-    if undeclared and schema.declared:
+    if undeclared and schema.declared and table.declared:
         raise _misfit(table, f"attribute {name} declares {series(undeclared)}, unknown to training")
     make_nominal(table, column, match_case, known)
     if new := column.attribute.values[len(known.values) :]:

@@ -4,12 +4,13 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 
-from vspace._util.errors import InputError, error_at
+from vspace._util.errors import InputError
 from vspace._util.prose import cited, suggestion
 from vspace.core.attributes import Attribute, Instance, Spellings, Value
 
 MAX_CELLS = 500_000_000
 MAX_ATTRIBUTES = 100_000
+MISSING = ("", "?")
 
 
 class Column:
@@ -62,11 +63,13 @@ class Column:
 class Table:
     """The columns of one file, with each row's number, line and weight."""
 
-    def __init__(self, source: str, relation: str, declared: bool) -> None:
+    def __init__(self, source: str, relation: str, declared: bool, unit: str = "line") -> None:
         self.source = source
         self.relation = relation
         self.declared = declared
         """Whether the file lists each attribute's values (ARFF), or only uses them (CSV)."""
+        self.unit = unit
+        """What `lines` counts: the lines of a text, or the rows of a sheet."""
         self.named = True
         self.columns: list[Column] = []
         self.left_out: list[Column] = []
@@ -111,6 +114,9 @@ class Table:
     def note(self, text: str) -> None:
         self.notes.append(f"{self.source}: {text}")
 
+    def error(self, line: int, problem: object) -> InputError:
+        return InputError(f"{self.source}, {self.unit} {line}: {problem}")
+
     def find(self, name: str, parameter: str) -> Column:
         """The column with this name, or else with this number."""
         columns = self.all_columns
@@ -139,7 +145,7 @@ class Table:
             try:
                 values[code] = None if column.values[code] is None else change(column.values[code])
             except InputError as error:
-                raise error_at(self.source, self.lines[column.codes.index(code)], error) from None
+                raise self.error(self.lines[column.codes.index(code)], error) from None
         column.values = values
 
     def take(self, indexes: Sequence[int]) -> "Table":
