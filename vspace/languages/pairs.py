@@ -11,6 +11,7 @@ from typing import Any, final
 from vspace._util.errors import InputError
 from vspace._util.prose import cited, series
 from vspace.core.attributes import Attribute, Instance, Spellings
+from vspace.core.choices import Choice
 from vspace.core.language import Language, Sizes, Update, Written
 from vspace.languages.conjunctions.categories import Category
 from vspace.languages.conjunctions.constraints import Conjunction, Constraint, attribute_of
@@ -149,6 +150,16 @@ class Pairs(Language[Hypothesis]):
 
     def witness(self, h: Hypothesis) -> Instance:
         return self._both.witness(_ordered(h))
+
+    def choices(self, hypotheses: Sequence[Hypothesis]) -> list[Choice[Hypothesis]]:
+        return [
+            Choice(cell, name, {text: self._pair(h) for text, h in options.items()})
+            for cell, name, options, _ in self._both.choices(_both_ways(hypotheses))
+        ]
+
+    def matchings(self, a: Hypothesis, b: Hypothesis) -> list[bool]:
+        ways = (None, None) if b is None else (b.ordered, b.swapped)
+        return [self._both.more_general(_ordered(a), way) for way in ways]
 
     def _objects(self, h: Pair) -> list[Conjunction]:
         return [tuple(c for c in h.ordered if c.attribute // self._half == i) for i in (0, 1)]

@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from vspace._util.errors import InputError
 from vspace._util.notation import NUMBER, exact
 from vspace._util.prose import cited, suggestion
 from vspace.core.attributes import Attribute, Spellings, Value
+from vspace.core.choices import Choice
 from vspace.languages.conjunctions.categories import Category, tree
 from vspace.languages.conjunctions.constraints import (
     LOWER,
@@ -60,6 +61,10 @@ class Nominal:
     def clause(self, name: str, constraints: Conjunction) -> str:
         is_value = constraints[0].admits(self.text(constraints))
         return f"{name}{'=' if is_value else ' in '}{self.demand(constraints)}"
+
+    def choices(self, used: Iterable[Constraint]) -> list[Choice[Conjunction | None]]:
+        options = {c.text: (c,) for c in self.categories.values()}
+        return [Choice(self.attribute.name, "", {"?": (), **options})]
 
     def read(self, text: str) -> Conjunction:
         name = text if text in self.categories else Spellings(self.categories).find(text)
@@ -128,6 +133,22 @@ class Numeric:
             return f"{name}={exact(lower.limit)}"
         below = f"{exact(lower.limit)} {lower.sign.replace('>', '<')}"
         return f"{below} {name} {upper.sign} {exact(upper.limit)}"
+
+    def choices(self, used: Iterable[Constraint]) -> list[Choice[Conjunction | None]]:
+        """Each limit that is in use, on either side, closed and open."""
+        own = {c for c in used if c.attribute == self._index}
+        limits = sorted({c.limit for c in own if isinstance(c, Bound)})
+        known = [Known(self._index)] if Known(self._index) in own else []
+        lower = [self.bound(LOWER, n, is_open) for n in limits for is_open in (False, True)]
+        upper = [self.bound(UPPER, n, is_open) for n in limits for is_open in (True, False)]
+        sides: dict[str, list[Constraint]] = {
+            "lower bound": [*known, *lower],
+            "upper bound": [*upper],
+        }
+        return [
+            Choice(self.attribute.name, name, {"?": ()} | {self.demand((c,)): (c,) for c in side})
+            for name, side in sides.items()
+        ]
 
     def read(self, text: str) -> Conjunction:
         number, compact = NUMBER.pattern.replace(r"\.?", r"(?:\.(?!\.))?"), "".join(text.split())

@@ -9,6 +9,7 @@ from vspace._util.errors import InputError
 from vspace._util.notation import cell, exact, printable, unquote
 from vspace._util.prose import cited, plural, series
 from vspace.core.attributes import Attribute, Instance, Value
+from vspace.core.choices import Choice
 from vspace.core.language import Language, Sizes, Update, Written, count_instances
 from vspace.languages.conjunctions.categories import Category
 from vspace.languages.conjunctions.constraints import (
@@ -175,6 +176,10 @@ class Conjunctions(Language[Hypothesis]):
             if isinstance(c, Bound):
                 limits[c.attribute][0 if c.place == LOWER else 1] = c.limit
         return [(low, high) for low, high in limits]
+
+    def choices(self, hypotheses: Sequence[Hypothesis]) -> list[Choice[Hypothesis]]:
+        used = {c for h in hypotheses for c in h or ()}
+        return [choice for domain in self._domains for choice in domain.choices(used)]
 
     # Notation
 
