@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from vspace._util.counts import Huge, Power
 from vspace._util.notation import printable
 
 
@@ -44,5 +45,7 @@ def magnitude(size: float) -> str:
         return "infinitely many"
     if size < 10**21:
         return f"{size:,}"
+    if isinstance(size, Power | Huge):
+        return str(size)
     exponent, fraction = divmod(math.log10(size), 1)
     return f"about {10**fraction:.2f}e{exponent:.0f}"

@@ -7,21 +7,21 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from vspace._util.errors import InputError
 from vspace._util.limits import in_time
-from vspace._util.notation import in_mitchells_notation
+from vspace._util.notation import in_mitchells_notation, unquote
 from vspace._util.prose import cited
-from vspace.core.attributes import Attribute, Instance, instance_text
+from vspace.core.attributes import Attribute, Instance, Value, folded, instance_text
+from vspace.core.choices import Choice
+from vspace.core.written import Written as Written
+from vspace.core.written import alternatives, is_filled_with, taken_apart
 
 H = TypeVar("H", bound=Hashable)
 
 Update = Callable[[Sequence[H], Sequence[H], Instance], Iterable[H]]
 """From S, G and a negative instance to the next G."""
 
-Written = tuple[str, ...] | tuple[tuple[str, ...], ...]
-"""A hypothesis as a trace has it: its cells, or one group of cells for each object."""
-
 
 class Sizes(NamedTuple):
-    """The sizes of a language. Each is an integer, or `math.inf`."""
+    """The sizes of a language. Each is an integer, a `Huge` one, or `math.inf`."""
 
     instances: float
     syntactic_hypotheses: float
@@ -93,6 +93,10 @@ class Language(Protocol[H]):
         """The hypothesis for a person to read: as shown, but in the chosen notation."""
         return self.show(h) if self.notation == "weka" else in_mitchells_notation(self.show(h))
 
+    def brief(self, h: H) -> str:
+        """The same for a sentence or a label: cut short, if it grows with every example."""
+        return self.notated(h)
+
     def describe(self, h: H) -> str:
         """The hypothesis in attribute names."""
         return self.notated(h)
@@ -101,9 +105,21 @@ class Language(Protocol[H]):
         """Why `h` does not cover `x`."""
         return f"{self.describe(h)} does not hold of {instance_text(x)}"
 
+    def explain_verdict(self, verdict: str) -> str | None:
+        """The reason for a verdict, if it is the same for every instance."""
+        return None
+
     def ranges(self, h: H) -> Sequence[tuple[float, float]] | None:
         """The box that `h` covers, a range for each attribute, if it is a box of numbers."""
         return None
+
+    def choices(self, hypotheses: Sequence[H]) -> Sequence[Choice[H]]:
+        """A form on which each of these hypotheses, and others like them, can be put together."""
+        return [Choice("hypothesis", "", {self.notated(h): h for h in in_time(self.hypotheses())})]
+
+    def matchings(self, a: H, b: H) -> Sequence[bool]:
+        """`more_general`, for each way in which the cells of `b` can be laid on those of `a`."""
+        return [self.more_general(a, b)]
 
     def to_json(self, h: H) -> Any:
         return self.show(h)
@@ -119,8 +135,26 @@ class Language(Protocol[H]):
         """Among so many attributes, the pairs that must have the same values."""
         return ()
 
+    @staticmethod
+    def is_richer_than(other: "Language[Any]") -> bool:
+        """Whether it can say all that the other language can, and more."""
+        return False
+
     def parse(self, written: Written) -> H:
-        raise InputError(f"{type(self).__name__} cannot read its hypotheses back.")
+        """The hypothesis that `show` writes so, or the only one that it writes nearly so."""
+        alike, wanted = [], _loosely(written)
+        for h in in_time(self.hypotheses()):
+            shown = taken_apart(self.show(h))
+            if shown == written:
+                return h
+            if _loosely(shown) == wanted:
+                alike.append(h)
+        if len(alike) == 1:
+            return alike[0]
+        for marker, h in (("#", self.bottom), ("?", self.top)):
+            if is_filled_with(marker, written, len(self.attributes)):
+                return h
+        raise InputError(f"{type(self).__name__} has no hypothesis that is written so.")
 
     # Short cuts. They change the speed, never the result.
 
@@ -136,6 +170,10 @@ class Language(Protocol[H]):
         """A subclass of `Search` that finds rules and conflicts faster for this language."""
         return None
 
+    def fast_lesson(self, h: H, values: Sequence[Sequence[Value]]) -> Iterable[Instance] | None:
+        """The fewest instances, made of these values, whose labels leave only `h`, if any do."""
+        return None
+
     def tested_attributes(self, S: Sequence[H]) -> Sequence[int]:
         """The attributes on which any hypothesis above a member of S can depend."""
         return range(len(self.attributes))
@@ -145,3 +183,13 @@ def count_instances(attributes: Sequence[Attribute]) -> float:
     if any(attribute.is_numeric for attribute in attributes):
         return math.inf
     return math.prod(len(attribute.values) for attribute in attributes)
+
+
+def _loosely(written: Written) -> list[object]:
+    """Without quotes or letter case, and with the values of a cell in any order."""
+    return [
+        {folded(unquote(text)) for text in alternatives(item)}
+        if isinstance(item, str)
+        else _loosely(item)
+        for item in written
+    ]
