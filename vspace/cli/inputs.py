@@ -37,6 +37,7 @@ class Inputs(NamedTuple):
     notation: Literal["weka", "mitchell"] = "weka"
     max_boundary: int = DEFAULT_LIMITS.max_boundary
     max_seconds: float = DEFAULT_LIMITS.max_seconds
+    predicting: bool = False
 
     @property
     def limits(self) -> Limits:
