@@ -11,6 +11,7 @@ from vspace.dataset import arff_reader
 CASES = ROOT / "tests/arff-cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
 EVIDENT = {
+    "attribute_weight": "sunny",
     "decl_duplicate_value": "sunny",
     "decl_multiline": "sunny",
     "decl_question_mark": None,
@@ -18,7 +19,7 @@ EVIDENT = {
     "hash_comment": "sunny",
     "nominal_digits_as_float": "0",
     "quoted_doubled_apostrophe": "it's dry",
-    "quoted_value_backslash": "dry\\warm",
+    "quoted_value_backslash": "drywarm",
     "relation_missing": "sunny",
     "sparse_unordered": "rainy",
     "type_integer_fraction": 1.7,

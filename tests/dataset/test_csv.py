@@ -16,6 +16,10 @@ def numbered(name, start=1):
 SAVED = {
     "semicolons": CLEAN.replace(",", ";"),
     "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "single quotes": "\n".join(",".join(map(repr, line.split(","))) for line in LINES).replace(
+        "''", "?"
+    ),
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "old mac": CLEAN.replace("\n", "\r"),
     "padded": CLEAN.replace(",", " , "),
@@ -106,7 +110,7 @@ def test_numbers(vspace):
             CLEAN.replace("yes", "happy").replace("no\n", "sad\n"),
             ["'happy' and 'sad'", "--positive"],
         ),
-        (CLEAN.replace(",", "|"), ["one column"]),
+        (CLEAN.replace(" ", "").replace(",", "/"), ["one column"]),
         ('w,play\n"1,200",yes\n"2,500",no\n', ["line 2", "thousands"]),
         ("w,play\n1.5,yes\ninf,no\n", ["line 3", "finite"]),
         (CLEAN.encode() + b"so\xf1ado,weak,cool,no\n", ["line 6", "--encoding"]),

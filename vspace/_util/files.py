@@ -5,7 +5,7 @@ import os
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from typing import Any
 
@@ -43,7 +43,7 @@ def require_decoded(text: str) -> None:
 def _blocks(path: Path, encoding: str | None, newline: str | None, max_line: int) -> Iterator[str]:
     source, line, size = source_name(path), 1, 0
     try:
-        with ExitStack() as stack:
+        with reading_errors(source), ExitStack() as stack:
             binary = _open(path, stack)
             text = io.TextIOWrapper(binary, encoding or "utf-8-sig", "surrogateescape", newline)
             while start := text.read(1 << 16):
@@ -53,8 +53,8 @@ def _blocks(path: Path, encoding: str | None, newline: str | None, max_line: int
                     raise error_at(
                         source,
                         line + block.count("\n", 0, block.index("\0")),
-                        "this is a binary file, or text that is not UTF-8. Export a spreadsheet "
-                        f"as CSV. Text? {ENCODING_REMEDY.format('utf-16')}",
+                        "this is a binary file, or text that is not UTF-8. Save a spreadsheet "
+                        f"as .xlsx or CSV. Text? {ENCODING_REMEDY.format('utf-16')}",
                     )
                 if len(block.rstrip("\r\n")) - start.rfind("\n") - 1 > max_line:
                     problem = f"the line is longer than the limit of {max_line:,} characters."
@@ -71,6 +71,13 @@ def _blocks(path: Path, encoding: str | None, newline: str | None, max_line: int
         ) from None
     except UnicodeError:
         raise InputError(f"{source} is not {encoding} text. Check `encoding`.") from None
+
+
+@contextmanager
+def reading_errors(source: str) -> Iterator[None]:
+    """Say why a file cannot be read."""
+    try:
+        yield
     except IsADirectoryError:
         raise InputError(f"{source} is a folder. Name a file in it.") from None
     except OSError as error:

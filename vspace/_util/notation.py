@@ -7,14 +7,18 @@ from functools import lru_cache
 EMPTY_MARKERS = frozenset("#Øø∅Φφϕ")
 """What people write for the constraint that nothing satisfies."""
 
-QUOTED = r"""'(?:[^'\\]|\\.|'')*+'|"(?:[^"\\]|\\.)*+\""""
+SINGLE_QUOTED = r"'(?:[^'\\]|\\.|'')*+'"
+QUOTED = SINGLE_QUOTED + r'''|"(?:[^"\\]|\\.)*+"'''
 NUMBER = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
 
 # Control characters, line and direction overrides, undecoded bytes and non-characters.
 _UNPRINTABLE = "\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff"
-_NEEDS_QUOTES = re.compile(rf"""[{_UNPRINTABLE} ,'"%\\{{}}\[\]]|^\s|\s$""")
+_SEPARATING = frozenset(" ,'\"%\\{}[]")
 _ESCAPES = {"\n": "n", "\r": "r", "\t": "t", "'": "'", '"': '"', "%": "%", "\\": "\\"}
 _UNESCAPES = {code: character for character, code in _ESCAPES.items()}
+_UNESCAPES |= {"a": "\a", "b": "\b", "f": "\f", "v": "\v"}
+# Weka reads no \u. Here it stands only for what `quote` writes with it, and Weka's own \u001E.
+_ESCAPE = r"\\([0-3][0-7]{0,2}|[4-7][0-7]?|u(?:001E|202[89A-E]|206[6-9]|FFF[EF])|.)"
 
 
 def _escape(match: re.Match[str]) -> str:
@@ -28,9 +32,9 @@ def _unescape(match: re.Match[str]) -> str:
     code = match[1]
     if code is None:
         return "'"
-    if len(code) > 1:
-        return chr(int(code[1:], 16) if code[0] == "u" else int(code, 8))
-    return _UNESCAPES.get(code, match[0])
+    if code[0] in "01234567":
+        return chr(int(code, 8))
+    return chr(int(code[1:], 16)) if len(code) > 1 else _UNESCAPES.get(code, code)
 
 
 def printable(text: str) -> str:
@@ -38,12 +42,21 @@ def printable(text: str) -> str:
     return text if text.isprintable() else re.sub(f"[{_UNPRINTABLE}]", _escape, text)
 
 
+def inert(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, and some also split cells at ;."""
+    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", printable(text))
+
+
 @lru_cache(maxsize=4096)
 def quote(value: str) -> str:
     """The value as Weka writes it; also quoted where it would read as a marker or a bracket."""
-    if value in ("", "?") or value in EMPTY_MARKERS or _NEEDS_QUOTES.search(value):
-        return "'" + re.sub(rf"""[{_UNPRINTABLE}'"%\\]""", _escape, value) + "'"
-    return value
+    is_plain = value == printable(value).strip() and _SEPARATING.isdisjoint(value)
+    is_marker = value in ("", "?") or value in EMPTY_MARKERS
+    return value if is_plain and not is_marker else single_quoted(value)
+
+
+def single_quoted(value: str) -> str:
+    return "'" + printable(re.sub(r"""['"%\\]""", _escape, value)) + "'"
 
 
 def is_quoted(token: str) -> bool:
@@ -54,7 +67,13 @@ def unquote(token: str) -> str:
     if not is_quoted(token):
         return token
     doubled = "|''" if token[0] == "'" else ""
-    return re.sub(r"\\([0-3][0-7]{2}|u[0-9a-fA-F]{4}|.)" + doubled, _unescape, token[1:-1])
+    return re.sub(_ESCAPE + doubled, _unescape, token[1:-1])
+
+
+def loses_backslash(token: str) -> bool:
+    """Whether a backslash in quotes starts no escape, so that Weka drops it."""
+    codes = re.findall(_ESCAPE, token) if "\\" in token and is_quoted(token) else []
+    return any(len(c) == 1 and c not in _UNESCAPES and c not in "01234567" for c in codes)
 
 
 def exact(number: float) -> str:

@@ -5,16 +5,17 @@ import click
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, tell
 from vspace.dataset.arff_writer import arff_lines
+from vspace.dataset.csv_writer import csv_lines, losses
 from vspace.dataset.loading import read_table
 
 
 @click.command("convert", cls=options.Command)
-@options.format_option("arff", "json")
+@options.format_option("arff", "csv", "json")
 @options.reading_options
 def command(form: str, **given: Any) -> None:
     """Example: vspace convert -t survey.csv > survey.arff
 
-    Print a file as it was read, as clean ARFF.
+    Print a file as it was read, as clean ARFF or CSV.
     """
     inputs = Inputs(**given)
     output.progress("Reading")
@@ -24,5 +25,8 @@ def command(form: str, **given: Any) -> None:
     if form == "json":
         declared = [[a.name, "numeric" if a.is_numeric else a.values] for a in attributes]
         output.emit_json({"attributes": declared, "rows": iter(table)})
+    elif form == "csv":
+        tell(losses(table))
+        output.emit(csv_lines(table))
     else:
         output.emit(arff_lines(table))

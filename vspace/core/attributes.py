@@ -17,7 +17,6 @@ Value = str | float | None
 Instance = tuple[Value, ...]
 Kind = Literal["nominal", "integer", "real"]
 
-AFFIRMATIVE = ("positive", "pos", "yes", "y", "true", "t", "1", "+", "positivo", "sim", "si", "sí")
 MAX_INTEGER = 2**53
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from vspace._util.errors import InputError, error_at
 from vspace._util.files import require_decoded
-from vspace._util.notation import QUOTED, is_quoted, unquote
+from vspace._util.notation import NUMBER, QUOTED, is_quoted, loses_backslash, unquote
 from vspace._util.prose import cited, suggestion
 from vspace.core.attributes import Attribute, Kind
 from vspace.dataset.table import MAX_ATTRIBUTES, Column, Table
@@ -37,6 +37,7 @@ class Header:
         self.first_row = ""
         """What follows @data on its line."""
         self._lines = lines
+        self._has_weights = False
         self._declared_at: dict[str, int] = {}
         self._phrases: list[tuple[Column, list[str]]] = []
 
@@ -87,6 +88,8 @@ class Header:
             if not self.table.columns:
                 raise InputError("@data comes before any @attribute. Declare the attributes first.")
             self.first_row = rest
+            if self._has_weights:
+                self.table.note("ignored the attributes' weights, which no hypothesis depends on.")
         elif keyword not in _KEEL_KEYWORDS:
             known = ["@relation", "@attribute", "@data"]
             raise InputError(f"{cited(found[1])} is not a keyword. {suggestion(keyword, known)}")
@@ -97,7 +100,7 @@ class Header:
             del words[1]
         if len(words) < 2 or words[0] in ("{", "}", ","):
             raise InputError("@attribute needs a name and a type, as in @attribute sky {sun,rain}.")
-        name, kind = unquote(words[0]), re.split(r"[\[(;]", words[1])[0].lower()
+        name, kind = self._text(words[0]), re.split(r"[\[(;]", words[1])[0].lower()
         if name in self._declared_at:
             first = self._declared_at[name]
             raise InputError(f"attribute {cited(name)} is already on line {first}. Rename one.")
@@ -105,6 +108,8 @@ class Header:
             raise InputError(f"the file is past the limit of {MAX_ATTRIBUTES:,} attributes.")
         self._declared_at[name] = self.line
         column = Column(Attribute(name), len(self.table.columns) + 1)
+        if kind != "{":
+            self._pop_weight(words)
         if kind == "{":
             column.attribute = Attribute(name, self._values(column, words[2:]))
         elif kind in _KINDS and "{" not in words:
@@ -120,12 +125,27 @@ class Header:
             )
         self.table.columns.append(column)
 
+    def _text(self, token: str) -> str:
+        text = unquote(token)
+        if loses_backslash(token):
+            self.table.note(
+                f"line {self.line}: read {cited(token[1:-1])} as {cited(text)}, as Weka does. "
+                "Write \\\\ for a backslash, and other characters as they are."
+            )
+        return text
+
+    def _pop_weight(self, words: list[str]) -> None:
+        """Newer versions of Weka may end a declaration with a weight, such as {0.5}."""
+        if words[-3::2] == ["{", "}"] and NUMBER.fullmatch(words[-2]):
+            del words[-3:]
+            self._has_weights = True
+
     def _values(self, column: Column, words: list[str]) -> tuple[str, ...]:
         name = cited(column.attribute.name)
         listed = self._up_to_brace(name, words)
         if "," in listed:
             self._phrases += [(column, words) for words in _unquoted_phrases(listed)]
-        values = [unquote(word) for word in listed if word not in (",", "?", "\n")]
+        values = [self._text(word) for word in listed if word not in (",", "?", "\n")]
         if "?" in listed:
             self.table.note(f"a bare ? is missing, not a value of {name}. Write '?' for the value.")
         if not values:
@@ -147,7 +167,9 @@ class Header:
             words = tokens(text, commas=True)
         end = words.index("}")
         listed += words[:end]
-        if "{" in listed or set(words[end + 1 :]) - {";", ","}:
+        after = words[end + 1 :]
+        self._pop_weight(after)
+        if "{" in listed or set(after) - {";", ","}:
             raise InputError(
                 f"attribute {name} has more than one list of values. End the line at the "
                 "first }, and quote any value that holds a brace."

@@ -24,6 +24,7 @@ _CELLS_PER_BATCH = 8192  # Small enough to stay in the processor's cache.
 
 
 def read_arff(table: Table, lines: Iterator[str], match_case: bool) -> None:
+    table.declared = True
     header = Header(table, lines)
     header.read()
     rows = _Rows(table, match_case)

@@ -77,6 +77,12 @@ class Dataset:
 
         return "".join(line + "\n" for line in arff_lines(self.table))
 
+    def to_csv(self) -> str:
+        """With a header, and safe to open in a spreadsheet."""
+        from vspace.dataset.csv_writer import csv_lines
+
+        return "".join(line + "\n" for line in csv_lines(self.table))
+
     def take(self, indexes: Sequence[int]) -> "Dataset":
         """The rows at these places, counted from 0. They keep their row numbers."""
         table = self.table.take(indexes)

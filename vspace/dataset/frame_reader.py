@@ -4,7 +4,7 @@ from typing import Any
 
 from vspace._util.errors import InputError
 from vspace.core.attributes import Attribute, Kind, Value
-from vspace.dataset.csv_header import name_columns
+from vspace.dataset.header import name_columns
 from vspace.dataset.kinds import text_of
 from vspace.dataset.table import MISSING, Column, Table
 

@@ -1,20 +1,20 @@
 """Deciding whether a column is nominal or numeric, and making it so."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import replace
 
 from vspace._util.errors import InputError
 from vspace._util.notation import NUMBER, exact
 from vspace._util.prose import cited, series
 from vspace.core.attributes import MAX_INTEGER, Attribute, Value, folded
-from vspace.dataset.csv_header import is_number
+from vspace.dataset.identifiers import words_of
 from vspace.dataset.table import Column, Table
 
 _NO_NUMBER = {"na", "n/a", "nan", "null", "none", "#n/a", "-"}
 _INFINITIES = {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"}
-_ROW_NUMBER_NAME = r"(?i)row|id|index|#|(s[lr]?\W*)?no\W*|nr|num(ber)?|example|instance|unnamed: 0"
-_MANY = 20
+_CODE_NAME = r"(.* )?(version|ver|code|zip|postcode|id)( (no|number))?"
+_MOST_VERSIONS = 30
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
 
 
@@ -76,62 +76,105 @@ def make_numeric(table: Table, column: Column) -> None:
         column.attribute = replace(real, kind="integer")
 
 
-def is_row_number(table: Table, column: Column) -> bool:
-    """Whether the column only counts the rows."""
-    if len(column.values) <= len(table) or not len(table):
-        return False
-    texts = [text_of(value).removesuffix(".") for value in column]
-    if not all(re.fullmatch("[0-9]{1,9}", text) for text in texts):
-        return False
-    if table.named and re.fullmatch(_ROW_NUMBER_NAME, column.attribute.name):
-        return len(set(texts)) == len(texts)
-    start = int(texts[0])
-    counts = list(map(int, texts)) == list(range(start, start + len(texts)))
-    return counts and start in (0, 1) and len(texts) > 2
-
-
-def guess_kinds(table: Table, decided: Collection[Column], label: Column, match_case: bool) -> None:
-    """A column of numbers is nominal unless one has a fraction."""
-    whole, real = [], []
-    is_measured = any(has_fraction(text_of(value)) for value in label.seen())
-    if label.attribute.is_numeric and label not in decided and not is_measured:
-        make_nominal(table, label, match_case)
-    for column in table.columns:
-        if column in decided or column.unusable or column.attribute.is_declared:
-            continue
-        name = cited(column.attribute.name)
-        texts = [str(value) for value in column.seen() if str(value).casefold() not in _NO_NUMBER]
-        words = [t for t in texts if not _looks_numeric(t)]
-        fractions = any(map(has_fraction, texts))
-        if fractions and not words:
+def settle_kinds(
+    table: Table, numeric: list[Column], nominal: list[Column], label: Column, match_case: bool
+) -> None:
+    """Make the columns what the user says they are, and guess where nobody says."""
+    for column in numeric + nominal:
+        if column.unusable or (column in numeric and column in nominal):
+            problem = column.unusable or "cannot be both `numeric` and `nominal`"
+            raise InputError(f"{table.source}: attribute {cited(column.attribute.name)} {problem}.")
+        if column in numeric and not column.attribute.is_numeric:
             make_numeric(table, column)
-            real.append(name)
+        if column in nominal and not column.attribute.values:
+            make_nominal(table, column, match_case)
+    if not table.declared:
+        is_whole = label.attribute.is_numeric and not any(map(_has_fraction, _texts(label)))
+        if is_whole and label not in numeric:  # A DataFrame's classes are often 0, 1 and 2.
+            make_nominal(table, label, match_case)
+        _guess_kinds(table, label, match_case)
+    for column in table.columns:
+        if not column.attribute.is_declared:
+            column.unusable = column.unusable or "has no values"
+
+
+def _guess_kinds(table: Table, label: Column, match_case: bool) -> None:
+    whole, real = [], []
+    for column in table.columns:
+        if column.unusable or column.attribute.is_declared:
+            continue
+        name, texts = column.attribute.name, _texts(column)
+        if are_measurements(name, texts):
+            make_numeric(table, column)
+            real.append(cited(name))
             continue
         make_nominal(table, column, match_case)
-        if not column.attribute.values:
-            column.unusable = "has no values"
-        elif fractions and 2 * len(words) < len(texts):
-            table.note(
-                f"{name} is nominal, as it holds {cited(words[0])}. `numeric` needs numbers."
-            )
-        elif len(set(texts)) == len(table) >= _MANY and column is not label:
-            table.note(f"{name} differs in every row, like an identifier. `ignore` leaves it out.")
-        elif not words and column is not label and set(texts) - {"0", "1"}:
-            whole.append(name)
-        if dotted := sorted({word + "." for word in words} & set(words)):
-            table.note(f"{cited(dotted[0])} in {name} is kept apart from {cited(dotted[0][:-1])}.")
-        if broken := [text for text in words if "\n" in text]:
-            table.note(f"{cited(broken[0])} in {name} runs over several lines. Check its quotes.")
+        _note_doubts(table, name, texts)
+        is_whole = all(map(_looks_numeric, texts)) and not any(map(_has_fraction, texts))
+        if is_whole and column is not label and set(texts) - {"0", "1"}:
+            whole.append(cited(name))
     if whole:
         table.note(f"read the whole numbers in {series(whole)} as nominal. `numeric` orders them.")
     if real:
         table.note(f"read {series(real)} as numeric, for the fractions. `nominal` overrules that.")
 
 
+def _texts(column: Column) -> list[str]:
+    return [text for text in map(text_of, column.seen()) if text.casefold() not in _NO_NUMBER]
+
+
+def are_measurements(name: str, texts: Sequence[str]) -> bool:
+    """Numbers are nominal unless one has a fraction, and even then if they are codes."""
+    are_numbers = all(map(_looks_numeric, texts)) and any(map(_has_fraction, texts))
+    return are_numbers and not _sign_of_codes(name, texts)
+
+
+def _sign_of_codes(name: str, texts: Sequence[str]) -> str:
+    """What shows that numbers are versions or codes, in which each digit counts as written."""
+    if not all(re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) for text in texts):
+        return ""
+    if re.fullmatch(_CODE_NAME, words_of(name)):
+        return "its name"
+    if padded := [text for text in texts if re.match("0[0-9]", text)]:
+        return cited(padded[0])
+    if len(texts) > _MOST_VERSIONS:
+        return ""
+    # A program writes 3.10 and 3.90, or else 3.1 and 3.9. Only versions mix the two.
+    for text in texts:
+        whole, _, decimals = text.partition(".")
+        beside = [t for t in texts if len(t) < len(text) and float(t) == float(text)]
+        if decimals == "10":
+            beside += [t for t in texts if t[:-1] == whole + "."]
+        if beside and decimals.strip("0"):
+            return f"{cited(text)} beside {cited(beside[0])}"
+    return ""
+
+
+def _note_doubts(table: Table, name: str, texts: list[str]) -> None:
+    """What may be amiss in a column that was taken as nominal."""
+    words, fractions = [t for t in texts if not _looks_numeric(t)], any(map(_has_fraction, texts))
+    if fractions and not words:
+        sign = _sign_of_codes(name, texts)
+        table.note(
+            f"read {cited(name)} as versions or codes, for {sign}. `numeric` overrules that."
+        )
+    name = cited(name)
+    if fractions and 0 < 2 * len(words) < len(texts):
+        table.note(f"{name} is nominal, as it holds {cited(words[0])}. `numeric` needs numbers.")
+    if dotted := sorted({word + "." for word in words} & set(words)):
+        table.note(f"{cited(dotted[0])} in {name} is kept apart from {cited(dotted[0][:-1])}.")
+    if broken := [text for text in words if "\n" in text]:
+        table.note(f"{cited(broken[0])} in {name} runs over several lines. Check its quotes.")
+
+
+def is_number(text: str) -> bool:
+    return bool(NUMBER.fullmatch(text.replace(",", ".")))
+
+
 def _looks_numeric(text: str) -> bool:
     return is_number(text) or bool(_THOUSANDS.fullmatch(text)) or text.casefold() in _INFINITIES
 
 
-def has_fraction(text: str) -> bool:
+def _has_fraction(text: str) -> bool:
     text = text.replace(",", "" if "." in text else ".")
     return bool(NUMBER.fullmatch(text)) and float(text) % 1 > 0

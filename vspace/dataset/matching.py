@@ -7,10 +7,10 @@ from vspace._util.errors import InputError
 from vspace._util.notation import NUMBER
 from vspace._util.prose import cited, plural, series
 from vspace.core.attributes import Attribute, Spellings
-from vspace.dataset.csv_header import is_number
 from vspace.dataset.dataset import Dataset
-from vspace.dataset.kinds import has_fraction, is_row_number, make_nominal, make_numeric
-from vspace.dataset.loading import Reading, Source, read_raw
+from vspace.dataset.identifiers import counts_rows, identifies_rows
+from vspace.dataset.kinds import are_measurements, is_number, make_nominal, make_numeric
+from vspace.dataset.loading import Reading, Source
 from vspace.dataset.schema import Schema
 from vspace.dataset.table import Column, Table
 
@@ -20,7 +20,7 @@ def read_matching(
 ) -> Dataset:
     """A file's rows in the schema's attributes. Values new to a CSV file join the domains."""
     wanted = {a.name: a for a in (*schema.attributes, schema.class_attribute)}
-    table = read_raw(path, reading, list(wanted.values()))
+    table = reading.raw(path, list(wanted.values()))
     by_name = table.named and schema.named
     columns = _by_name(table, schema) if by_name else _by_position(table, schema, wanted)
     class_name = schema.class_attribute.name
@@ -45,7 +45,9 @@ def check_continuation(data: Dataset, schema: Schema, reading: Reading) -> None:
         table.note(f"left out {series(unused)}, as the model did. To use it, train anew.")
     for old, new in zip(schema.attributes, data.attributes, strict=True):
         guessed = not (schema.declared or reading.nominal) and all(map(is_number, new.values))
-        if guessed and any(map(has_fraction, new.values)) > any(map(has_fraction, old.values)):
+        if guessed and are_measurements(new.name, new.values) > are_measurements(
+            old.name, old.values
+        ):
             raise InputError(
                 f"{table.source}: {cited(old.name)} has fractions, but the model took its whole "
                 "numbers as nominal. Train anew with `numeric`, or go on with `nominal`."
@@ -59,6 +61,11 @@ def _misfit(table: Table, difference: str) -> InputError:
     )
 
 
+def _is_identifier(table: Table, column: Column) -> bool:
+    """That training has no such column is one more sign."""
+    return identifies_rows(table, column) or counts_rows(table, column)
+
+
 def _by_name(table: Table, schema: Schema) -> dict[str, Column]:
     known = Spellings(schema.layout)
     columns: dict[str, Column] = {}
@@ -67,7 +74,7 @@ def _by_name(table: Table, schema: Schema) -> dict[str, Column]:
         name = known.find(column.attribute.name)
         if name is not None and name not in columns:
             columns[name] = column
-        elif not (column.unusable or (column is table.columns[0] and is_row_number(table, column))):
+        elif not (column.unusable or _is_identifier(table, column)):
             extra.append(cited(column.attribute.name))
     if extra:
         absent = [cited(name) for name in schema.layout if name not in columns]
@@ -79,8 +86,8 @@ def _by_name(table: Table, schema: Schema) -> dict[str, Column]:
 def _by_position(table: Table, schema: Schema, wanted: dict[str, Attribute]) -> dict[str, Column]:
     kept = [name for name in schema.layout if name in wanted]
     unlabelled = [[n for n in x if n != schema.class_attribute.name] for x in (schema.layout, kept)]
-    if len(table.columns) > len(schema.layout) and is_row_number(table, table.columns[0]):
-        table.note("left out the first column, the row numbers.")
+    if len(table.columns) > len(schema.layout) and _is_identifier(table, table.columns[0]):
+        table.note("left out the first column, which only identifies the rows.")
         del table.columns[0]
     fitting = [x for x in (schema.layout, kept, *unlabelled) if len(x) == len(table.columns)]
     if not fitting:

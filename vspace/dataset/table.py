@@ -54,6 +54,12 @@ class Column:
         values = dict.fromkeys(self.values[code] for code in self.codes_seen())
         return [value for value in values if value is not None]
 
+    def count_missing(self) -> int:
+        is_missing = {code for code, value in enumerate(self.values) if value is None}
+        if self.codes.typecode == "B":
+            return sum(map(self.codes.tobytes().count, is_missing))
+        return sum(code in is_missing for code in self.codes)
+
     def take(self, indexes: Sequence[int]) -> "Column":
         taken = copy(self)
         taken.codes = array(self.codes.typecode, [self.codes[i] for i in indexes])
@@ -73,6 +79,8 @@ class Table:
         self.named = True
         self.columns: list[Column] = []
         self.left_out: list[Column] = []
+        self.label: Column | None = None
+        """The class, if the file says which column that is."""
         self.lines = array("I")
         self.weights: dict[int, float] = {}
         """The weights other than 1, by row index."""

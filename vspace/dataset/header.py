@@ -1,18 +1,12 @@
-"""Whether the first row of a CSV table holds names, and naming the columns either way."""
+"""Whether the first row of a grid holds names, and naming the columns either way."""
 
 from collections.abc import Iterable, Sequence
 
-from vspace._util.errors import error_at
-from vspace._util.notation import NUMBER
 from vspace._util.prose import cited
-from vspace.core.attributes import AFFIRMATIVE, Attribute, folded
+from vspace.core.attributes import Attribute, folded
+from vspace.dataset.kinds import is_number
+from vspace.dataset.labels import are_yes_and_no
 from vspace.dataset.table import Column, Table
-
-_LABELS = {*AFFIRMATIVE, "negative", "neg", "no", "n", "false", "f", "0", "-", "negativo", "não"}
-
-
-def is_number(text: object) -> bool:
-    return bool(NUMBER.fullmatch(str(text).replace(",", ".")))
 
 
 def is_header(table: Table, first: list[str], expected: Sequence[Attribute]) -> bool:
@@ -25,7 +19,8 @@ def is_header(table: Table, first: list[str], expected: Sequence[Attribute]) -> 
         return as_names >= as_values
     header, is_clear = _looks_like_names(table, keys)
     if header and not is_clear:
-        table.note(f"line {table.lines[0]} was read as names. If it is data, use `header=False`.")
+        top = f"{table.unit} {table.lines[0]}"
+        table.note(f"{top} was read as names. If it is data, use `header=False`.")
     return header
 
 
@@ -42,18 +37,18 @@ def _looks_like_names(table: Table, keys: list[str]) -> tuple[bool, bool]:
     if len(filled) > 2 and filled == list(map(str, range(len(filled)))) and label not in labels:
         return True, False  # The names that pandas gives to nameless columns.
     is_other_label = len(labels) < 2 and not numeric[-1]
-    if {label, *labels} <= _LABELS and (like_data[-1] or is_other_label):
+    if are_yes_and_no({label, *labels}) and (like_data[-1] or is_other_label):
         return False, True
     if label and not is_number(label) and _is_alone_over_yes_and_no(table, label, labels):
         return True, not votes
     header = 2 * votes < len(filled) and not (like_data[-1] and votes > 1)
-    return header, not votes and (labels <= _LABELS or any(numeric) or len(table) > 10)
+    return header, not votes and (are_yes_and_no(labels) or any(numeric) or len(table) > 10)
 
 
 def _is_alone_over_yes_and_no(table: Table, label: str, labels: set[str]) -> bool:
     """Whether the first row's last cell is the only odd one, copies of that row aside."""
     others, codes = labels - {label}, table.columns[-1].codes
-    if len(others) != 2 or not others <= _LABELS:
+    if len(others) != 2 or not are_yes_and_no(others):
         return False
     return label not in labels or 1 < codes.count(codes[0]) == 1 + len(_repeats(table))
 
@@ -100,18 +95,18 @@ def _reject_second_header(table: Table) -> None:
         return
     last = table.columns[-1]
     labels = _texts_below(last)
-    if len(labels) != 2 or not labels <= _LABELS or not last.codes[0]:
+    if len(labels) != 2 or not are_yes_and_no(labels) or not last.codes[0]:
         return
     first = [folded(str(column.values[column.codes[0]])) for column in table.columns]
     if not any(key in _texts_below(c) for key, c in zip(first, table.columns, strict=True)):
         problem = (
             "this row looks like a second header. Keep one row of names, and delete the other."
         )
-        raise error_at(table.source, table.lines[0], problem)
+        raise table.error(table.lines[0], problem)
 
 
 def _reject_repeated_header(table: Table) -> None:
     """Files that were joined end to end repeat their header, which must not pass for a row."""
     if repeats := _repeats(table):
         problem = "this row repeats the header. Delete it, or if both are data use `header=False`."
-        raise error_at(table.source, table.lines[repeats[0]], problem)
+        raise table.error(table.lines[repeats[0]], problem)

@@ -1,0 +1,140 @@
+"""Which format a file is in, and so which reader reads it. Each is imported only when needed."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from vspace._util.bundled import example_path
+from vspace._util.errors import InputError
+from vspace._util.files import Path, read_lines, source_name
+from vspace.core.attributes import Attribute
+from vspace.dataset.table import Table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from vspace.dataset.grid import Grid
+
+Source: TypeAlias = "Path | DataFrame"
+
+_HEAD = 1000
+"""The lines that show a text's format."""
+
+
+def read_raw(
+    path: Source,
+    header: bool | None,
+    match_case: bool,
+    encoding: str | None,
+    expected: Sequence[Attribute],
+) -> Table:
+    """Every column of the file. Those that it does not declare are still text."""
+    if not isinstance(path, str | os.PathLike):
+        from vspace.dataset.frame_reader import read_frame
+
+        return read_frame(path)
+    file = _File(path, encoding)
+    if file.is_arff():
+        from vspace.dataset.arff_reader import read_arff
+
+        read_arff(file.table, file.lines(), match_case)
+    elif not file.read_as_c45(match_case):
+        from vspace.dataset.grid import read_grid
+
+        read_grid(file.table, file.grid(), header, expected)
+    return file.table
+
+
+class Cells(NamedTuple):
+    """A table as text, with nothing guessed about its values."""
+
+    header: list[str]
+    rows: list[list[str]]
+    lines: list[int]
+    """Where each row stands in the file."""
+    notes: list[str]
+
+
+def read_cells(path: Path, encoding: str | None = None) -> Cells:
+    """The cells as typed, less quotes and padding, under the first row below any title."""
+    from vspace.dataset.grid import body_of, decoded
+
+    file = _File(path, encoding)
+    if file.is_arff():
+        raise InputError(f"{file.table.source} is ARFF. Give a plain table, such as CSV or xlsx.")
+    table, grid = file.table, file.grid()
+    body, lines, rows = body_of(table, grid), [], []
+    for line, cells in body.records:
+        try:
+            rows.append([decoded(grid, cell) for cell in cells])
+        except InputError as error:
+            raise table.error(line, error) from None
+        lines.append(line)
+    if body.title:
+        table.note(f"skipped the title above {table.unit} {lines[0]}.")
+    return Cells(rows[0], rows[1:], lines[1:], table.notes)
+
+
+class _File:
+    """A file that is open, with the empty table that it is to fill."""
+
+    def __init__(self, path: Path, encoding: str | None) -> None:
+        source = source_name(path)
+        bundled = example_path(source)
+        self._path, self._encoding = os.fspath(bundled or path), encoding
+        self._stem, suffix = os.path.splitext(self._path.removesuffix(".gz"))
+        self._suffix = suffix.lower()
+        if self._suffix == ".names" and os.path.exists(self._stem + ".data"):
+            self._path = source = self._stem + ".data"
+            self._suffix = ".data"
+        name = "data" if path == "-" else os.path.basename(self._stem)
+        self.table = Table(source, name, declared=False)
+        if bundled:
+            self.table.note("not in this folder, so using the bundled example.")
+        self._is_workbook = self._path.lower().endswith((".xlsx", ".xlsm"))
+        self._rest = iter(()) if self._is_workbook else read_lines(self._path, encoding)
+        self._head = list(islice(self._rest, _HEAD))
+
+    def lines(self) -> Iterator[str]:
+        return chain(self._head, self._rest)
+
+    def is_arff(self) -> bool:
+        declarations = (re.match(r"(?i)\s*@(relation|attribute)\s", line) for line in self._head)
+        return self._suffix == ".arff" or any(declarations)
+
+    def read_as_c45(self, match_case: bool) -> bool:
+        """Fill the table, if a .names file beside this one declares its attributes."""
+        if self._suffix not in (".data", ".test"):
+            return False
+        from vspace.dataset.c45_reader import read_c45, read_names
+
+        for path in filter(os.path.exists, (self._stem + ".c45-names", self._stem + ".names")):
+            try:
+                names = read_names(path, self._encoding)
+            except InputError as error:
+                self.table.note(f"did not use its names, which are not in C4.5's form. {error}")
+            else:
+                read_c45(self.table, self.lines(), names, match_case)
+                return True
+        return False
+
+    def grid(self) -> "Grid":
+        if self._is_workbook:
+            from vspace.dataset.xlsx_reader import xlsx_grid
+
+            return xlsx_grid(self.table, self._path)
+        if any("|" in line for line in self._head):
+            from vspace.dataset.markdown_reader import markdown_grid
+
+            if grid := markdown_grid(self.table, self._head, self._rest):
+                return grid
+        from vspace.dataset.csv_reader import BLANKS, csv_grid, separator_of
+
+        separator = separator_of(self._head)
+        if separator == BLANKS:
+            from vspace.dataset.aligned_reader import aligned_grid
+
+            return aligned_grid(self.lines())
+        return csv_grid(self.table.source, self.lines(), separator)

@@ -1,0 +1,152 @@
+"""From a grid of text cells, whatever its format, to a table: find its edges and its header."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from vspace._util.errors import InputError
+from vspace._util.files import require_decoded
+from vspace._util.prose import plural
+from vspace.core.attributes import Attribute
+from vspace.dataset.header import is_header, name_columns, remove_header
+from vspace.dataset.table import MAX_ATTRIBUTES, MISSING, Column, Table
+
+Record = tuple[int, list[str]]
+"""A row's first line, and its cells, stripped."""
+
+_SAMPLE = 100
+
+
+class Grid(NamedTuple):
+    """What the reader of a format finds in a file."""
+
+    records: Iterator[Record]
+    value: Callable[[str], str] = str
+    """The value that a cell stands for, if the format has quotes or markup of its own."""
+    header: bool | None = None
+    """Whether the first row holds names, if the format says so."""
+
+
+class Body(NamedTuple):
+    """The rows of a grid that belong to its table, all of one width."""
+
+    title: Record | None
+    """The last row above them."""
+    width: int
+    margin: int
+    """The columns that start out empty, as when a table begins further right in its sheet."""
+    records: Iterator[Record]
+
+
+def read_grid(table: Table, grid: Grid, header: bool | None, expected: Sequence[Attribute]) -> None:
+    """Fill the table. The attributes that it is `expected` to have help to find its header."""
+    body = body_of(table, grid)
+    _fill(table, body)
+    for column in table.columns:
+        table.recode(column, lambda text: decoded(grid, str(text)))
+    first = [str(column.values[column.codes[0]] or "") for column in table.columns]
+    header = grid.header if header is None else header
+    guessed = header is None
+    if header is None:
+        header = is_header(table, first, expected)
+    top = f"{table.unit} {table.lines[0]}"
+    if body.title:
+        if guessed and not header and sum(map(bool, body.title[1])) > 1:
+            raise _ragged(table, body.title, body.width)
+        table.note(f"skipped the title above {top}. If it is data, fill its row.")
+    if header:
+        remove_header(table)
+    elif guessed:
+        table.note(f"{top} was read as data. If it holds names, use `header=True`.")
+    name_columns(table, first if header else None)
+
+
+def decoded(grid: Grid, cell: str) -> str:
+    value = grid.value(cell)
+    require_decoded(value)
+    return value
+
+
+def body_of(table: Table, grid: Grid) -> Body:
+    records = (record for record in grid.records if any(record[1]))
+    sample = list(islice(records, _SAMPLE))
+    if not sample:
+        raise table.error(1, "the file is empty. Give a table with rows.")
+    titles = _count_titles(sample) if grid.header is None else 0
+    title, sample = sample[titles - 1] if titles else None, sample[titles:]
+    first, *others = rows = [cells for _, cells in sample]
+    if others and _lacks_row_number_name(first, others):
+        first.insert(0, "")
+    width = min(len(first), max(map(_length, rows)))
+    if width > MAX_ATTRIBUTES:
+        raise InputError(f"{table.source} is past the limit of {MAX_ATTRIBUTES:,} attributes.")
+    margin = min(next(i for i, cell in enumerate(cells) if cell) for cells in rows)
+    return Body(title, width, margin, _of_width(table, chain(sample, records), width))
+
+
+def _length(cells: list[str]) -> int:
+    """The number of cells, less the empty ones at the end."""
+    return next((i + 1 for i in reversed(range(len(cells))) if cells[i]), 0)
+
+
+def _count_titles(sample: list[Record]) -> int:
+    """The rows on top that are too narrow to belong to the table."""
+    lengths = Counter(_length(cells) for _, cells in sample if _length(cells) > 1)
+    width = max(lengths, key=lambda length: (lengths[length], length), default=1)
+    for count, (line, cells) in enumerate(sample[:-1]):
+        filled, length = sum(map(bool, cells)), _length(cells)
+        lone = filled == 1 and width > 1 and (width > 2 or length == 1)
+        stands_apart = sample[count + 1][0] > line + 1 and length < width
+        comment = cells[0].startswith("# ") and length != width
+        if not (lone or stands_apart or comment or 2 * length <= width or len(cells) < width - 1):
+            return count
+    return len(sample) - 1
+
+
+def _lacks_row_number_name(names: list[str], rows: list[list[str]]) -> bool:
+    """R and pandas print no name above their row numbers."""
+    return all(
+        _length(row) > len(names) == len(row) - 1 and row[0].strip('"').isdecimal() for row in rows
+    )
+
+
+def _of_width(table: Table, records: Iterator[Record], width: int) -> Iterator[Record]:
+    for line, cells in records:
+        if len(cells) != width:
+            if len(cells) < width or any(cells[width:]):
+                raise _ragged(table, (line, cells), width)
+            del cells[width:]
+        yield line, cells
+
+
+def _ragged(table: Table, record: Record, width: int) -> InputError:
+    line, cells = record
+    return table.error(
+        line,
+        f"the row has {plural(len(cells), 'cell')}, but the table has {plural(width, 'column')}. "
+        "Give every row the same cells, with one separator throughout, and quote a value that "
+        "holds the separator.",
+    )
+
+
+class _Coder(dict[str, int]):
+    """The code of each text in one column. A plain lookup is the fastest way through its cells."""
+
+    def __init__(self, column: Column) -> None:
+        super().__init__(dict.fromkeys(MISSING, 0))
+        self.column = column
+
+    def __missing__(self, text: str) -> int:
+        return self.setdefault(text, self.column.new_code(text))
+
+
+def _fill(table: Table, body: Body) -> None:
+    table.columns = [Column(Attribute(""), number + 1) for number in range(body.width)]
+    coders = [_Coder(column) for column in table.columns]
+    while batch := list(islice(body.records, max(32, 8192 // body.width))):
+        lines, rows = zip(*batch, strict=True)
+        for coder, texts in zip(coders, zip(*rows, strict=True), strict=True):
+            coder.column.extend(list(map(coder.__getitem__, texts)))
+        table.add_lines(lines)
+    table.columns = [c for c in table.columns if c.number > body.margin or c.seen()]

@@ -1,0 +1,112 @@
+"""Columns that only tell the rows apart. G would fill with them, and none fits a new row.
+
+A value of its own in every row is not enough: in three rows, small, medium and big have that too.
+So a column is left out only where its name or its counting says so as well.
+"""
+
+import re
+from collections.abc import Collection
+
+from vspace._util.prose import cited, series
+from vspace.dataset.table import Column, Table
+
+_IDENTIFIER = (
+    r"(.* )?(id|uuid|guid)|id .*|identifier|unnamed 0|e ?mail( address)?|timestamp|编号|序号"
+)
+_NAME = r"((full|first|last|given|user|file) ?)?name|姓名"
+_COUNTER = (
+    r"row|index|idx|#|n[oºr]|(s[lr]?|serial|roll|lfd) ?n[or]?|serial|num(ber)?|example|instance"
+)
+_ONE_ROW = (
+    r"(row|example|ex|instance|record|case|sample|obs|observation|day|trial|run|test|item|object"
+    r"|patient|student|person|customer|subject|participant)s?( ?(no|nr|num|number|#))?"
+)
+_LONG_COUNT, _NAMELESS_COUNT = 6, 4
+"""From this many rows on, 1, 2, 3... or D1, D2, D3... are not in order by chance."""
+_FEW, _MANY = 4, 20
+"""From this many rows on, words or numbers that never repeat are worth a note."""
+
+
+def settle_identifiers(table: Table, chosen: Collection[Column]) -> None:
+    """Leave out those that are plain, unless the user has `chosen` or the file declares them."""
+    doubtful = []
+    for column in [c for c in table.columns if c not in chosen and _never_repeats(table, c)]:
+        name, is_plain = cited(column.attribute.name), identifies_rows(table, column)
+        is_declared = table.declared or bool(column.attribute.values)
+        if is_plain and not is_declared and len(table.columns) > 2:
+            table.leave_out([column])
+            table.note(
+                f"left out {name}, which only identifies the rows. "
+                f"`nominal=[{column.number}]` keeps it."
+            )
+        elif is_plain or _is_suspect(table, column):
+            doubtful.append(name)
+    if doubtful:
+        table.note(
+            f"kept {series(doubtful, most=5)}, where no value repeats, as in an identifier. "
+            "`ignore` leaves it out."
+        )
+
+
+def identifies_rows(table: Table, column: Column) -> bool:
+    if not _never_repeats(table, column):
+        return False
+    name, texts = words_of(column.attribute.name) if table.named else "", _texts(column)
+    if re.fullmatch(_IDENTIFIER, name) or (re.fullmatch(_NAME, name) and len(texts) > 2):
+        return True
+    prefix, numbers = _serial_numbers(texts)
+    leads = column is table.all_columns[0] or (bool(prefix) and column is table.columns[0])
+    if not numbers or not leads:
+        return False
+    counts = counts_rows(table, column)
+    if re.fullmatch(_COUNTER, name):
+        return True
+    if re.fullmatch(_ONE_ROW, name):
+        return counts or (bool(prefix) and len(numbers) > 2)
+    if prefix and words_of(prefix) == name:  # Textbooks call the values of A a1, a2 and a3.
+        return False
+    return counts and len(numbers) >= (_LONG_COUNT if name or prefix else _NAMELESS_COUNT)
+
+
+def counts_rows(table: Table, column: Column) -> bool:
+    """Whether the column runs 1, 2, 3... or D1, D2, D3..., or so from 0."""
+    if len(table) < 2 or not _never_repeats(table, column):
+        return False
+    _, numbers = _serial_numbers(_texts(column))
+    return any(numbers == list(range(start, start + len(table))) for start in (0, 1))
+
+
+def words_of(name: str) -> str:
+    """From StudentID or student_id to "student id"."""
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
+
+
+def _never_repeats(table: Table, column: Column) -> bool:
+    """Whether most rows have a value, and no two the same."""
+    if column.unusable or 2 * (len(column.values) - 1) <= len(table):
+        return False
+    values = [value for value in column if value is not None]
+    return len(table) < 2 * len(values) and len(set(values)) == len(values)
+
+
+def _texts(column: Column) -> list[str]:
+    return [str(value).removesuffix(".0").removesuffix(".") for value in column.seen()]
+
+
+def _serial_numbers(texts: list[str]) -> tuple[str, list[int]]:
+    """From D1, D2 and D7, the prefix D and the numbers. No numbers if the texts are otherwise."""
+    prefix = texts[0].rstrip("0123456789")
+    rests = [text.removeprefix(prefix) for text in texts if text.startswith(prefix)]
+    is_serial = len(rests) == len(texts) and all(re.fullmatch("[0-9]{1,9}", x) for x in rests)
+    if not is_serial or re.search("[0-9][.,]$|^-$", prefix):
+        return "", []
+    return prefix, list(map(int, rests))
+
+
+def _is_suspect(table: Table, column: Column) -> bool:
+    if len(table) > 2 and counts_rows(table, column):
+        return True
+    texts = [] if column.attribute.is_numeric else _texts(column)
+    if all(re.fullmatch("[-+0-9.,eE]+", text) for text in texts):
+        return len(texts) >= _MANY and all(map(str.isdecimal, texts))
+    return len(texts) >= _FEW

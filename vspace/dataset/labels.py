@@ -1,0 +1,108 @@
+"""Which column is the class, and which of its values is the concept."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from vspace._util.errors import InputError
+from vspace._util.prose import cited, series
+from vspace.core.attributes import folded
+from vspace.dataset.table import Column, Table
+
+_YES = {"positive", "pos", "yes", "y", "true", "t", "1", "+", "positivo", "sim", "si", "sí", "是"}
+_NO = {"negative", "neg", "no", "n", "false", "f", "0", "-", "negativo", "não", "否"}
+_CLASS_NAMES = {"class", "classes", "classlabel", "classname", "label", "target", "类别", "标签"}
+
+
+def means_yes(values: Iterable[str]) -> list[str]:
+    """P is positive only against N: against E, it is poisonous."""
+    keys = {value: folded(value) for value in values}
+    yes = {"p"} if set(keys.values()) <= {"p", "n"} else _YES
+    return [value for value, key in keys.items() if key in yes]
+
+
+def are_yes_and_no(values: Iterable[object]) -> bool:
+    keys = {folded(str(value)) for value in values}
+    return keys <= _YES | _NO or keys <= {"p", "n"}
+
+
+def class_column(table: Table, choice: str | None, positive: str | None) -> Column:
+    """The chosen column. By default it is the last, unless another is plainly named the class."""
+    if choice is None:
+        return table.label if table.label in table.columns else _likely_class(table, positive)
+    if choice in ("first", "last"):
+        return table.columns[0 if choice == "first" else -1]
+    column = table.find(choice, "`class_attribute`")
+    if column not in table.columns:
+        raise InputError(f"`class_attribute`: {cited(choice)} of {table.source} is left out.")
+    return column
+
+
+def _likely_class(table: Table, positive: str | None) -> Column:
+    *others, last = table.columns
+    rivals = [column for column in others if not column.unusable and _is_named_class(column)]
+    if not (rivals or table.declared or positive or _is_two_way(last)):
+        rivals = [column for column in others if _is_two_way(column)]
+        rivals = rivals if rivals == others[:1] else []  # Only the first holds yes and no.
+    if not rivals or _is_named_class(last):
+        return last
+    rival = rivals[0]
+    is_plain = len(rivals) == 1 and _is_named_class(rival) and not table.declared
+    chosen, other = (rival, last) if is_plain and _wins(table, rival, positive) else (last, rival)
+    table.note(
+        f"took {cited(chosen.attribute.name)} as the class. "
+        f"If it is {cited(other.attribute.name)}, use `class_attribute={other.number}`."
+    )
+    return chosen
+
+
+def _is_named_class(column: Column) -> bool:
+    return "".join(filter(str.isalnum, column.attribute.name.casefold())) in _CLASS_NAMES
+
+
+def _is_two_way(column: Column) -> bool:
+    values = list(map(str, column.seen()))
+    return are_yes_and_no(values) and bool(means_yes(values))
+
+
+def _wins(table: Table, named: Column, positive: str | None) -> bool:
+    """A name can mislead: in Class, Sex, Age, Survived, only the last column holds yes and no."""
+    last = table.columns[-1]
+    if positive is not None and _holds(named, positive) != _holds(last, positive):
+        return _holds(named, positive)
+    is_common = 2 * sum(map(_is_two_way, table.columns)) > len(table.columns) + 1
+    return _is_two_way(named) or not _is_two_way(last) or is_common
+
+
+def _holds(column: Column, value: str) -> bool:
+    return any(folded(str(seen)) == folded(value) for seen in column.seen())
+
+
+def positive_value(table: Table, label: Column, wanted: str | None, match_case: bool) -> str | None:
+    """The class value of the concept, or None where each class is a concept of its own."""
+    attribute = label.attribute
+    name, values = cited(attribute.name), attribute.values
+    if wanted is not None:
+        if not table.declared and len(values) == 1 and attribute.spellings.find(wanted) is None:
+            table.note(f"no row has the class {cited(wanted)}, so all are negative.")
+            label.attribute = replace(attribute, values=(*values, wanted))
+        try:
+            return str(label.attribute.read(wanted, match_case))
+        except InputError as error:
+            raise InputError(f"`positive`: in {table.source}, {error}") from None
+    if len(values) > 2:
+        if not table.declared:
+            table.note(
+                f"class {name} has {series(map(cited, values), most=6)}, "
+                "so each is a concept of its own. See `positive` and `class_attribute`."
+            )
+        return None
+    if len(affirmative := means_yes(values)) == 1:
+        return affirmative[0]
+    if not table.declared:
+        raise InputError(
+            f"{table.source}: class {name} has {series(map(cited, values))}, "
+            "and no value that clearly means yes. Name the concept with `positive`, "
+            "or another class with `class_attribute`."
+        )
+    table.note(f"took the first class value, {cited(values[0])}, as positive. See `positive`.")
+    return values[0]

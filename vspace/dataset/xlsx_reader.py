@@ -1,0 +1,165 @@
+"""An Excel workbook, read by openpyxl: the values that its first table shows."""
+
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from datetime import datetime, time
+from typing import Any
+
+from vspace._util.errors import InputError
+from vspace._util.files import Path, reading_errors
+from vspace._util.prose import cited, series
+from vspace.dataset.grid import Grid
+from vspace.dataset.table import Table
+
+MAX_UNZIPPED = 200_000_000
+MAX_SHEET_CELLS = 10_000_000
+
+Rows = list[list[str]]
+
+
+def xlsx_grid(table: Table, path: Path) -> Grid:
+    table.unit = "row"
+    # openpyxl warns of features that it would not save again.
+    with reading_errors(table.source), open(path, "rb") as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            rows = _Workbook(table, file).first_table()
+        except InputError:
+            raise
+        except Exception:  # A damaged file fails in zipfile, the XML parser or openpyxl.
+            raise InputError(
+                f"{table.source} is not an xlsx workbook, or is damaged or locked by a password. "
+                "Save it anew, or if it is text, name it .csv."
+            ) from None
+    width = max(map(len, rows), default=0)
+    return Grid((n, row + [""] * (width - len(row))) for n, row in enumerate(rows, 1) if row)
+
+
+class _Workbook:
+    def __init__(self, table: Table, file: Any) -> None:
+        self._table, self._file, self._cells = table, file, 0
+        self._archive = zipfile.ZipFile(file)
+        # zipfile unpacks no more than the size that a member declares.
+        if sum(member.file_size for member in self._archive.infolist()) > MAX_UNZIPPED:
+            raise self._past(f"{MAX_UNZIPPED:,} bytes once unzipped")
+        self._reader = self._read(stored_values=True)
+        # Programs that write formulas but cannot work them out store 0, and ask for a calculation.
+        settings = self._archive.read(self._reader.parser.workbook_part_name)
+        self._stores_zeros = bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
+
+    def first_table(self) -> Rows:
+        """The first visible sheet that holds more than a title, or else the first with a cell."""
+        sheets = [s for s in self._reader.wb.worksheets if s.sheet_state == "visible"]
+        chosen, rows = None, Rows()
+        for sheet in sheets:
+            found = self._rows(sheet)
+            is_table = sum(len(row) - row.count("") > 1 for row in found) > 1
+            if is_table or not any(rows):
+                chosen, rows = sheet, found
+            if is_table:
+                break
+        if chosen and len(sheets) > 1:
+            others = series(cited(sheet.title) for sheet in sheets if sheet is not chosen)
+            self._table.note(
+                f"read sheet {cited(chosen.title)}, not {others}. To read another, move it first."
+            )
+        return rows
+
+    def _read(self, stored_values: bool) -> Any:
+        try:
+            from openpyxl.reader.excel import ExcelReader
+        except ImportError:
+            raise InputError(
+                f"{self._table.source} needs openpyxl, which is the extra 'xlsx'. "
+                "Run: pip install openpyxl. Or save the sheet as CSV."
+            ) from None
+        reader = ExcelReader(self._file, read_only=True, data_only=stored_values, keep_links=False)
+        reader.read()
+        return reader
+
+    def _rows(self, sheet: Any) -> Rows:
+        parts = {s.name: part.target for s, part in self._reader.parser.find_sheets()}
+        xml = self._archive.read(parts[sheet.title])
+        formulas = self._formulas(sheet.title) if re.search(rb"<(\w+:)?f[ />]", xml) else set()
+        rows = []
+        for number, cells in enumerate(self._cells_by_row(sheet), 1):
+            row = [self._text(c, (number, i) in formulas) for i, c in enumerate(cells, 1)]
+            while row and not row[-1]:
+                row.pop()
+            rows.append(row)
+            self._count(len(cells) + 1)
+        # A read-only sheet does not tell of its merged cells.
+        for area in re.findall(rb'<(?:\w+:)?mergeCell ref="([A-Z0-9:]+)"', xml):
+            self._spread(rows, area.decode())
+        if sum(map(bool, rows)) * max(map(len, rows), default=0) > MAX_SHEET_CELLS:
+            raise self._past(f"{MAX_SHEET_CELLS:,} cells")
+        return rows
+
+    def _cells_by_row(self, sheet: Any) -> Iterator[Any]:
+        sheet.reset_dimensions()  # Some programs declare a size that is too small.
+        for number, cells in enumerate(sheet.iter_rows()):
+            if number > MAX_SHEET_CELLS:
+                raise self._past(f"{MAX_SHEET_CELLS:,} cells")
+            yield cells
+
+    def _formulas(self, title: str) -> set[tuple[int, int]]:
+        """Where they stand. openpyxl gives either the formulas or their values, never both."""
+        places, before = set(), self._cells
+        for cells in self._cells_by_row(self._read(stored_values=False).wb[title]):
+            places |= {(cell.row, cell.column) for cell in cells if cell.data_type == "f"}
+            self._count(len(cells) + 1)
+        self._cells = before
+        return places
+
+    def _text(self, cell: Any, is_formula: bool) -> str:
+        value = cell.value
+        is_blank = value is None and cell.data_type != "str"
+        if is_formula and (is_blank or (value == 0 and self._stores_zeros)):
+            raise self._table.error(
+                cell.row,
+                f"cell {cell.coordinate} holds a formula with no stored value. "
+                "Open the file in a spreadsheet program, recalculate, and save it.",
+            )
+        if cell.data_type == "e" and value != "#N/A":
+            problem = (
+                f"cell {cell.coordinate} shows the error {cited(str(value))}. Mend or clear it."
+            )
+            raise self._table.error(cell.row, problem)
+        return "" if value is None or cell.data_type == "e" else _shown(value, cell.number_format)
+
+    def _spread(self, rows: Rows, area: str) -> None:
+        """A merged value belongs to each of its cells. A title on its own stays one cell."""
+        from openpyxl.utils import range_boundaries
+
+        left, top, right, bottom = range_boundaries(area)
+        if top > len(rows) or left > len(rows[top - 1]):
+            return
+        value = rows[top - 1][left - 1]
+        for row in rows[top - 1 : bottom]:
+            self._count(right)
+            if any(row[: left - 1]) or any(row[right:]):
+                row += [""] * (right - len(row))
+                row[left - 1 : right] = [value] * (right - left + 1)
+
+    def _count(self, cells: int) -> None:
+        self._cells += cells
+        if self._cells > MAX_SHEET_CELLS:
+            raise self._past(f"{MAX_SHEET_CELLS:,} cells")
+
+    def _past(self, limit: str) -> InputError:
+        return InputError(f"{self._table.source} is past the limit of {limit}. Save it as CSV.")
+
+
+def _shown(value: object, number_format: str) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        text = str(value) if isinstance(value, int) else f"{value:.15g}"  # As Excel shows it.
+        is_code = re.fullmatch("00+", number_format) and text.isdecimal()
+        return text.zfill(len(number_format)) if is_code else text
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    # Excel writes a control character as _x000D_, which openpyxl leaves as it is.
+    return str(value).replace("_x000D_", "").strip()
