@@ -17,8 +17,8 @@ _SEPARATING = frozenset(" ,'\"%\\{}[]")
 _ESCAPES = {"\n": "n", "\r": "r", "\t": "t", "'": "'", '"': '"', "%": "%", "\\": "\\"}
 _UNESCAPES = {code: character for character, code in _ESCAPES.items()}
 _UNESCAPES |= {"a": "\a", "b": "\b", "f": "\f", "v": "\v"}
-# Weka reads no \u. Here it stands only for what `quote` writes with it, and Weka's own \u001E.
-_ESCAPE = r"\\([0-3][0-7]{0,2}|[4-7][0-7]?|u(?:001E|202[89A-E]|206[6-9]|FFF[EF])|.)"
+# Weka reads no \u. Here it stands only for what `quote` writes with it.
+_ESCAPE = r"\\([0-3][0-7]{0,2}|[4-7][0-7]?|u(?:202[89A-E]|206[6-9]|FFF[EF])|.)"
 
 
 def _escape(match: re.Match[str]) -> str:

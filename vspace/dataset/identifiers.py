@@ -23,8 +23,8 @@ _ONE_ROW = (
 )
 _LONG_COUNT, _NAMELESS_COUNT = 6, 4
 """From this many rows on, 1, 2, 3... or D1, D2, D3... are not in order by chance."""
-_FEW, _MANY = 4, 20
-"""From this many rows on, words or numbers that never repeat are worth a note."""
+_FEW, _DECLARED, _MANY = 4, 8, 20
+"""From this many rows on, words, declared values and numbers that never repeat are worth a note."""
 
 
 def settle_identifiers(table: Table, chosen: Collection[Column]) -> None:
@@ -109,4 +109,4 @@ def _is_suspect(table: Table, column: Column) -> bool:
     texts = [] if column.attribute.is_numeric else _texts(column)
     if all(re.fullmatch("[-+0-9.,eE]+", text) for text in texts):
         return len(texts) >= _MANY and all(map(str.isdecimal, texts))
-    return len(texts) >= _FEW
+    return len(texts) >= (_DECLARED if column.attribute.values else _FEW)

@@ -77,7 +77,12 @@ def make_numeric(table: Table, column: Column) -> None:
 
 
 def settle_kinds(
-    table: Table, numeric: list[Column], nominal: list[Column], label: Column, match_case: bool
+    table: Table,
+    numeric: list[Column],
+    nominal: list[Column],
+    label: Column,
+    match_case: bool,
+    predicting: bool,
 ) -> None:
     """Make the columns what the user says they are, and guess where nobody says."""
     for column in numeric + nominal:
@@ -92,31 +97,37 @@ def settle_kinds(
         is_whole = label.attribute.is_numeric and not any(map(_has_fraction, _texts(label)))
         if is_whole and label not in numeric:  # A DataFrame's classes are often 0, 1 and 2.
             make_nominal(table, label, match_case)
-        _guess_kinds(table, label, match_case)
+        _guess_kinds(table, label, match_case, predicting)
     for column in table.columns:
         if not column.attribute.is_declared:
             column.unusable = column.unusable or "has no values"
 
 
-def _guess_kinds(table: Table, label: Column, match_case: bool) -> None:
-    whole, real = [], []
+def _guess_kinds(table: Table, label: Column, match_case: bool, predicting: bool) -> None:
+    whole, numeric = [], []
     for column in table.columns:
         if column.unusable or column.attribute.is_declared:
             continue
         name, texts = column.attribute.name, _texts(column)
-        if are_measurements(name, texts):
+        is_whole = column is not label and _are_whole(texts) and not _sign_of_codes(name, texts)
+        if are_measurements(name, texts) or (is_whole and predicting):
             make_numeric(table, column)
-            real.append(cited(name))
-            continue
-        make_nominal(table, column, match_case)
-        _note_doubts(table, name, texts)
-        is_whole = all(map(_looks_numeric, texts)) and not any(map(_has_fraction, texts))
-        if is_whole and column is not label and set(texts) - {"0", "1"}:
-            whole.append(cited(name))
+            numeric.append(cited(name))
+        else:
+            make_nominal(table, column, match_case)
+            _note_doubts(table, name, texts)
+            whole += [cited(name)] if is_whole else []
     if whole:
         table.note(f"read the whole numbers in {series(whole)} as nominal. `numeric` orders them.")
-    if real:
-        table.note(f"read {series(real)} as numeric, for the fractions. `nominal` overrules that.")
+    if numeric:
+        reason = "" if predicting else ", for the fractions"
+        table.note(f"read {series(numeric)} as numeric{reason}. `nominal` overrules that.")
+
+
+def _are_whole(texts: list[str]) -> bool:
+    """Whether they are whole numbers, and more than 0 and 1 for no and yes."""
+    are_numbers = all(map(_looks_numeric, texts)) and not set(texts) <= {"0", "1"}
+    return are_numbers and not any(map(_has_fraction, texts))
 
 
 def _texts(column: Column) -> list[str]:

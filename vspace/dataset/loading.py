@@ -25,6 +25,8 @@ class Reading(NamedTuple):
     header: bool | None = None
     match_case: bool = False
     encoding: str | None = None
+    predicting: bool = False
+    """Read for rules that predict every class: whole numbers are ordered, and none is positive."""
 
     def raw(self, path: Source, expected: Sequence[Attribute] = ()) -> Table:
         return read_raw(path, self.header, self.match_case, self.encoding, expected)
@@ -41,6 +43,7 @@ def load(
     header: bool | None = None,
     match_case: bool = False,
     encoding: str | None = None,
+    predicting: bool = False,
 ) -> Dataset:
     """Read a file or a DataFrame. Attributes are given by name, or by number from 1."""
     ignore, numeric, nominal = (
@@ -48,7 +51,9 @@ def load(
         for columns in (ignore, numeric, nominal)
     )
     label, positive = (None if x is None else str(x) for x in (class_attribute, positive))
-    reading = Reading(label, positive, ignore, numeric, nominal, header, match_case, encoding)
+    reading = Reading(
+        label, positive, ignore, numeric, nominal, header, match_case, encoding, predicting
+    )
     return read_dataset(path, reading)
 
 
@@ -75,7 +80,9 @@ def read_dataset(path: Source, reading: Reading, needs_concept: bool = True) -> 
             f"{table.source}: the class attribute {name} is numeric. "
             f"Choose a nominal one with `class_attribute`, or use `nominal=[{label.number}]`."
         )
-    positive = positive_value(table, label, reading.positive, reading.match_case)
+    positive = None
+    if reading.positive is not None or not reading.predicting:
+        positive = positive_value(table, label, reading.positive, reading.match_case)
     data = Dataset(table, label, positive)
     note_unlabelled(data)
     return data
@@ -99,7 +106,7 @@ def read_table(path: Source, reading: Reading) -> tuple[Table, Column]:
     if numeric or nominal or not table.declared:
         from vspace.dataset.kinds import settle_kinds
 
-        settle_kinds(table, numeric, nominal, label, reading.match_case)
+        settle_kinds(table, numeric, nominal, label, reading.match_case, reading.predicting)
     _leave_out_unusable(table)
     return table, label
 

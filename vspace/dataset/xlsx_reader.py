@@ -30,8 +30,8 @@ def xlsx_grid(table: Table, path: Path) -> Grid:
             raise
         except Exception:  # A damaged file fails in zipfile, the XML parser or openpyxl.
             raise InputError(
-                f"{table.source} is not an xlsx workbook, or is damaged or locked by a password. "
-                "Save it anew, or if it is text, name it .csv."
+                f"{table.source} is damaged, locked by a password, or in another binary format "
+                "than xlsx. Save it anew as xlsx, or if it is text, name it .csv."
             ) from None
     width = max(map(len, rows), default=0)
     return Grid((n, row + [""] * (width - len(row))) for n, row in enumerate(rows, 1) if row)
