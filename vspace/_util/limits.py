@@ -16,6 +16,8 @@ Progress = Callable[[str], None]
 """Told now and then how long work is going."""
 
 WITHOUT_G = "train `only_statistics`, count, classify, query and list work without holding G"
+_FEWER_ATTRIBUTES = "leave out attributes with `ignore`"
+_MOST_AT_ONCE = 256
 
 
 class Deadline:
@@ -34,32 +36,52 @@ class Deadline:
         if self.passed():
             raise LimitError(self._message)
 
-    def count(self, items: Iterable[object]) -> int:
-        total = 0
-        for _ in items:
-            self.check()
-            total += 1
-        return total
+    def or_sooner(self) -> "Deadline":
+        """This deadline, unless the work is part of a job that must end before it."""
+        outer = _imposed.get()
+        return outer if outer and outer._end < self._end else self
 
     @contextmanager
     def imposed(self) -> Iterator[None]:
-        """Hold `in_time` to this deadline, for a language's methods, which are given none."""
-        token = _imposed.set(self)
+        """Hold all the work within to this deadline: `check_time`, and every count or search."""
+        token = _imposed.set(self.or_sooner())
         try:
             yield
         finally:
             _imposed.reset(token)
 
 
+class Stopwatch(Deadline):
+    """For work that hands out results as it goes. It runs, and is imposed, only within `with`."""
+
+    def __init__(self, seconds: float, work: str, cheaper: str) -> None:
+        super().__init__(seconds, work, cheaper)
+        self._left = seconds
+
+    def __enter__(self) -> None:
+        self._end = monotonic() + self._left
+        self._token = _imposed.set(self.or_sooner())
+
+    def __exit__(self, *_: object) -> None:
+        _imposed.reset(self._token)
+        self._left = self._end - monotonic()
+
+
 _imposed: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
 
 
+def check_time() -> None:
+    """Stop if the deadline that a caller has imposed has passed."""
+    if deadline := _imposed.get():
+        deadline.check()
+
+
 def in_time(items: Iterable[T]) -> Iterator[T]:
-    """The items, until the deadline that a caller has imposed."""
-    deadline = _imposed.get()
+    """The items, until the imposed deadline. There is always time for the first."""
+    items = iter(items)
+    yield from islice(items, 1)
     for item in items:
-        if deadline:
-            deadline.check()
+        check_time()
         yield item
 
 
@@ -77,14 +99,28 @@ class Limits(NamedTuple):
 
     def check(self, name: str, size: int) -> None:
         if size > self.max_boundary:
-            way = WITHOUT_G if name == "G" else "leave out attributes with `ignore`"
+            way = WITHOUT_G if name == "G" else _FEWER_ATTRIBUTES
             raise LimitError(
                 f"{name} has more than {self.max_boundary:,} members. "
                 f"Raise `max_boundary`, or go cheaper: {way}."
             )
 
-    def deadline(self, work: str, cheaper: str = "leave out attributes with `ignore`") -> Deadline:
-        return Deadline(self.max_seconds, work, cheaper)
+    def streamed(self, work: str, items: Iterator[T]) -> Iterator[T]:
+        """The items, which may go on for ever, so long as each next few come in time."""
+        size = 1
+        while True:
+            with self.deadline(work).imposed():
+                batch = list(islice(items, size))
+            if not batch:
+                return
+            yield from batch
+            size = min(2 * size, _MOST_AT_ONCE)
+
+    def deadline(self, work: str, cheaper: str = _FEWER_ATTRIBUTES) -> Deadline:
+        return Deadline(self.max_seconds, work, cheaper).or_sooner()
+
+    def stopwatch(self, work: str, cheaper: str = _FEWER_ATTRIBUTES) -> Stopwatch:
+        return Stopwatch(self.max_seconds, work, cheaper)
 
 
 DEFAULT_LIMITS = Limits()

@@ -7,7 +7,7 @@ its most specific members, and G, its most general ones, so those are all that i
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from vspace._util.limits import DEFAULT_LIMITS, Limits
+from vspace._util.limits import DEFAULT_LIMITS, WITHOUT_G, Limits, in_time
 from vspace.core.attributes import Instance
 from vspace.core.examples import Example, checked
 from vspace.core.language import H, Language
@@ -32,40 +32,47 @@ def resume(
     """Go on from the boundaries that earlier examples, with these negatives, led to."""
     _, S, G = start
     negatives, fast = list(negatives), None
+    stopwatch = limits.stopwatch("Updating S and G", WITHOUT_G)
     yield start
     for example in examples:
         if not S:
             return
         x = example.instance
-        if example.positive:
-            G = tuple(g for g in G if language.covers(g, x))
-            candidates = generalized(language, S, x)
-            S = limits.held("S", (s for s in candidates if is_below(language, s, G)))
-        else:
-            S = tuple(s for s in S if not language.covers(s, x))
-            fast = fast or language.fast_update(G, negatives)  # Only once G is large.
-            specialize = fast or partial(specialized, language)
-            G = limits.held("G", specialize(S, G, x)) if S else ()
-            G = G or S  # With nothing else left, what covers nothing is the most general.
-            negatives.append(x)
+        with stopwatch:
+            if example.positive:
+                G = tuple(g for g in G if language.covers(g, x))
+                candidates = generalized(language, S, x)
+                S = limits.held("S", (s for s in in_time(candidates) if is_below(language, s, G)))
+            else:
+                S = tuple(s for s in S if not language.covers(s, x))
+                fast = fast or language.fast_update(G, negatives)  # Only once G is large.
+                specialize = fast or partial(specialized, language)
+                G = limits.held("G", specialize(S, G, x)) if S else ()
+                G = G or S  # With nothing else left, what covers nothing is the most general.
+                negatives.append(x)
         yield Step(example, S, G)
 
 
 def generalized(language: Language[H], S: Sequence[H], x: Instance) -> list[H]:
     """S, with each member that misses the positive `x` replaced by its minimal generalizations."""
     kept = [s for s in S if language.covers(s, x)]
-    new = dict.fromkeys(h for s in S if s not in kept for h in language.generalize(s, x))
+    tried = (h for s in S if not language.covers(s, x) for h in language.generalize(s, x))
+    new = dict.fromkeys(in_time(tried))
     rivals = [*kept, *new]
-    return kept + [h for h in new if not any(is_strictly_above(language, h, r) for r in rivals)]
+    return kept + [
+        h for h in in_time(new) if not any(is_strictly_above(language, h, r) for r in rivals)
+    ]
 
 
 def specialized(language: Language[H], S: Sequence[H], G: Sequence[H], x: Instance) -> list[H]:
     """G, with each member that covers the negative `x` replaced by its minimal specializations."""
     kept = [g for g in G if not language.covers(g, x)]
     tried = (h for g in G if language.covers(g, x) for h in language.specialize(g, x))
-    new = dict.fromkeys(h for h in tried if is_above(language, h, S))
+    new = dict.fromkeys(h for h in in_time(tried) if is_above(language, h, S))
     rivals = [*kept, *new]
-    return kept + [h for h in new if not any(is_strictly_above(language, r, h) for r in rivals)]
+    return kept + [
+        h for h in in_time(new) if not any(is_strictly_above(language, r, h) for r in rivals)
+    ]
 
 
 def is_above(language: Language[H], h: H, S: Iterable[H]) -> bool:

@@ -12,7 +12,7 @@ from itertools import chain, islice
 from typing import Any, Generic, Literal, Self
 
 from vspace._util.errors import InputError
-from vspace._util.limits import WITHOUT_G, Deadline, Limits
+from vspace._util.limits import WITHOUT_G, Limits, check_time, in_time
 from vspace.core.attributes import Instance
 from vspace.core.candidate_elimination import generalized, resume
 from vspace.core.examples import Example, Examples
@@ -53,6 +53,16 @@ class Space(Generic[H]):
         """A copy needs none of the remembered answers."""
         return type(self), (self.language, self.S, self.negatives, self.limits)
 
+    def saved_S(self) -> list[Any]:
+        """S as a saved model holds it, which must stay true when attributes gain values."""
+        return [self.language.to_json(s) for s in self.S]
+
+    def restored(self, saved_S: Iterable[Any], negatives: Iterable[Instance]) -> Self:
+        """The space that was saved, in this one's language."""
+        with self.limits.deadline("Reading S").imposed():
+            S = [self.language.from_json(s) for s in saved_S]
+        return type(self)(self.language, S, negatives, self.limits)
+
     def after(self, examples: Iterable[Example]) -> Self:
         """The space after more examples. The positives go first, and G is never built."""
         if not self.S:
@@ -66,18 +76,17 @@ class Space(Generic[H]):
             return list(dict.fromkeys(_projected(both, attributes, len(language.attributes))))
 
         def consistent(S: Iterable[H], instances: list[Instance]) -> tuple[H, ...]:
-            return tuple(s for s in S if not any(language.covers(s, x) for x in instances))
+            return tuple(s for s in in_time(S) if not any(language.covers(s, x) for x in instances))
 
-        deadline = self.limits.deadline("Finding S")
-        for x in positives:
-            if not self._misses(S, x):
-                continue
-            S = self.limits.held("S", generalized(language, S, x))
-            if len(S) > 1:  # A set S can double with each positive; negatives keep it down.
-                S = consistent(S, negatives(range(len(language.attributes))))
-                deadline.check()
-        remembered = negatives(tuple(language.tested_attributes(S)))
-        return type(self)(language, consistent(S, remembered), remembered, self.limits)
+        with self.limits.deadline("Finding S").imposed():
+            for x in positives:
+                if not self._misses(S, x):
+                    continue
+                S = self.limits.held("S", generalized(language, S, x))
+                if len(S) > 1:  # A set S can double with each positive; negatives keep it down.
+                    S = consistent(S, negatives(range(len(language.attributes))))
+            remembered = negatives(tuple(language.tested_attributes(S)))
+            return type(self)(language, consistent(S, remembered), remembered, self.limits)
 
     def _misses(self, S: Iterable[H], x: Instance) -> bool:
         return not all(self.language.covers(s, x) for s in S)
@@ -100,15 +109,14 @@ class Space(Generic[H]):
     def G(self) -> tuple[H, ...]:
         if not self.S or not self.negatives:
             return (self.language.top,) if self.S else ()
-        return self._find_G(self.limits.deadline("Finding G", WITHOUT_G))
+        with self.limits.deadline("Finding G", WITHOUT_G).imposed():
+            return self._find_G()
 
-    def _find_G(self, deadline: Deadline) -> tuple[H, ...]:
-        last = Step(None, self.S, (self.language.top,))
+    def _find_G(self) -> tuple[H, ...]:
+        start = Step(None, self.S, (self.language.top,))
         examples = (Example(x, False) for x in self.negatives)
-        for step in resume(self.language, last, (), examples, self.limits):
-            deadline.check()
-            last = step
-        return last.G
+        steps = resume(self.language, start, (), examples, self.limits)
+        return deque(in_time(steps), maxlen=1)[0].G
 
     def walk_G(self) -> Iterator[H]:
         """The members of G in a fixed order, without holding them all if the language allows."""
@@ -117,15 +125,20 @@ class Space(Generic[H]):
     def stream_G(self) -> Iterator[H]:
         """The same, but in the trace's order if they are few."""
         members = self.walk_G()
-        head = tuple(islice(members, _SORTED_UP_TO + 1))
-        return (
-            chain(head, members) if len(head) > _SORTED_UP_TO else iter(self._in_trace_order(head))
-        )
+        with self.limits.deadline("Finding G").imposed():
+            head = tuple(islice(members, _SORTED_UP_TO + 1))
+            if len(head) <= _SORTED_UP_TO:
+                return iter(self._in_trace_order(head))
+        return chain(head, self.limits.streamed("Finding the next member of G", members))
 
     def _in_trace_order(self, G: tuple[H, ...]) -> tuple[H, ...]:
         return G
 
     def size_of_G(self) -> int:
+        with self.limits.deadline("Counting G").imposed():
+            return self._size_of_G()
+
+    def _size_of_G(self) -> int:
         return len(self.G)
 
     @cached_property
@@ -154,18 +167,21 @@ class Space(Generic[H]):
     def members(self) -> Iterator[H]:
         self.require_finite("list of its members")
         if self.has_no_positive:
-            return filter(self.is_consistent, self.language.hypotheses())
-        return self._climb() if self.S else iter(())
+            members = filter(self.is_consistent, in_time(self.language.hypotheses()))
+            return self.limits.streamed("Finding the next member", members)
+        return self.limits.streamed(
+            "Finding the next member", self._climb() if self.S else iter(())
+        )
 
-    def _climb(self, deadline: Deadline | None = None) -> Iterator[H]:
+    def _climb(self) -> Iterator[H]:
         """Every member, from S upwards."""
         seen, waiting = set(self.S), deque(self.S)
         while waiting:
             yield (h := waiting.popleft())
-            with (deadline or self.limits.deadline("Finding the next member")).imposed():
-                unseen = [parent for parent in self.language.parents(h) if parent not in seen]
+            check_time()
+            unseen = [parent for parent in self.language.parents(h) if parent not in seen]
             seen.update(unseen)
-            waiting.extend(filter(self.is_consistent, unseen))
+            waiting.extend(filter(self.is_consistent, in_time(unseen)))
             self.limits.check("The version space", len(waiting))
 
     @cached_property
@@ -173,22 +189,28 @@ class Space(Generic[H]):
         """The exact number of members, or `math.inf`."""
         if self.is_infinite:
             return math.inf
-        return self._above(self.S)._count(self.limits.deadline("Counting the version space"))
+        with self.limits.deadline("Counting the version space").imposed():
+            return self._count()
 
-    def _count(self, deadline: Deadline) -> int:
+    def _count(self) -> int:
         if not self.has_no_positive:
-            return self._count_above_S(deadline) if self.S else 0
-        # All hypotheses, less those that each negative is the first to rule out.
-        with deadline.imposed():
-            size = int(self.language.sizes().semantic_hypotheses)
-        for k, x in enumerate(self.negatives):
-            deadline.check()
-            earlier = type(self)(self.language, self.S, self.negatives[:k], self.limits)
-            size -= earlier.after([Example(x, True)])._count(deadline)
-        return size
+            return self._count_above_S() if self.S else 0
+        return int(self.language.sizes().semantic_hypotheses) - self._count_ruled_out()
 
-    def _count_above_S(self, deadline: Deadline) -> int:
-        return deadline.count(self._climb(deadline))
+    def _count_above_S(self) -> int:
+        return sum(1 for _ in self._climb())
+
+    def _count_ruled_out(self) -> int:
+        """The hypotheses that cover a negative: each counts those that it covers first."""
+        total = 0
+        for k, x in enumerate(in_time(self.negatives)):
+            earlier = type(self)(self.language, self.S, self.negatives[:k], self.limits)
+            total += earlier.after([Example(x, True)])._count()
+        return total
+
+    def trimmed(self) -> Self:
+        """The same members, held by as few negatives as will do. G may stand in another order."""
+        return self._above(self.S)
 
     def _above(self, S: Iterable[H]) -> Self:
         return type(self)(self.language, S, self._essential_negatives, self.limits)
@@ -217,7 +239,8 @@ class Space(Generic[H]):
         S = self.covering(x)
         if S not in self._votes:
             deadline = self.limits.deadline("Counting a vote", "a unanimous verdict needs no count")
-            self._votes[S] = int(self.size) if S == self.S else self._above(S)._count(deadline)
+            with deadline.imposed():
+                self._votes[S] = int(self.size) if S == self.S else self._above(S)._count()
         return self._votes[S]
 
     def fast_query(self, halving: Any) -> bool | None:

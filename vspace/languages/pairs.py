@@ -9,13 +9,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any, final
 
 from vspace._util.errors import InputError
+from vspace._util.limits import in_time
 from vspace._util.prose import cited, series
 from vspace.core.attributes import Attribute, Instance, Spellings
+from vspace.core.candidate_elimination import is_above
 from vspace.core.choices import Choice
 from vspace.core.language import Language, Sizes, Update, Written
 from vspace.languages.conjunctions.categories import Category
 from vspace.languages.conjunctions.constraints import Conjunction, Constraint, attribute_of
-from vspace.languages.conjunctions.exclusions import Exclusions
+from vspace.languages.conjunctions.exclusions import Updater
 from vspace.languages.conjunctions.language import Conjunctions
 from vspace.languages.taxonomy import Taxonomy
 
@@ -53,15 +55,15 @@ class Pairs(Language[Hypothesis]):
         """Groups that are given for either object hold for both."""
         names = [attribute.name for attribute in self.attributes]
         shared = {Spellings(names).find(name) or name: groups for name, groups in taxonomy.items()}
-        for name, other in zip(names, self._swap(tuple(names)), strict=True):
+        for name, other in zip(names, self.swap(tuple(names)), strict=True):
             if name in shared and shared.setdefault(str(other), shared[name]) != shared[name]:
                 raise InputError(f"taxonomy: {cited(name)} and {cited(str(other))} must agree.")
         return shared
 
-    def _swap(self, x: Instance) -> Instance:
+    def swap(self, x: Instance) -> Instance:
         return x[self._half :] + x[: self._half]
 
-    def _mirror(self, c: Constraint) -> Constraint:
+    def mirror(self, c: Constraint) -> Constraint:
         """The same constraint on the other object."""
         other = (c.attribute + self._half) % len(self.attributes)
         if not isinstance(c, Category):
@@ -73,7 +75,7 @@ class Pairs(Language[Hypothesis]):
     def _pair(self, ordered: Conjunction | None) -> Hypothesis:
         if ordered is None:
             return None
-        swapped = tuple(sorted(map(self._mirror, ordered), key=attribute_of))
+        swapped = tuple(sorted(map(self.mirror, ordered), key=attribute_of))
         return Pair(ordered, swapped, frozenset({ordered, swapped}))
 
     def _pairs(self, conjunctions: Iterable[Conjunction | None]) -> Iterator[Hypothesis]:
@@ -94,13 +96,13 @@ class Pairs(Language[Hypothesis]):
         return more_general(a.ordered, b.ordered) or more_general(a.swapped, b.ordered)
 
     def generalize(self, s: Hypothesis, x: Instance) -> list[Hypothesis]:
-        matchings = (x, self._swap(x))
+        matchings = (x, self.swap(x))
         found = list(self._pairs(self._both.generalize(_ordered(s), y)[0] for y in matchings))
         return [h for h in found if not any(h != o and self.more_general(h, o) for o in found)]
 
     def specialize(self, g: Hypothesis, x: Instance) -> list[Hypothesis]:
         both, conjunctions = self._both, [_ordered(g)]
-        for y in (x, self._swap(x)):  # Neither matching may cover x.
+        for y in (x, self.swap(x)):  # Neither matching may cover x.
             conjunctions = [
                 h
                 for c in conjunctions
@@ -116,24 +118,30 @@ class Pairs(Language[Hypothesis]):
 
         It serves every size, as it also sets the order of G in a trace.
         """
-        both_ways = [y for x in negatives for y in (x, self._swap(x))]
-        exclusions = Exclusions(both_ways, _both_ways(G))
+        updater = Updater([y for x in negatives for y in (x, self.swap(x))], both_ways(G))
 
         def update(
             S: Sequence[Hypothesis], G: Sequence[Hypothesis], x: Instance
         ) -> Iterator[Hypothesis]:
+            if updater.is_crowded:
+                updater.forget(both_ways(G))
             covering = []
             for g in G:
                 if self.covers(g, x):
                     covering.append(g)
                 elif g is not None:
                     yield g
-            new: Iterable[Conjunction] = _both_ways(covering)
-            for y in (x, self._swap(x)):
-                new = list(exclusions.specialized(new, y, self._both.separators(None, y)))
-            yield from (h for h in self._pairs(new) if any(self.more_general(h, s) for s in S))
+            new = both_ways(covering)
+            for y in (x, self.swap(x)):
+                new = list(updater.specialized(new, y, self._both.separators(None, y)))
+            yield from (h for h in in_time(self._pairs(new)) if is_above(self, h, S))
 
         return update
+
+    def fast_space(self) -> Any:
+        from vspace.languages.pair_space import PairSpace
+
+        return PairSpace
 
     def hypotheses(self) -> Iterator[Hypothesis]:
         return self._pairs(self._both.hypotheses())
@@ -154,7 +162,7 @@ class Pairs(Language[Hypothesis]):
     def choices(self, hypotheses: Sequence[Hypothesis]) -> list[Choice[Hypothesis]]:
         return [
             Choice(cell, name, {text: self._pair(h) for text, h in options.items()})
-            for cell, name, options, _ in self._both.choices(_both_ways(hypotheses))
+            for cell, name, options, _ in self._both.choices(both_ways(hypotheses))
         ]
 
     def matchings(self, a: Hypothesis, b: Hypothesis) -> list[bool]:
@@ -201,7 +209,7 @@ def _ordered(h: Hypothesis) -> Conjunction | None:
     return None if h is None else h.ordered
 
 
-def _both_ways(pairs: Iterable[Hypothesis]) -> list[Conjunction]:
+def both_ways(pairs: Iterable[Hypothesis]) -> list[Conjunction]:
     return list(dict.fromkeys(way for h in pairs if h for way in (h.ordered, h.swapped)))
 
 

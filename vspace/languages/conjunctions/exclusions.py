@@ -7,20 +7,19 @@ With a bit set of negatives for each constraint, that test costs the length of t
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from functools import cache, lru_cache, reduce
 from itertools import chain
-from operator import or_
+from operator import and_, or_
 
-from vspace._util.bitsets import below
+from vspace._util.bitsets import below, bitset, positions
+from vspace._util.limits import check_time, in_time
 from vspace.core.attributes import Instance
 from vspace.languages.conjunctions.constraints import Conjunction, Constraint, conjoin, is_flat
 from vspace.languages.conjunctions.row_index import RowIndex, scanned
 
-Candidate = tuple[Constraint, int, bool]
-"""A constraint to add, the negatives that it admits, and whether it can replace a weaker one."""
-
-
 _MAX_BITS_KEPT = 2**30
+_WORTH_FORGETTING = 64
+_ANSWERS_KEPT = 1024
 
 
 class _Excluded(dict[Constraint, int]):
@@ -40,61 +39,79 @@ class _Excluded(dict[Constraint, int]):
         return self.setdefault(c, below(size) ^ admitted)
 
 
-class _BarelyExcluded(dict[Constraint, int]):
-    """The negatives that a constraint excludes, and the next weaker one does not."""
-
-    def __init__(self, excluded: _Excluded) -> None:
-        self._excluded = excluded
-
-    def __missing__(self, c: Constraint) -> int:
-        weaker = c.weaker()
-        return self.setdefault(c, self._excluded[c] & ~(self._excluded[weaker] if weaker else 0))
-
-
 class Exclusions:
     """Which of a list of negative instances each constraint excludes."""
 
-    def __init__(self, negatives: Iterable[Instance], G: Sequence[Conjunction | None] = ()) -> None:
+    def __init__(self, negatives: Iterable[Instance]) -> None:
         self.negatives = list(negatives)
         self.excluded = _Excluded(self.negatives)
-        self._barely = _BarelyExcluded(self.excluded)
-        self._in_use = set(chain.from_iterable(filter(None, G)))
+        self._barely = cache(self._barely_excluded)
+
+    def _barely_excluded(self, c: Constraint) -> int:
+        """The negatives that a constraint excludes, and the next weaker one does not."""
+        weaker = c.weaker()
+        return self.excluded[c] & ~(self.excluded[weaker] if weaker else 0)
 
     def covered(self, h: Conjunction) -> int:
         """The negatives that `h` covers."""
         return below(len(self.negatives)) ^ reduce(or_, map(self.excluded.__getitem__, h), 0)
 
-    def shared(self, h: Conjunction) -> int:
-        """The negatives that two or more constraints of `h` exclude."""
+    def critical(self, h: Conjunction, among: int = -1) -> list[int]:
+        """For each constraint of `h`, the negatives that keep it from being weakened."""
         once = twice = 0
         for excluded in map(self.excluded.__getitem__, h):
             twice |= once & excluded
             once |= excluded
-        return twice
+        unshared = among & ~twice
+        return [barely & unshared for barely in map(self._barely, h)]
 
-    def critical(self, h: Conjunction, among: int = -1) -> list[int]:
-        """For each constraint of `h`, the negatives that keep it from being weakened."""
-        unshared = among & ~self.shared(h)
-        return list(map(unshared.__and__, map(self._barely.__getitem__, h)))
+    def add(self, x: Instance) -> None:
+        bit = 1 << len(self.negatives)
+        self.negatives.append(x)
+        for c in self.excluded:
+            if not c.admits(x[c.attribute]):
+                self.excluded[c] |= bit
+        self._barely.cache_clear()
 
-    def candidates(self, separators: Iterable[Constraint], earlier: int) -> list[Candidate]:
-        return [(c, earlier & ~self.excluded[c], not is_flat(c)) for c in separators]
 
-    def children(
-        self, g: Conjunction, candidates: Sequence[Candidate], earlier: int
-    ) -> list[Conjunction]:
-        """`g` with each candidate that leaves every old constraint a critical negative."""
-        children, critical = [], None
-        for new, admitted, replaces in candidates:
-            if admitted != earlier:  # Otherwise it takes no negative from any constraint.
-                needed = critical = critical or self.critical(g, earlier)
-                if replaces:
-                    needed = [n for c, n in zip(g, critical, strict=True) if not new.implies(c)]
-                if not all(map(admitted.__and__, needed)):
-                    continue
-            if child := conjoin(g, new):
-                children.append(child)
-        return children
+class Additions:
+    """Which of one negative's separators a member of G can take, and stay maximally general."""
+
+    def __init__(
+        self, exclusions: Exclusions, separators: Sequence[Constraint], earlier: int
+    ) -> None:
+        """`earlier` are the negatives that the members exclude already."""
+        self._exclusions, self._separators, self._earlier = exclusions, separators, earlier
+        admitted = [earlier & ~exclusions.excluded[c] for c in separators]
+        self._all_are_safe = all(negatives == earlier for negatives in admitted)
+        self._can_replace = not all(map(is_flat, separators))
+        # Each of these maps to or from a bit set of the separators. Members of G are much alike.
+        remember = lru_cache(_ANSWERS_KEPT)
+        self._sparing = remember(lambda critical: bitset(bool(critical & n) for n in admitted))
+        self._replacing = remember(lambda old: bitset(c.implies(old) for c in separators))
+        self._listed = remember(lambda safe: [separators[i] for i in positions(safe)])
+
+    def to(self, g: Conjunction) -> Sequence[Constraint]:
+        """Those that leave each constraint of `g` a critical negative, or take its place."""
+        check_time()
+        if self._all_are_safe:
+            return self._separators
+        safe = map(self._sparing, self._exclusions.critical(g, self._earlier))
+        if self._can_replace:
+            safe = map(or_, safe, map(self._replacing, g))
+        return self._listed(reduce(and_, safe, below(len(self._separators))))
+
+
+class Updater:
+    """Takes G from one negative to the next."""
+
+    def __init__(self, negatives: Iterable[Instance], G: Iterable[Conjunction | None]) -> None:
+        self._start(negatives, G)
+
+    def _start(self, negatives: Iterable[Instance], G: Iterable[Conjunction | None]) -> None:
+        self._exclusions = Exclusions(negatives)
+        self._in_use = set(chain.from_iterable(filter(None, G)))
+        self._room = 2 * len(self._exclusions.negatives) + _WORTH_FORGETTING
 
     def specialized(
         self, G: Iterable[Conjunction | None], x: Instance, separators: Sequence[Constraint]
@@ -111,17 +128,21 @@ class Exclusions:
                 yield g
         if not covering:
             return  # Such a negative teaches nothing, now or later.
-        earlier = below(len(self.negatives))
-        candidates = self.candidates(separators, earlier)
+        additions = Additions(self._exclusions, separators, below(len(self._exclusions.negatives)))
         for g in covering:
-            yield from self.children(g, candidates, earlier)
+            for c in additions.to(g):
+                if child := conjoin(g, c):
+                    yield child
         self._in_use.update(separators)
-        self._add(x)
+        self._exclusions.add(x)
 
-    def _add(self, x: Instance) -> None:
-        bit = 1 << len(self.negatives)
-        self.negatives.append(x)
-        for c in self.excluded:
-            if not c.admits(x[c.attribute]):
-                self.excluded[c] |= bit
-        self._barely.clear()
+    @property
+    def is_crowded(self) -> bool:
+        return len(self._exclusions.negatives) > self._room
+
+    def forget(self, G: Sequence[Conjunction | None]) -> None:
+        """Drop the negatives that are critical to no member of G, for they never will be."""
+        exclusions, needed = self._exclusions, 0
+        for g in in_time(G):
+            needed = reduce(or_, exclusions.critical(g or ()), needed)
+        self._start([exclusions.negatives[k] for k in positions(needed)], G)

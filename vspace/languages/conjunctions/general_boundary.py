@@ -5,10 +5,10 @@ from functools import cache, reduce
 from operator import and_
 
 from vspace._util.bitsets import below, lowest, positions
-from vspace._util.limits import Deadline
+from vspace._util.limits import check_time
 from vspace.core.attributes import Instance
-from vspace.languages.conjunctions.constraints import Conjunction, is_flat, replaced
-from vspace.languages.conjunctions.exclusions import Candidate, Exclusions
+from vspace.languages.conjunctions.constraints import Conjunction, conjoin, is_flat, replaced
+from vspace.languages.conjunctions.exclusions import Additions, Exclusions
 from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
 
 
@@ -19,6 +19,7 @@ def instructive(
     exclusions, kept = Exclusions(negatives), []
     left = below(len(exclusions.negatives))
     while left:
+        check_time()
         kept.append(x := exclusions.negatives[lowest(left)])
         separators = language.separators(s, x)
         left ^= reduce(and_, (exclusions.excluded[c] for c in separators), left)
@@ -26,7 +27,7 @@ def instructive(
 
 
 def walk(
-    language: Conjunctions, s: Hypothesis, negatives: Sequence[Instance], deadline: Deadline | None
+    language: Conjunctions, s: Hypothesis, negatives: Sequence[Instance]
 ) -> Iterator[Conjunction]:
     """Follow each member of G through all the negatives before turning to the next member.
 
@@ -36,19 +37,18 @@ def walk(
     exclusions = Exclusions(sorted(separators, key=lambda x: len(separators[x])))
 
     @cache
-    def candidates(k: int) -> list[Candidate]:
-        return exclusions.candidates(separators[exclusions.negatives[k]], below(k))
+    def additions(k: int) -> Additions:
+        return Additions(exclusions, separators[exclusions.negatives[k]], below(k))
 
-    stack: list[Conjunction] = [()]
+    stack: list[tuple[Conjunction, int]] = [((), below(len(separators)))]
     while stack:
-        g = stack.pop()
-        if covered := exclusions.covered(g):
-            k = lowest(covered)
-            stack += reversed(exclusions.children(g, candidates(k), below(k)))
-            if deadline:
-                deadline.check()
-        else:
+        g, covered = stack.pop()
+        if not covered:
             yield g
+            continue
+        for c in reversed(additions(lowest(covered)).to(g)):
+            if child := conjoin(g, c):
+                stack.append((child, covered & ~exclusions.excluded[c]))
 
 
 class TraceOrder:
@@ -64,6 +64,7 @@ class TraceOrder:
         self._keys: dict[Conjunction, tuple[int, ...]] = {(): (-1,)}
 
     def __call__(self, h: Conjunction) -> tuple[int, ...]:
+        check_time()
         lineage = []
         while h not in self._keys:
             firsts = [critical & -critical for critical in self._exclusions.critical(h)]

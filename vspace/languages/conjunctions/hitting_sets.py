@@ -6,13 +6,13 @@ negative's *clause*: the constraints which that negative fails. Both are bit mas
 
 from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from itertools import chain
 from math import prod
 from operator import or_
 
-from vspace._util.bitsets import positions
-from vspace._util.limits import Deadline
+from vspace._util.bitsets import below, positions
+from vspace._util.limits import check_time, in_time
 
 Chain = dict[int, int]
 """Constraints of which at most one is chosen, such as a value and the groups above it: each one's
@@ -20,14 +20,23 @@ bit, and how many choices it stands for. Bit 0 is "none". Any other bit stands a
 
 Clauses = frozenset[int]
 _MAX_MEMO_CLAUSES = 5_000_000
+_FEW_CLAUSES = 5
+_FEW_BITS = 18
+_LONG_CLAUSE = 0.15
+"""The share of all bits from which a clause is long."""
 
 
 def minimal(clauses: Iterable[int]) -> list[int]:
     """Whatever hits a clause hits its supersets, so they can go."""
     kept: list[int] = []
     for clause in sorted(set(clauses), key=int.bit_count):
-        if all(map((~clause).__and__, kept)):
+        for shorter in kept:  # A hot loop, where all() takes twice as long.
+            if shorter & clause == shorter:
+                break
+        else:
             kept.append(clause)
+            if not len(kept) % 256:
+                check_time()
     return kept
 
 
@@ -39,6 +48,7 @@ def components(clauses: Iterable[int]) -> list[list[int]]:
     while rest:
         reach, before = rest[0], 0
         while reach != before:
+            check_time()
             before = reach
             for clause in rest:
                 if clause & reach:
@@ -53,19 +63,18 @@ def _union(clauses: Iterable[int]) -> int:
 
 
 class HittingSets:
-    """Split into independent components, branch on one constraint, and remember each result."""
+    """Split into independent components, branch, and remember each result."""
 
-    def __init__(self, chains: Sequence[Chain], deadline: Deadline) -> None:
+    def __init__(self, chains: Sequence[Chain]) -> None:
         self._chains = {_union(chain): chain for chain in chains}
         self._chained = _union(self._chains)
-        self._deadline = deadline
         self._memo: dict[Clauses, int] = {}
         self._remembered = 0
 
-    def count(self, clauses: Iterable[int], bits: int) -> int:
-        """How many choices among these bits hit every clause."""
+    def count(self, clauses: list[int], width: int) -> int:
+        """How many choices among so many bits hit every clause."""
         # The recursion runs on a list, as thousands of attributes would overflow Python's stack.
-        stack = [self._product(minimal(clauses), bits)]
+        stack = [self._product(clauses, below(width))]
         result: int | None = None
         while stack:
             try:
@@ -74,7 +83,7 @@ class HittingSets:
                 stack.pop()
                 result = finished.value
             else:
-                self._deadline.check()
+                check_time()
                 stack.append(self._branch(group))
                 result = None
         assert result is not None
@@ -97,31 +106,76 @@ class HittingSets:
     def _product(self, clauses: list[int], bits: int) -> Generator[Clauses, int, int]:
         if 0 in clauses:
             return 0
+        if (plain := self._at_once(clauses)) is not None:
+            return plain * self._choices(bits & ~_union(clauses))
         total = self._choices(bits & ~self._span(clauses))
         for group in components(clauses):
-            span = _union(group)
-            # Few clauses of many bits are cheaper to count by formula than by branching.
-            few = len(group) <= min(16, max(5, span.bit_count() // 4))
-            if few and not span & self._chained:
-                total *= _inclusion_exclusion(group, span)
-            else:
-                key = frozenset(group)
-                total *= self._memo[key] if key in self._memo else (yield key)
+            key = frozenset(group)
+            count = self._memo[key] if key in self._memo else self._at_once(group)
+            total *= (yield key) if count is None else count
         return total
 
+    def _at_once(self, clauses: list[int]) -> int | None:
+        """The count, if there are few enough clauses or bits to need no branching."""
+        span = _union(clauses)
+        if span & self._chained:
+            return None
+        if len(clauses) <= _FEW_CLAUSES:
+            return _inclusion_exclusion(clauses, span)
+        return _by_truth_table(clauses, span) if span.bit_count() <= _FEW_BITS else None
+
     def _branch(self, clauses: Clauses) -> Generator[Clauses, int, int]:
-        bit = _busiest_bit(clauses)
-        mask = next((m for m in self._chains if m & bit), bit) if bit & self._chained else bit
-        rest, total = self._span(clauses) & ~mask, 0
-        for chosen, ways in self._chains.get(mask, {bit: 1, 0: 1}).items():
-            if ways:
-                open_clauses = [clause for clause in clauses if not clause & chosen]
-                total += ways * (yield from self._product(_without(mask, open_clauses), rest))
+        span, ordered = self._span(clauses), sorted(clauses, key=int.bit_count)
+        is_long = ordered[len(ordered) // 4].bit_count() >= _LONG_CLAUSE * span.bit_count()
+        branch = self._on_clauses if is_long and not span & self._chained else self._on_a_bit
+        total = yield from branch(ordered, span)
         self._remembered += len(clauses)
         if self._remembered > _MAX_MEMO_CLAUSES:
             self._memo, self._remembered = {}, 0
         self._memo[clauses] = total
         return total
+
+    def _on_clauses(self, clauses: list[int], span: int) -> Generator[Clauses, int, int]:
+        """All choices, less those that miss each clause first. To miss one settles all its bits."""
+        total = self._choices(span)
+        for k, missed in enumerate(in_time(clauses)):
+            rest = span & ~missed
+            total -= yield from self._product(minimal([c & rest for c in clauses[:k]]), rest)
+        return total
+
+    def _on_a_bit(self, clauses: list[int], span: int) -> Generator[Clauses, int, int]:
+        """The sum over the options of the busiest bit, or of its chain."""
+        bit = _busiest_bit(clauses)
+        mask = next((m for m in self._chains if m & bit), bit) if bit & self._chained else bit
+        total = 0
+        for chosen, ways in in_time(self._chains.get(mask, {bit: 1, 0: 1}).items()):
+            if ways:
+                unhit = _without(mask, [clause for clause in clauses if not clause & chosen])
+                total += ways * (yield from self._product(unhit, span & ~mask))
+        return total
+
+
+@cache
+def _truth_table(width: int) -> list[int]:
+    """For each of so many bits, the set of those among all 2^width choices that have it."""
+    if not width:
+        return []
+    half = 1 << width - 1
+    return [column | column << half for column in _truth_table(width - 1)] + [below(half) << half]
+
+
+def _by_truth_table(clauses: list[int], span: int) -> int:
+    width = span.bit_count()
+    having = dict(zip(positions(span), _truth_table(width), strict=True))
+    left = below(1 << width)
+    for clause in clauses:
+        hitting = 0
+        while clause:
+            bit = clause.bit_length() - 1
+            clause ^= 1 << bit
+            hitting |= having[bit]
+        left &= hitting
+    return left.bit_count()
 
 
 def _inclusion_exclusion(clauses: list[int], span: int) -> int:
@@ -134,9 +188,9 @@ def _inclusion_exclusion(clauses: list[int], span: int) -> int:
     )
 
 
-def _busiest_bit(clauses: Clauses) -> int:
-    """The bit that stands most often in the shortest clauses."""
-    shortest = sorted(clauses, key=int.bit_count)[: max(4, len(clauses) // 3)]
+def _busiest_bit(clauses: list[int]) -> int:
+    """The bit that stands most often in the first clauses, which are the shortest."""
+    shortest = clauses[: max(4, len(clauses) // 3)]
     counts = Counter(chain.from_iterable(map(positions, shortest)))
     return 1 << max(counts, key=lambda bit: counts[bit])
 

@@ -23,7 +23,7 @@ from vspace.languages.conjunctions.constraints import (
     replaced,
 )
 from vspace.languages.conjunctions.domains import Nominal, Numeric
-from vspace.languages.conjunctions.exclusions import Exclusions
+from vspace.languages.conjunctions.exclusions import Updater
 from vspace.languages.taxonomy import Taxonomy, parents_by_attribute
 
 Hypothesis = Conjunction | None
@@ -101,8 +101,16 @@ class Conjunctions(Language[Hypothesis]):
         candidates = len(G) * sum(len(a.values) or 2 for a in self.attributes)
         if candidates <= _TEXTBOOK_CANDIDATES and len(negatives) < _TEXTBOOK_NEGATIVES:
             return None
-        exclusions = Exclusions(negatives, G)
-        return lambda S, G, x: exclusions.specialized(G, x, self.separators(S[0], x))
+        updater = Updater(negatives, G)
+
+        def update(
+            S: Sequence[Hypothesis], G: Sequence[Hypothesis], x: Instance
+        ) -> Iterator[Hypothesis]:
+            if updater.is_crowded:
+                updater.forget(G)
+            return updater.specialized(G, x, self.separators(S[0], x))
+
+        return update
 
     def fast_space(self) -> Any:
         from vspace.languages.conjunctions.space import ConjunctiveSpace

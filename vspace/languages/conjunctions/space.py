@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 from math import prod
 from typing import Any, cast
 
 from vspace._util.bitsets import below, bitset_of, positions, unions_from
-from vspace._util.limits import Deadline
+from vspace._util.limits import in_time
 from vspace.core.attributes import Instance
 from vspace.core.space import Space
-from vspace.languages.conjunctions.constraints import Bound, Conjunction, Constraint
+from vspace.languages.conjunctions.constraints import Conjunction, Constraint
+from vspace.languages.conjunctions.counting import count_above
 from vspace.languages.conjunctions.exclusions import Exclusions
 from vspace.languages.conjunctions.general_boundary import TraceOrder, instructive, walk
-from vspace.languages.conjunctions.hitting_sets import Chain, HittingSets, components
+from vspace.languages.conjunctions.hitting_sets import components
 from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
 
 
@@ -33,12 +34,12 @@ class ConjunctiveSpace(Space[Hypothesis]):
         complete = {x for x in self.negatives if None not in x}
         return len(complete) == self.language.sizes().instances
 
-    def _find_G(self, deadline: Deadline) -> tuple[Hypothesis, ...]:
-        return self._in_trace_order(self.limits.held("G", self.walk_G(deadline)))
+    def _find_G(self) -> tuple[Hypothesis, ...]:
+        return self._in_trace_order(self.limits.held("G", self.walk_G()))
 
-    def walk_G(self, deadline: Deadline | None = None) -> Iterator[Hypothesis]:
+    def walk_G(self) -> Iterator[Hypothesis]:
         if self.S:
-            members = walk(self.language, self.S[0], self._essential_negatives, deadline)
+            members = walk(self.language, self.S[0], self._essential_negatives)
             yield next(members, None)  # With no other member, G is the hypothesis None.
             yield from members
 
@@ -48,11 +49,11 @@ class ConjunctiveSpace(Space[Hypothesis]):
         members = cast(tuple[Conjunction, ...], G)
         return tuple(sorted(members, key=TraceOrder(self.language, self._instructive_negatives)))
 
-    def size_of_G(self) -> int:
+    def _size_of_G(self) -> int:
         """Negatives that differ from S in unrelated attributes multiply its size."""
         if not self.S:
             return 0
-        s, deadline = self.S[0], self.limits.deadline("Counting G")
+        s = self.S[0]
         by_attributes: dict[int, list[Instance]] = {}
         for x in self._essential_negatives:
             differing = (c.attribute for c in self.language.separators(s, x))
@@ -60,9 +61,9 @@ class ConjunctiveSpace(Space[Hypothesis]):
         groups = (
             [x for key in group for x in by_attributes[key]] for group in components(by_attributes)
         )
-        return prod(deadline.count(walk(self.language, s, g, deadline)) for g in groups) or 1
+        return prod(sum(1 for _ in walk(self.language, s, g)) for g in groups) or 1
 
-    def _climb(self, deadline: Deadline | None = None) -> Iterator[Hypothesis]:
+    def _climb(self) -> Iterator[Hypothesis]:
         """Weaken each constraint of S in turn, while those after it can still exclude the rest."""
         s, excluded = cast(Conjunction, self.S[0]), self._exclusions.excluded
         everything = below(len(self._essential_negatives))
@@ -86,41 +87,16 @@ class ConjunctiveSpace(Space[Hypothesis]):
             else:
                 stack.append((index + 1, s[index + 1], len(h), reached))
 
-    def _count_above_S(self, deadline: Deadline) -> int:
-        """Give a bit to each constraint that a member can have, and count the hitting sets."""
-        clauses, chains, bit = [0] * len(self.negatives), [], 1
+    def _count_above_S(self) -> int:
         excluded = Exclusions(self.negatives).excluded
-        for c in self.S[0] or ():
-            levels = self._levels(c)
-            options: Chain = {0: int(not isinstance(c, Bound))}  # Finite, so bounds must stay.
-            for level, ways in levels:
-                options[bit] = ways
-                for k in positions(excluded[level]):
-                    clauses[k] |= bit
-                bit <<= 1
-            if list(options.values()) != [1, 1]:
-                chains.append(options)
-        return HittingSets(chains, deadline).count(clauses, bit - 1)
+        return count_above(self.S[0] or (), excluded.__getitem__, below(len(self.negatives)))
 
-    def _levels(self, c: Constraint) -> list[tuple[Constraint, int]]:
-        """`c` and the weaker constraints that exclude fewer negatives, each with its like."""
-        if not isinstance(c, Bound):
-            weaker = c.weaker()
-            levels = [c]
-            while weaker:
-                levels.append(weaker)
-                weaker = weaker.weaker()
-            return [(level, 1) for level in levels]
-        failing = (x for x in self.negatives if not c.admits(x[c.attribute]))
-        found = {self.language.separator(c, x) for x in failing}
-        bounds = sorted(
-            (b for b in found if isinstance(b, Bound)), key=lambda b: b.limit * c.outward
+    def _count_ruled_out(self) -> int:
+        excluded = Exclusions(self.negatives).excluded
+        return sum(
+            count_above(self.language.generalize(None, x)[0] or (), excluded.__getitem__, below(k))
+            for k, x in enumerate(in_time(self.negatives))
         )
-        limits = [c.limit - c.outward, *(b.limit for b in bounds)]
-        return [
-            (b, int(abs(far - near)))
-            for b, (near, far) in zip(bounds, pairwise(limits), strict=True)
-        ]
 
     @cached_property
     def _instructive_negatives(self) -> list[Instance]:
