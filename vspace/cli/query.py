@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from vspace._util.counts import json_counts
 from vspace._util.prose import plural
 from vspace._util.targets import Target
 from vspace.cli import options, output
@@ -22,6 +23,18 @@ from vspace.traces.writing import state_lines
 @click.command("query", cls=options.Command)
 @options.file_option("--pool", help="Choose among this file's rows.")
 @options.flag("--interactive", help="Ask until convergence. Answer y, n, undo or quit.")
+@click.option(
+    "--run",
+    "test",
+    metavar="COMMAND",
+    help="Find why COMMAND fails, by running it with a value in place of each {NAME}.",
+)
+@click.option(
+    "--repeat",
+    type=click.IntRange(1),
+    metavar="N",
+    help="For a flaky COMMAND: believe a pass only after N of them.",
+)
 @options.flag("--simulate", help="Let the data teach: chosen examples against random ones.")
 @click.option(
     "--trials",
@@ -44,6 +57,8 @@ from vspace.traces.writing import state_lines
 def command(
     pool: str | None,
     interactive: bool,
+    test: str | None,
+    repeat: int | None,
     simulate: bool,
     trials: int,
     seed: int,
@@ -54,9 +69,13 @@ def command(
 ) -> None:
     """Example: vspace query -t enjoysport.arff
 
-    Find the instance whose label best halves the version space.
+    Find the instance whose label best halves the version space. With --run, find a cause.
     """
     inputs = Inputs(**given)
+    if test is not None and (interactive or simulate):
+        raise click.UsageError("--run gives the answers: leave out --interactive and --simulate.")
+    if repeat and test is None:
+        raise click.UsageError("--repeat needs --run.")
     if simulate and (interactive or pool or save):
         raise click.UsageError("--simulate goes with none of --interactive, --pool and -d.")
     if (form == "csv" and not simulate) or (form != "text" and interactive):
@@ -64,14 +83,21 @@ def command(
     if interactive and "-" in (inputs.data, inputs.saved, pool):
         raise click.UsageError("--interactive reads answers from standard input, so no file can.")
     if simulate:
-        model, data = inputs.concept()
+        model, teacher = inputs.concept()
         output.progress("Simulating")
-        _print_curves(model.space.simulate(data.examples(), trials, seed), form)
+        _print_curves(model.space.simulate(teacher.examples(), trials, seed), form)
         return
     target = inputs.model_target(save, force, pool)
-    model = inputs.learned()
+    model, data = inputs.start()
+    model.learn(data)
     space = model.space.state
     rows = list(inputs.matching(pool, model, needs_class=False).instances()) if pool else None
+    if test is not None:
+        from vspace.cli.query_run import run
+
+        failures = () if data is None else data.examples(model.positive).positives()
+        run(model, test, next(iter(failures), None), rows, repeat or 1, target, form)
+        return
     if interactive:
         _play(model, rows, target)
         return
@@ -81,7 +107,7 @@ def command(
         target.write(model_text(model))
     row = {"row": rows.index(query.instance) + 1} if rows and query.instance else {}
     if form == "json":
-        output.emit_json(query._asdict() | row)
+        output.emit_json(json_counts(query._asdict()) | row)
     elif query.instance is None:
         output.emit([_nothing_to_ask(query)])
     else:
@@ -152,7 +178,7 @@ def _print_curves(curves: LearningCurves, form: str) -> None:
     medians = list(curves.medians())
     needed = {way: [len(c) - 1 for c in trials] for way, trials in curves._asdict().items()}
     if form == "json":
-        curve = [dict(zip(("examples", "chosen", "random"), row, strict=True)) for row in medians]
+        curve = [json_counts({"examples": k, "chosen": a, "random": b}) for k, a, b in medians]
         output.emit_json({"curve": curve, "examples_needed": needed})
     elif form == "csv":
         output.emit(["examples,chosen,random", *(",".join(map(str, row)) for row in medians)])
