@@ -3,50 +3,105 @@ from typing import Any
 import click
 
 from vspace.cli import options, output
-from vspace.cli.inputs import Inputs
-from vspace.evaluation.experiment import Experiment, Results
-from vspace.evaluation.predictions import Classes
-from vspace.reasoning.classification import Claim
-from vspace.reasoning.rules import learn_rules
+from vspace.cli.inputs import Inputs, tell
+from vspace.dataset.dataset import Dataset
+from vspace.dataset.loading import read_dataset
+from vspace.evaluation.experiment import Experiment
+from vspace.evaluation.rules import results_of
+from vspace.languages import DEFAULT_LANGUAGE
+from vspace.model.file import model_text
+from vspace.model.rule_model import RuleModel
 from vspace.views.diagnosis import rule_lines
+
+Shown = tuple[list[str], dict[str, Any]]
+"""Rules as text, and as JSON."""
 
 
 @click.command("rules", cls=options.Command)
-@options.file_option("-T", "test_path", help="Test data to evaluate the rules on.")
+@options.flag("--prune", help="Learn a few rules that tolerate noise, for every class.")
+@options.file_option("-T", "test", help="Test data to evaluate the rules on.")
+@click.option(
+    "-x", "folds", type=click.IntRange(2), metavar="N", help="Cross-validate with N folds."
+)
+@click.option(
+    "-s", "seed", type=int, default=1, metavar="SEED", help="The seed for folds.  [default: 1]"
+)
 @options.per_class_option
+@options.save_option
 @options.format_option()
 @options.data_options
-def command(test_path: str | None, per_class: bool, form: str, **given: Any) -> None:
+def command(
+    prune: bool,
+    test: str | None,
+    folds: int | None,
+    seed: int,
+    per_class: bool,
+    save: str | None,
+    force: bool,
+    form: str,
+    **given: Any,
+) -> None:
     """Example: vspace rules -t disjunction.arff
 
-    Learn a disjunction that covers the positives and no negative.
+    Learn rules: exact ones that cover no negative, or pruned ones that predict.
     """
-    inputs = Inputs(**given)
-    model, data = inputs.concept()
-    language = model.language
-    test = inputs.matching(test_path, model) if test_path else None
-    found = learn_rules(language, data.examples(), inputs.limits, output.progress)
-    if not found.complete:
+    inputs = Inputs(predicting=prune, **given)
+    target = inputs.model_target(save, force, test)
+    output.progress("Reading")
+    data = read_dataset(inputs.path, inputs.reading)
+    language = inputs.language or DEFAULT_LANGUAGE
+    model = RuleModel.untrained(data, language, inputs.groups(), inputs.limits)
+    model.language.notation = inputs.notation
+    tell(data.notes)
+    tested = inputs.matching(test, model) if test else None
+    experiment = Experiment(data, tested, folds=folds, seed=seed)
+
+    output.progress("Learning")
+    lines, result = _pruned(model, data) if prune else _exact(model, data)
+    if not model.complete:
         output.note("the time ran out, so these rules are partial. Raise --max-seconds.")
-    elif not found.rules and not found.uncovered:
-        output.note("there is no positive example, so there is no rule.")
-    rules = [rule.hypothesis for rule in found.rules]
-    experiment = None
-    if test is not None:
-        claim = Claim(
-            lambda x: any(language.covers(h, x) for h in rules), language.tested_attributes(rules)
-        )
-        claims = {str(model.positive): claim}
-        classes = Classes(test.class_attribute.values, model.positive)
-        experiment = Results(Experiment(data, test), classes, claims, lambda _: claims)
+    if target:
+        target.write(model_text(model))
     if form == "text":
-        output.emit(rule_lines(language, found))
-        if experiment:
-            output.emit([*experiment.report_lines("test", per_class), ""])
-        return
-    result = {
+        output.emit(lines)
+    result["complete"] = model.complete
+
+    if test or folds:
+        # Exact rules have already listed their training errors.
+        results, with_training = results_of(experiment, model), prune or not test
+        output.progress("Evaluating")
+        if form == "text":
+            for part in experiment.parts(with_training):
+                output.progress("Evaluating")
+                output.emit(results.report_lines(part, per_class))
+            output.emit([""])
+        else:
+            result["evaluation"] = results.as_json(with_training)
+    if form == "json":
+        output.emit_json(result)
+
+
+def _exact(model: RuleModel, data: Dataset) -> Shown:
+    language, found = model.language, model.learn_exact(data, output.progress)
+    if found.complete and not found.rules and not found.uncovered:
+        output.note("there is no positive example, so there is no rule.")
+    return list(rule_lines(language, found)), {
         "rules": [{"hypothesis": language.to_json(h), "covers": n} for h, n in found.rules],
         "uncovered": [example.row for example in found.uncovered],
-        "complete": found.complete,
     }
-    output.emit_json(result | ({"evaluation": experiment.as_json(False)} if experiment else {}))
+
+
+def _pruned(model: RuleModel, data: Dataset) -> Shown:
+    if data.table.weights:
+        output.note("rules count each row once. The weights count only in an evaluation.")
+    model.learn_pruned(data)
+    rules = [
+        {
+            "hypothesis": model.language.to_json(rule.hypothesis),
+            "class": rule.label,
+            "covers": rule.covers,
+            "errors": rule.errors,
+        }
+        for rule in model.rules
+    ]
+    return list(model.lines()), {"rules": rules}

@@ -13,7 +13,7 @@ from vspace.evaluation.predictions import Classes, Outcomes, predict
 from vspace.evaluation.statistics import Statistics, class_priors
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.languages.taxonomy import Taxonomy
-from vspace.model.model import LanguageChoice, Model
+from vspace.model.model import BaseModel, LanguageChoice, Model
 from vspace.model.run import Method, Run
 from vspace.reasoning.classification import Claim
 
@@ -55,6 +55,8 @@ class Experiment:
         self._folds, self._is_split = folds if test is None else None, bool(split)
         if split and (test is not None or folds):
             raise InputError("`split` makes its own test set: leave out `test` and `folds`.")
+        if training is not None and test is not None and _names(training) != _names(test):
+            raise InputError("`test` has other attributes than the data. Give both the same.")
         if training is not None and self._folds and not 2 <= self._folds <= len(training):
             rows = plural(len(training), "row")
             raise InputError(f"`folds={folds}` does not fit the data's {rows}. Use fewer, from 2.")
@@ -66,11 +68,15 @@ class Experiment:
         def claims(learned: dict[str, Run]) -> Claims:
             return {value: run.claim() for value, run in learned.items()}
 
+        def learn(fold: Dataset) -> Claims:
+            return claims(model.blank().learn(fold, method))
+
+        return Results(self, self.classes(model), claims(runs), learn)
+
+    def classes(self, model: BaseModel) -> Classes:
+        """A test file may have classes that training had not."""
         label = (model.schema if self.test is None else self.test).class_attribute
-        classes = Classes(label.values, model.positive)
-        return Results(
-            self, classes, claims(runs), lambda fold: claims(model.blank().learn(fold, method))
-        )
+        return Classes(label.values, model.positive)
 
     def parts(self, with_training: bool) -> list[str]:
         """The names of the evaluations, in the order in which they are printed."""
@@ -156,8 +162,10 @@ def evaluate(
 ) -> dict[str, Any]:
     """Weka's figures for each part of the experiment. `method` holds fields of `Method`."""
     model, chosen = Model.untrained(data, language, taxonomy or {}, limits), Method(**method)
-    if test is not None and [a.name for a in test.attributes] != [a.name for a in data.attributes]:
-        raise InputError("`test` has other attributes than the data. Give both the same.")
     experiment = Experiment(data, test, folds=folds, split=split, seed=seed)
     runs = model.learn(experiment.training, chosen)
     return experiment.of_model(model, runs, chosen).as_json(with_training=True)
+
+
+def _names(data: Dataset) -> list[str]:
+    return [attribute.name for attribute in data.attributes]

@@ -15,20 +15,20 @@ from vspace.dataset.schema import Schema
 from vspace.languages import LANGUAGES, name_of
 from vspace.languages.taxonomy import checked_shape
 from vspace.model.model import LanguageChoice, Model
+from vspace.model.rule_model import ClassRule, RuleModel
 
 T = TypeVar("T")
 
 FORMAT = "vspace-model"
-VERSION = 1
 MODEL = Kind("a vspace model", rf'(?s)\s*\{{.*"{FORMAT}"')
 _MAX_LINE = 1_000_000_000
 
 
-def save_model(model: Model, path: Path, *, force: bool = False) -> None:
+def save_model(model: Model | RuleModel, path: Path, *, force: bool = False) -> None:
     Target(path, MODEL, force).write(model_text(model))
 
 
-def model_text(model: Model) -> str:
+def model_text(model: Model | RuleModel) -> str:
     schema = model.schema
     content = {
         "language": name_of(type(model.language)),
@@ -39,22 +39,38 @@ def model_text(model: Model) -> str:
         "columns": schema.layout,
         "declared": schema.declared,
         "named": schema.named,
-        "spaces": {
-            value: {
-                "S": [model.language.to_json(s) for s in space.S],
-                "negatives": space.state.negatives,
-            }
-            for value, space in model.spaces.items()
-        },
+        **(_rules_json(model) if isinstance(model, RuleModel) else _spaces_json(model)),
     }
-    document = {"format": FORMAT, "version": VERSION, **content, "crc32": _checksum(content)}
+    version = _version_for(content)
+    document = {"format": FORMAT, "version": version, **content, "crc32": _checksum(content)}
     fields = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
     return "{\n " + ",\n ".join(fields) + "\n}\n"
 
 
+def _spaces_json(model: Model) -> dict[str, Any]:
+    spaces = {
+        value: {"S": space.state.saved_S(), "negatives": space.state.negatives}
+        for value, space in model.spaces.items()
+    }
+    return {"spaces": spaces}
+
+
+def _rules_json(model: RuleModel) -> dict[str, Any]:
+    rules = [
+        {"hypothesis": model.language.to_json(h), "class": label, "counts": counts}
+        for h, label, counts in model.rules
+    ]
+    return {"pruned": model.pruned, "complete": model.complete, "rules": rules}
+
+
+def _version_for(content: dict[str, Any]) -> int:
+    """Each kind of model is written in the first version that could hold it."""
+    return 2 if "rules" in content else 1
+
+
 def load_model(
     path: Path, limits: Limits = DEFAULT_LIMITS, *, language: LanguageChoice | None = None
-) -> Model:
+) -> Model | RuleModel:
     """A model in a language of your own needs that `language` again."""
     source, remedy = source_name(path), "Train and save it again."
     try:
@@ -66,12 +82,13 @@ def load_model(
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
         raise InputError(f"{source} is not a vspace model. Train one, and save it.")
     version, checksum = document.pop("version", None), document.pop("crc32", None)
-    if type(version) is int and version > VERSION:
+    known = _version_for(document)
+    if type(version) is int and version > known:
         raise InputError(
             f"{source} has model format version {version}, which is newer than this vspace "
-            f"reads ({VERSION}). Upgrade vspace."
+            f"reads ({known}). Upgrade vspace."
         )
-    if version != VERSION or checksum != _checksum(document):
+    if version != known or checksum != _checksum(document):
         raise InputError(f"{source} is damaged: its version or checksum is wrong. {remedy}")
     name = str(document.get("language"))
     if language is None and name not in LANGUAGES:
@@ -128,7 +145,7 @@ def _instance(data: Any, attributes: tuple[Attribute, ...]) -> Instance:
     return tuple(data)
 
 
-def _model(data: dict[str, Any], language: LanguageChoice, limits: Limits) -> Model:
+def _model(data: dict[str, Any], language: LanguageChoice, limits: Limits) -> Model | RuleModel:
     attributes = tuple(map(_attribute, _typed(data["attributes"], list)))
     label, layout = _attribute(data["class"]), _words(data["columns"])
     names = _words([attribute.name for attribute in (*attributes, label)])
@@ -145,7 +162,30 @@ def _model(data: dict[str, Any], language: LanguageChoice, limits: Limits) -> Mo
         attributes, label, layout, _typed(data["declared"], bool), _typed(data["named"], bool)
     )
     taxonomy = checked_shape(_typed(data["taxonomy"], dict))
-    model = Model(schema, data["positive"], language, taxonomy, limits)
+    if "rules" in data:
+        return _with_rules(RuleModel(schema, data["positive"], language, taxonomy, limits), data)
+    return _with_spaces(Model(schema, data["positive"], language, taxonomy, limits), data)
+
+
+def _with_rules(model: RuleModel, data: dict[str, Any]) -> RuleModel:
+    def rule(stored: Any) -> ClassRule:
+        label, counts = _typed(stored, dict)["class"], _typed(stored["counts"], dict)
+        if not all(name in model.classes for name in (label, *counts)):
+            raise InputError("a rule has a class that the model lacks.")
+        if any(_typed(count, int) < 0 for count in counts.values()):
+            raise InputError("a rule covers fewer than no rows.")
+        return ClassRule(model.language.from_json(stored["hypothesis"]), label, counts)
+
+    with model.limits.deadline("Reading the rules").imposed():
+        model.rules = tuple(map(rule, _typed(data["rules"], list)))
+    if not model.rules or model.rules[-1].hypothesis != model.language.top:
+        raise InputError("its last rule does not cover everything.")
+    model.pruned, model.complete = _typed(data["pruned"], bool), _typed(data["complete"], bool)
+    return model
+
+
+def _with_spaces(model: Model, data: dict[str, Any]) -> Model:
+    attributes = model.schema.attributes
     for value in model.spaces:
         stored = _typed(_typed(data["spaces"], dict)[value], dict)
         negatives = [_instance(x, attributes) for x in _typed(stored["negatives"], list)]

@@ -1,17 +1,15 @@
 """What is learned from a dataset: a version space for its concept, or one for each class."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Self
 
 from vspace._util.errors import InputError
-from vspace._util.files import Path
 from vspace._util.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace._util.prose import cited, series
 from vspace.core.attributes import Attribute, Instance, Spellings, Value, checked_instance
 from vspace.core.language import Language
-from vspace.core.space import Space
 from vspace.dataset.dataset import Dataset, one_concept_error
-from vspace.dataset.loading import Reading, note_unlabelled
+from vspace.dataset.loading import Reading, Source, note_unlabelled
 from vspace.dataset.schema import Schema
 from vspace.languages import DEFAULT_LANGUAGE, language_named
 from vspace.languages.taxonomy import Taxonomy
@@ -23,8 +21,8 @@ LanguageChoice = str | type[Language[Any]] | Language[Any]
 """A name from the registry, or a language of your own: its class, or an instance."""
 
 
-class Model:
-    """Version spaces by class value, with what it takes to read more files of the same kind."""
+class BaseModel:
+    """What it takes to read more files like the training data, and to write hypotheses."""
 
     def __init__(
         self,
@@ -36,8 +34,37 @@ class Model:
     ) -> None:
         self.schema, self.taxonomy, self.limits = schema, taxonomy, limits
         self.positive = positive
-        """The class value of the concept, or None where each class has its own version space."""
+        """The class value of the concept, or None where each class is learned."""
         self.language = _built(language, schema.attributes, taxonomy)
+
+    @classmethod
+    def untrained(
+        cls, data: Dataset, language: LanguageChoice, taxonomy: Taxonomy, limits: Limits
+    ) -> Self:
+        taxonomy = taxonomy_in_use(taxonomy, data.schema)
+        language = language_named(language) if isinstance(language, str) else language
+        _complete_domains(data, language.twins(len(data.attributes)), taxonomy, ())
+        return cls(data.schema, data.positive, language, taxonomy, limits)
+
+    @property
+    def negative(self) -> str:
+        """What to call an instance that is outside the concept."""
+        others = [value for value in self.schema.class_attribute.values if value != self.positive]
+        return others[0] if len(others) == 1 else f"not {self.positive}"
+
+
+class Model(BaseModel):
+    """Version spaces by class value."""
+
+    def __init__(
+        self,
+        schema: Schema,
+        positive: str | None,
+        language: LanguageChoice,
+        taxonomy: Taxonomy,
+        limits: Limits,
+    ) -> None:
+        super().__init__(schema, positive, language, taxonomy, limits)
         classes = schema.class_attribute.values if positive is None else [positive]
         self.spaces = {value: VersionSpace(self.language, limits) for value in classes}
 
@@ -53,15 +80,6 @@ class Model:
         model = Model.untrained(data, language, taxonomy or {}, limits)
         model.learn(data, Method(tolerate=tolerate))
         return model
-
-    @staticmethod
-    def untrained(
-        data: Dataset, language: LanguageChoice, taxonomy: Taxonomy, limits: Limits
-    ) -> "Model":
-        taxonomy = taxonomy_in_use(taxonomy, data.schema)
-        language = language_named(language) if isinstance(language, str) else language
-        _complete_domains(data, language.twins(len(data.attributes)), taxonomy, ())
-        return Model(data.schema, data.positive, language, taxonomy, limits)
 
     def blank(self) -> "Model":
         """The same model, before any example."""
@@ -81,9 +99,8 @@ class Model:
 
     def restore(self, value: str, S: Iterable[Any], negatives: Iterable[Instance]) -> None:
         """Set a class's version space from the JSON of its S, and its negative instances."""
-        with self.limits.deadline("Reading S").imposed():
-            members = [self.language.from_json(s) for s in S]
-        self.spaces[value].state = Space.of(self.language, members, negatives, self.limits)
+        space = self.spaces[value]
+        space.state = space.state.restored(S, negatives)
 
     @property
     def space(self) -> VersionSpace[Any]:
@@ -113,13 +130,12 @@ class Model:
         names = list(self.spaces)
         shares = [share(space.state, x, rule) for space in self.spaces.values()]
         if self.positive is not None:
-            others = [v for v in self.schema.class_attribute.values if v != self.positive]
-            names.append(others[0] if len(others) == 1 else f"not {self.positive}")
+            names.append(self.negative)
             shares.append(None if shares[0] is None else 1 - shares[0])
         best = winner(shares)
         return None if best is None else names[best]
 
-    def read_more(self, path: Path, reading: Reading) -> Dataset:
+    def read_more(self, path: Source, reading: Reading) -> Dataset:
         """More training data. The model makes room for the values that it brings."""
         from vspace.dataset.matching import check_continuation, read_matching
 
@@ -135,11 +151,10 @@ class Model:
                 "rows to learn one from. Train on all the rows together."
             )
         self.schema = old._replace(attributes=data.attributes, class_attribute=data.class_attribute)
-        narrow = self.language
-        self.language = _built(type(narrow), data.attributes, self.taxonomy)
+        self.language = _built(type(self.language), data.attributes, self.taxonomy)
         for value, space in self.spaces.items():
             self.spaces[value] = VersionSpace(self.language, self.limits)
-            self.restore(value, map(narrow.to_json, space.S), space.state.negatives)
+            self.restore(value, space.state.saved_S(), space.state.negatives)
         return data
 
 

@@ -4,10 +4,13 @@ Sets of rows are bit sets. This search works for any language, which may have a 
 """
 
 from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import takewhile
+from operator import and_
 from typing import Generic, NamedTuple
 
-from vspace._util.bitsets import bitset, positions
-from vspace._util.limits import Limits
+from vspace._util.bitsets import bitset, lowest, positions
+from vspace._util.limits import Deadline, Limits
 from vspace.core.examples import Example
 from vspace.core.language import H, Language
 from vspace.core.space import Space
@@ -15,12 +18,22 @@ from vspace.core.space import Space
 Stop = Callable[[int], bool]
 """Asked before each step, with the best gain so far, whether to give up."""
 
+_SAMPLE = 32
+"""So many rows suggest conditions, where the language offers none."""
+
 
 class Fit(NamedTuple, Generic[H]):
     hypothesis: H
     gain: int
     """The wanted rows that it covers, less the negative rows that it covers."""
     proven: bool
+
+
+class Condition(NamedTuple, Generic[H]):
+    """One of the simplest hypotheses, of which pruned rules are made."""
+
+    hypothesis: H
+    rows: int
 
 
 class Search(Generic[H]):
@@ -68,3 +81,34 @@ class Search(Generic[H]):
         negatives = dict.fromkeys(self.instances[k] for k in positions(self.negative))
         G = Space.of(self.language, [s], negatives, self._limits).G
         return max(G, key=lambda g: (self.rows(g) & wanted).bit_count())
+
+    def conditions(self, deadline: Deadline) -> list[Condition[H]]:
+        """Those just below the top, and those that ask for one nominal value."""
+        language, found = self.language, list[H]()
+        for x in self.instances[:: len(self.instances) // _SAMPLE + 1]:
+            found += language.specialize(language.top, x)
+        for i, attribute in enumerate(language.attributes):
+            for value in attribute.values:
+                x = tuple(value if j == i else None for j in range(len(language.attributes)))
+                found += language.generalize(language.bottom, x)
+        in_time = takewhile(lambda _: not deadline.passed(), dict.fromkeys(found))
+        return [Condition(h, rows) for h in in_time if (rows := self.rows(h)).bit_count() > 1]
+
+    def nearby(self, condition: Condition[H]) -> list[Condition[H]]:
+        """Finer choices, where there are too many conditions to try them all."""
+        return []
+
+    def conjoined(self, conditions: Sequence[Condition[H]]) -> H:
+        """A hypothesis for the rows that meet all the conditions, or for as many as one can be."""
+        if not conditions:
+            return self.language.top
+        h, wanted = conditions[0].hypothesis, reduce(and_, (c.rows for c in conditions))
+
+        def merit(g: H) -> tuple[int, int]:
+            rows = self.rows(g)
+            return (rows & wanted).bit_count(), -rows.bit_count()
+
+        while extra := self.rows(h) & ~wanted:
+            narrower = self.language.specialize(h, self.instances[lowest(extra)])
+            h = max(narrower, key=merit, default=self.language.bottom)
+        return h

@@ -3,17 +3,18 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from itertools import accumulate
+from functools import cached_property, lru_cache, reduce
+from itertools import accumulate, takewhile
 from operator import and_, itemgetter
 from typing import Any
 
 from vspace._util.bitsets import positions
-from vspace._util.limits import Limits
+from vspace._util.limits import Deadline, Limits
 from vspace.core.examples import Example
 from vspace.languages.conjunctions.constraints import (
     LOWER,
     UPPER,
+    Bound,
     Conjunction,
     Constraint,
     conjoin,
@@ -21,13 +22,16 @@ from vspace.languages.conjunctions.constraints import (
 )
 from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
 from vspace.languages.conjunctions.row_index import RowIndex
-from vspace.reasoning.search import Fit, Search, Stop
+from vspace.languages.conjunctions.thresholds import Thresholds
+from vspace.reasoning.search import Condition, Fit, Search, Stop
 
 Test = tuple[Constraint, int]
 """A constraint, and the rows that it admits."""
 
 _COARSE = 64
 """The most tests of one attribute in a first, greedy look."""
+_MOST_VALUES = 1000
+"""Pruned rules ask for no rarer value of an attribute than these."""
 _MAX_BITS = 2**31
 """The memory for all tests together. Past it some are left out, and nothing is proven."""
 
@@ -41,8 +45,14 @@ class ConjunctionSearch(Search[Hypothesis]):
         self._positives = [example.instance for example in examples if example.positive]
         self._index = RowIndex(self.instances)
         self._admitted: dict[Constraint, int] = {}
-        self._coarse = [t for i in self._attributes for t in self._tests(i, _COARSE, 0)[0]]
-        self._admitted.update(self._coarse)
+        self._thresholds: dict[int, Thresholds] = {}
+        self._cut = lru_cache(_MAX_BITS // (len(examples) + 1000))(self._new_cut)
+
+    @cached_property
+    def _coarse(self) -> list[Test]:
+        tests = [t for i in self._attributes for t in self._tests(i, _COARSE, 0)[0]]
+        self._admitted.update(tests)
+        return tests
 
     @property
     def _attributes(self) -> range:
@@ -68,10 +78,14 @@ class ConjunctionSearch(Search[Hypothesis]):
                 )
             chosen = [c for bounds in ranked for c in bounds[:: len(bounds) // (most + 1) + 1]]
         else:
-            sizes = {c: sum(counts[v] for v in c.members) for c in self.language.categories(i)}
-            ranked.append([c for c in sorted(sizes, key=lambda c: -sizes[c]) if sizes[c] > gain])
+            ranked.append(self._commonest(i, counts, gain))
             chosen = list(ranked[0][:most])
         return [(c, self._rows_of(c)) for c in chosen], len(chosen) == sum(map(len, ranked))
+
+    def _commonest(self, i: int, counts: Counter[Any], rows: int) -> list[Constraint]:
+        """The values and groups of a nominal attribute that have more than so many rows."""
+        sizes = {c: sum(counts[v] for v in c.members) for c in self.language.categories(i)}
+        return [c for c in sorted(sizes, key=lambda c: -sizes[c]) if sizes[c] > rows]
 
     def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[Hypothesis]:
         best, tests, complete = self._greedy(wanted, pure), self._coarse, False
@@ -117,6 +131,41 @@ class ConjunctionSearch(Search[Hypothesis]):
             exposed = self.rows(replaced(h, index, None)) & self.negative
             needed = self.language.weakest(c, (self.instances[k] for k in positions(exposed)))
             h = replaced(h, index, needed)
+        return h
+
+    def conditions(self, deadline: Deadline) -> list[Condition[Hypothesis]]:
+        in_time = takewhile(lambda _: not deadline.passed(), self._attributes)
+        return [condition for i in in_time for condition in self._conditions_on(i)]
+
+    def _conditions_on(self, i: int) -> list[Condition[Hypothesis]]:
+        values = [x[i] for x in self.instances]
+        if self.language.attributes[i].is_numeric:
+            self._thresholds[i] = Thresholds(values)
+            limits = self._thresholds[i].spread()
+            return [self._cut(i, side, limit) for limit in limits for side in (UPPER, LOWER)]
+        common = self._commonest(i, Counter(values), 1)[:_MOST_VALUES]
+        return [Condition((c,), self._rows_of(c)) for c in common]
+
+    def nearby(self, condition: Condition[Hypothesis]) -> list[Condition[Hypothesis]]:
+        (c,) = condition.hypothesis or ()
+        if not isinstance(c, Bound):
+            return []
+        limit = c.limit - 1 if c.whole and c.place == LOWER else c.limit
+        limits = self._thresholds[c.attribute].around(limit)
+        return [self._cut(c.attribute, c.place, near) for near in limits]
+
+    def _new_cut(self, i: int, side: int, limit: float) -> Condition[Hypothesis]:
+        """The numbers up to the limit, or those above it."""
+        bound = self.language.bound(i, side, limit)
+        if side == LOWER:
+            bound = bound._replace(limit=limit + 1) if bound.whole else bound._replace(open=True)
+        return Condition((bound,), self._rows_of(bound))
+
+    def conjoined(self, conditions: Sequence[Condition[Hypothesis]]) -> Hypothesis:
+        h: Conjunction = ()
+        for condition in conditions:
+            for c in condition.hypothesis or ():
+                h = conjoin(h, c) or h
         return h
 
 
