@@ -33,7 +33,7 @@ class Deadline:
         return monotonic() >= self._end
 
     def check(self) -> None:
-        if self.passed():
+        if monotonic() >= self._end:
             raise LimitError(self._message)
 
     def or_sooner(self) -> "Deadline":

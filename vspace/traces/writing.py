@@ -42,10 +42,17 @@ class _Boundary(Generic[H]):
     def line(self, members: Sequence[H], number: int | None) -> str:
         language = self._language
         if members != self._members:
-            known = dict(zip(self._members, self._texts, strict=True))
-            self._texts = [known.get(h) or language.notated(h) for h in members]
+            self._texts = self._texts_of(members)
             self._members, self._text = members, set_text(language, self._texts)
         return f"{label(language, self._name, number)} = {self._text}"
+
+    def _texts_of(self, members: Sequence[H]) -> list[str]:
+        """Survivors stand first and keep their order, so one pass finds them."""
+        texts: list[str] = []
+        for old, text in zip(self._members, self._texts, strict=True):
+            if len(texts) < len(members) and members[len(texts)] is old:
+                texts.append(text)
+        return texts + list(map(self._language.notated, members[len(texts) :]))
 
 
 def trace_lines(language: Language[H], steps: Iterable[Step[H]]) -> Iterator[str]:

@@ -108,6 +108,13 @@ def conjoin(h: Conjunction, new: Constraint) -> Conjunction | None:
     return (*h[:start], *merged, *h[end:])
 
 
+def joined(a: Conjunction, b: Conjunction) -> Conjunction:
+    """The conjunction of two that have no attribute in common."""
+    if not a or not b or a[-1].attribute < b[0].attribute:
+        return a + b
+    return tuple(sorted(a + b, key=attribute_of))
+
+
 def _overlap(a: Constraint, b: Constraint) -> bool:
     """Of constraints that do not imply each other, only opposite bounds can hold together."""
     if not (isinstance(a, Bound) and isinstance(b, Bound)):

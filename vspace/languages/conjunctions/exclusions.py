@@ -118,16 +118,17 @@ class Updater:
     ) -> Iterator[Conjunction]:
         """The G that follows the negative `x`, which `separators` can exclude."""
         failed = {c for c in self._in_use if not c.admits(x[c.attribute])}
-        covering = []
+        kept: list[Conjunction] = []
+        covering: list[Conjunction] = []
         for g in G:
-            if g is None:
-                continue
-            if failed.isdisjoint(g):
-                covering.append(g)
-            else:
-                yield g
-        if not covering:
-            return  # Such a negative teaches nothing, now or later.
+            if g is not None:
+                (covering if failed.isdisjoint(g) else kept).append(g)
+        # A negative that no member covers teaches nothing, now or later.
+        return chain(kept, self._children(covering, x, separators) if covering else ())
+
+    def _children(
+        self, covering: list[Conjunction], x: Instance, separators: Sequence[Constraint]
+    ) -> Iterator[Conjunction]:
         additions = Additions(self._exclusions, separators, below(len(self._exclusions.negatives)))
         for g in covering:
             for c in additions.to(g):

@@ -2,14 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, reduce
+from itertools import islice
 from operator import and_
 
-from vspace._util.bitsets import below, lowest, positions
-from vspace._util.limits import check_time
+from vspace._util.bitsets import below, bitset_of, lowest, positions
+from vspace._util.limits import check_time, in_time
 from vspace.core.attributes import Instance
-from vspace.languages.conjunctions.constraints import Conjunction, conjoin, is_flat, replaced
+from vspace.languages.conjunctions.constraints import (
+    Conjunction,
+    conjoin,
+    is_flat,
+    joined,
+    replaced,
+)
 from vspace.languages.conjunctions.exclusions import Additions, Exclusions
+from vspace.languages.conjunctions.hitting_sets import components
 from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
+
+_MOST_TAILS = 256
 
 
 def instructive(
@@ -24,6 +34,33 @@ def instructive(
         separators = language.separators(s, x)
         left ^= reduce(and_, (exclusions.excluded[c] for c in separators), left)
     return kept
+
+
+def independent(
+    language: Conjunctions, s: Hypothesis, negatives: Iterable[Instance]
+) -> list[list[Instance]]:
+    """Groups that differ from `s` in unrelated attributes. G is the product of their Gs."""
+    by_attributes: dict[int, list[Instance]] = {}
+    for x in in_time(negatives):
+        differing = (c.attribute for c in language.separators(s, x))
+        by_attributes.setdefault(bitset_of(differing, len(x)), []).append(x)
+    return [[x for key in group for x in by_attributes[key]] for group in components(by_attributes)]
+
+
+def walk_groups(
+    language: Conjunctions, s: Hypothesis, groups: list[list[Instance]]
+) -> Iterator[Conjunction]:
+    """G, where that of the last few groups is found once and joined to each member of the rest."""
+    rest, tails = groups.copy(), list[Conjunction]([()])
+    while len(rest) > 1:
+        members = list(islice(walk(language, s, rest[-1]), _MOST_TAILS + 1))
+        if not 0 < len(members) * len(tails) <= _MOST_TAILS:
+            break
+        tails = [joined(g, tail) for g in members for tail in tails]
+        rest.pop()
+    for g in walk(language, s, [x for group in rest for x in group]):
+        for tail in tails:
+            yield joined(g, tail)
 
 
 def walk(

@@ -6,15 +6,20 @@ from itertools import islice
 from math import prod
 from typing import Any, cast
 
-from vspace._util.bitsets import below, bitset_of, positions, unions_from
+from vspace._util.bitsets import below, positions, unions_from
 from vspace._util.limits import in_time
 from vspace.core.attributes import Instance
 from vspace.core.space import Space
 from vspace.languages.conjunctions.constraints import Conjunction, Constraint
 from vspace.languages.conjunctions.counting import count_above
 from vspace.languages.conjunctions.exclusions import Exclusions
-from vspace.languages.conjunctions.general_boundary import TraceOrder, instructive, walk
-from vspace.languages.conjunctions.hitting_sets import components
+from vspace.languages.conjunctions.general_boundary import (
+    TraceOrder,
+    independent,
+    instructive,
+    walk,
+    walk_groups,
+)
 from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
 
 
@@ -39,7 +44,7 @@ class ConjunctiveSpace(Space[Hypothesis]):
 
     def walk_G(self) -> Iterator[Hypothesis]:
         if self.S:
-            members = walk(self.language, self.S[0], self._essential_negatives)
+            members = walk_groups(self.language, self.S[0], self._groups())
             yield next(members, None)  # With no other member, G is the hypothesis None.
             yield from members
 
@@ -50,18 +55,13 @@ class ConjunctiveSpace(Space[Hypothesis]):
         return tuple(sorted(members, key=TraceOrder(self.language, self._instructive_negatives)))
 
     def _size_of_G(self) -> int:
-        """Negatives that differ from S in unrelated attributes multiply its size."""
         if not self.S:
             return 0
-        s = self.S[0]
-        by_attributes: dict[int, list[Instance]] = {}
-        for x in self._essential_negatives:
-            differing = (c.attribute for c in self.language.separators(s, x))
-            by_attributes.setdefault(bitset_of(differing, len(x)), []).append(x)
-        groups = (
-            [x for key in group for x in by_attributes[key]] for group in components(by_attributes)
-        )
-        return prod(sum(1 for _ in walk(self.language, s, g)) for g in groups) or 1
+        walks = (walk(self.language, self.S[0], group) for group in self._groups())
+        return prod(sum(1 for _ in members) for members in walks) or 1
+
+    def _groups(self) -> list[list[Instance]]:
+        return independent(self.language, self.S[0], self._essential_negatives)
 
     def _climb(self) -> Iterator[Hypothesis]:
         """Weaken each constraint of S in turn, while those after it can still exclude the rest."""
