@@ -20,8 +20,6 @@ Body = tuple[Condition[Any], ...]
 _REVISIONS = 2
 _REDUNDANCY = 0.75
 """Many conditions say much the same, so naming one takes only this share of the bits."""
-_WORST_ERROR_RATE = 0.4
-"""Near one half errors cost no bits, as if a list that is always wrong were a good one."""
 _LEAST_DOUBT = 16
 """The m of the m-estimate, in rows. It grows as the square root of their number."""
 
@@ -58,7 +56,6 @@ class _Learner:
         self._conditions = search.conditions(deadline)
         self._all = sum(classes.values())
         self._size = self._all.bit_count()
-        self._wrong_classes = max(1, len(classes) - 1)
 
     # What a list costs
 
@@ -73,10 +70,11 @@ class _Learner:
 
     def _error_bits(self, errors: int) -> float:
         """Name the rows that are wrong, and the right class of each."""
-        few = min(errors, int(_WORST_ERROR_RATE * self._size))
+        classes = len(self._classes)
+        # Past the errors of a blind guess they would take fewer bits, which must not count.
+        few = min(errors, self._size * (classes - 1) // classes)
         which = _log_factorial(self._size) - _log_factorial(few) - _log_factorial(self._size - few)
-        more = (errors - few) * math.log2(1 / _WORST_ERROR_RATE - 1)
-        return which + more + errors * math.log2(self._wrong_classes)
+        return which + few * math.log2(max(1, classes - 1)) + errors - few
 
     def _bits_with(self, errors: int, good: int, bad: int, body: Body) -> float:
         """With one more rule, which puts right the `good` rows it covers and spoils the `bad`."""
