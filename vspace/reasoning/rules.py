@@ -1,12 +1,12 @@
 """A disjunction of conjunctions, learned by sequential covering."""
 
+from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
-from itertools import count
-from operator import or_
+from itertools import chain, count
 from typing import Generic, NamedTuple
 
-from vspace._util.bitsets import lowest, positions, unions_from
+from vspace._util.bitsets import bitset_of, lowest, positions
 from vspace._util.limits import DEFAULT_LIMITS, Deadline, Limits, Progress
 from vspace._util.prose import plural
 from vspace.core.examples import Example, checked
@@ -44,7 +44,7 @@ def learn_rules(
     """Take the rule that covers the most positives still uncovered, and repeat."""
     rows, deadline = list(checked(language.attributes, examples)), limits.deadline("The search")
     search = Search.of(language, rows, limits)
-    wanted, covers = search.positive, dict[H, int]()
+    wanted, covers = search.positive, dict[H, Sequence[int]]()
     steps = min(_STEPS_PER_RULE, _WORK_PER_RULE // (len(rows) * len(language.attributes) + 1))
     searching = True
     while wanted and not deadline.passed():
@@ -55,14 +55,15 @@ def learn_rules(
         seed = lowest(wanted)
         if found := found or _pure_around(search, seed):
             rule = search.widest_above(found[0], wanted)
-            covers[rule] = search.rows(rule)
-            wanted &= ~covers[rule]
+            covered = search.rows(rule)
+            covers[rule] = array("I", positions(covered))  # There may be as many rules as rows.
+            wanted &= ~covered
         else:
             wanted ^= 1 << seed
-    kept = sorted(_needed(covers), key=lambda h: (-covers[h].bit_count(), lowest(covers[h])))
-    covered = reduce(or_, (covers[h] for h in kept), 0)
+    kept = sorted(_needed(covers), key=lambda h: (-len(covers[h]), covers[h][0]))
+    covered = bitset_of(chain.from_iterable(covers[h] for h in kept), len(rows))
     return RuleSet(
-        tuple(Rule(h, covers[h].bit_count()) for h in kept),
+        tuple(Rule(h, len(covers[h])) for h in kept),
         tuple(rows[k] for k in positions(search.positive & ~covered)),
         complete=not wanted,
     )
@@ -80,12 +81,11 @@ def _pure_around(search: Search[H], row: int) -> Sequence[H]:
     return [h for h in narrowest if not search.rows(h) & search.negative]
 
 
-def _needed(covers: dict[H, int]) -> Iterator[H]:
+def _needed(covers: dict[H, Sequence[int]]) -> Iterator[H]:
     """From the narrowest up, leave out each rule whose rows the remaining ones cover."""
-    order = sorted(covers, key=lambda h: covers[h].bit_count())
-    wider = unions_from([covers[h] for h in order])
-    kept = 0
-    for index, h in enumerate(order):
-        if covers[h] & ~(kept | wider[index + 1]):
-            kept |= covers[h]
+    rules_for = Counter(chain.from_iterable(covers.values()))
+    for h in sorted(covers, key=lambda h: len(covers[h])):
+        if any(rules_for[row] == 1 for row in covers[h]):
             yield h
+        else:
+            rules_for.subtract(covers[h])

@@ -1,16 +1,17 @@
 """Which of many instances a constraint admits, as a bit set."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from operator import itemgetter, or_
 
 from vspace._util.bitsets import bitset, bitset_of
 from vspace.core.attributes import Instance, Value
-from vspace.languages.conjunctions.constraints import LOWER, Bound, Constraint
+from vspace.languages.conjunctions.constraints import LOWER, Bound, Constraint, Known
 
 _CHECKPOINTS = 256
-_WORTH_SORTING = 64
+_WORTH_INDEXING = 64
 
 
 def scanned(c: Constraint, instances: Sequence[Instance]) -> int:
@@ -27,6 +28,7 @@ class _Sorted:
         starts = range(0, len(known), self._stride)
         runs = (bitset_of(self._rows[i : i + self._stride], self._size) for i in starts)
         self._smallest = list(accumulate(runs, or_, initial=0))
+        self.known = self._smallest[-1]
 
     def admitted(self, bound: Bound) -> int:
         is_lower = bound.place == LOWER
@@ -34,19 +36,49 @@ class _Sorted:
         checkpoint = cut // self._stride
         rest = bitset_of(self._rows[checkpoint * self._stride : cut], self._size)
         below_cut = self._smallest[checkpoint] | rest
-        return self._smallest[-1] ^ below_cut if is_lower else below_cut
+        return self.known ^ below_cut if is_lower else below_cut
+
+    def nearest(self, bound: Bound, outside: int) -> int:
+        """A few of the rows that the bound excludes, and among them the nearest to it."""
+        known = outside & self.known
+        if not known:
+            return outside & -outside  # Any row will do.
+        if bound.place == LOWER:
+            k = bisect_left(self._smallest, True, key=lambda run: run & known == known)
+            return known & ~self._smallest[k - 1]
+        k = bisect_left(self._smallest, True, key=lambda run: run & known != 0)
+        return known & self._smallest[k]
 
 
 class RowIndex:
-    """There can be as many bounds as rows, so a bound must not cost a pass over the rows."""
+    """There can be as many constraints as rows, so none may cost a pass over the rows."""
 
     def __init__(self, instances: Sequence[Instance]) -> None:
         self.instances = instances
         self._sorted: dict[int, _Sorted] = {}
+        self._grouped: dict[int, dict[Value, list[int]]] = {}
 
     def admitted(self, c: Constraint) -> int:
-        if not isinstance(c, Bound) or len(self.instances) < _WORTH_SORTING:
+        if len(self.instances) < _WORTH_INDEXING:
             return scanned(c, self.instances)
-        if c.attribute not in self._sorted:
-            self._sorted[c.attribute] = _Sorted([x[c.attribute] for x in self.instances])
-        return self._sorted[c.attribute].admitted(c)
+        if isinstance(c, Known):
+            return self._in_order(c.attribute).known
+        if isinstance(c, Bound):
+            return self._in_order(c.attribute).admitted(c)
+        groups = self._by_value(c.attribute)
+        return bitset_of(chain.from_iterable(groups[v] for v in c.members), len(self.instances))
+
+    def nearest(self, bound: Bound, outside: int) -> int:
+        return self._in_order(bound.attribute).nearest(bound, outside)
+
+    def _in_order(self, i: int) -> _Sorted:
+        if i not in self._sorted:
+            self._sorted[i] = _Sorted([x[i] for x in self.instances])
+        return self._sorted[i]
+
+    def _by_value(self, i: int) -> dict[Value, list[int]]:
+        if i not in self._grouped:
+            groups = self._grouped[i] = defaultdict(list)
+            for row, x in enumerate(self.instances):
+                groups[x[i]].append(row)
+        return self._grouped[i]

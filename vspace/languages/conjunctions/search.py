@@ -44,15 +44,13 @@ class ConjunctionSearch(Search[Hypothesis]):
         self._all = self.positive | self.negative
         self._positives = [example.instance for example in examples if example.positive]
         self._index = RowIndex(self.instances)
-        self._admitted: dict[Constraint, int] = {}
         self._thresholds: dict[int, Thresholds] = {}
-        self._cut = lru_cache(_MAX_BITS // (len(examples) + 1000))(self._new_cut)
+        remembered = lru_cache(_MAX_BITS // (8 * len(examples) + 10_000))
+        self._rows_of, self._cut = remembered(self._index.admitted), remembered(self._new_cut)
 
     @cached_property
     def _coarse(self) -> list[Test]:
-        tests = [t for i in self._attributes for t in self._tests(i, _COARSE, 0)[0]]
-        self._admitted.update(tests)
-        return tests
+        return [t for i in self._attributes for t in self._tests(i, _COARSE, 0)[0]]
 
     @property
     def _attributes(self) -> range:
@@ -60,9 +58,6 @@ class ConjunctionSearch(Search[Hypothesis]):
 
     def rows(self, h: Hypothesis) -> int:
         return 0 if h is None else reduce(and_, map(self._rows_of, h), self._all)
-
-    def _rows_of(self, c: Constraint) -> int:
-        return self._admitted[c] if c in self._admitted else self._index.admitted(c)
 
     def _tests(self, i: int, most: int, gain: int) -> tuple[list[Test], bool]:
         """Attribute i's tests that admit more positives than `gain`, and whether that is all."""
@@ -129,13 +124,21 @@ class ConjunctionSearch(Search[Hypothesis]):
         for c in sorted(h, key=lambda c: (self._rows_of(c) & wanted).bit_count()):
             index = h.index(c)
             exposed = self.rows(replaced(h, index, None)) & self.negative
-            needed = self.language.weakest(c, (self.instances[k] for k in positions(exposed)))
-            h = replaced(h, index, needed)
+            h = replaced(h, index, self._weakest(c, exposed) if exposed else None)
         return h
 
+    def _weakest(self, c: Constraint, exposed: int) -> Constraint | None:
+        """`c`, weakened as far as it goes while it excludes these rows."""
+        if isinstance(c, Bound):
+            nearest = positions(self._index.nearest(c, exposed))
+            return self.language.weakest(c, (self.instances[k] for k in nearest))
+        while (wider := c.weaker()) and not self._rows_of(wider) & exposed:
+            c = wider
+        return c
+
     def conditions(self, deadline: Deadline) -> list[Condition[Hypothesis]]:
-        in_time = takewhile(lambda _: not deadline.passed(), self._attributes)
-        return [condition for i in in_time for condition in self._conditions_on(i)]
+        attributes = takewhile(lambda _: not deadline.passed(), self._attributes)
+        return [condition for i in attributes for condition in self._conditions_on(i)]
 
     def _conditions_on(self, i: int) -> list[Condition[Hypothesis]]:
         values = [x[i] for x in self.instances]
