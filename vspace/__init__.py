@@ -22,12 +22,15 @@ if TYPE_CHECKING:
     from vspace.dataset.dataset import Dataset as Dataset
     from vspace.dataset.loading import load as load
     from vspace.evaluation.experiment import evaluate as evaluate
+    from vspace.evaluation.rules import evaluate_rules as evaluate_rules
     from vspace.languages.conjunctions.language import Conjunctions as Conjunctions
     from vspace.languages.pairs import Pairs as Pairs
     from vspace.languages.taxonomy import read_taxonomy as read_taxonomy
+    from vspace.model.cause import find_cause as find_cause
     from vspace.model.file import load_model as load_model
     from vspace.model.file import save_model as save_model
     from vspace.model.model import Model as Model
+    from vspace.model.rule_model import RuleModel as RuleModel
     from vspace.model.version_space import VersionSpace as VersionSpace
     from vspace.reasoning.conflicts import why as why
     from vspace.reasoning.rules import learn_rules as learn_rules
@@ -48,11 +51,14 @@ _EXPORTS = {
     "dataset.dataset": ["Dataset"],
     "dataset.loading": ["load"],
     "evaluation.experiment": ["evaluate"],
+    "evaluation.rules": ["evaluate_rules"],
     "languages.conjunctions.language": ["Conjunctions"],
     "languages.pairs": ["Pairs"],
     "languages.taxonomy": ["read_taxonomy"],
+    "model.cause": ["find_cause"],
     "model.file": ["load_model", "save_model"],
     "model.model": ["Model"],
+    "model.rule_model": ["RuleModel"],
     "model.version_space": ["VersionSpace"],
     "reasoning.conflicts": ["why"],
     "reasoning.rules": ["learn_rules"],

@@ -4,12 +4,14 @@ from typing import Any
 
 import click
 
+from vspace._util.counts import json_counts
 from vspace._util.notation import printable
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
 from vspace.core.attributes import Instance, instance_text
 from vspace.model.model import Model
-from vspace.reasoning.classification import Classification, Rule
+from vspace.model.rule_model import RuleModel
+from vspace.reasoning.classification import Rule
 
 
 @click.command("classify", cls=options.Command)
@@ -29,32 +31,59 @@ def command(
     if bool(typed) == bool(test):
         raise click.UsageError("give either instances, such as big,red,circle, or -T FILE.")
     inputs = Inputs(**given)
-    model = inputs.learned()
+    model = inputs.classifier()
     instances: Iterable[Instance] = [model.schema.instance(text) for text in typed]
     if test:
         instances = inputs.matching(test, model, needs_class=False).instances()
-    output.progress("Counting votes")
-    if not no_vote and any(space.count() == math.inf for space in model.spaces.values()):
-        output.note("a version space is infinite, so it gives verdicts but no votes.")
-    if not any(space.S for space in model.spaces.values()):
-        output.note("nothing fits the data. See vspace why; train --tolerate K -d saves a model.")
-    answers = (_answer(model, x, rule, not no_vote) for x in instances)
+    if isinstance(model, RuleModel):
+        answers = (_ruling(model, x) for x in instances)
+        lines = (
+            f"{instance_text(a['instance'])}: {printable(a['class'])}: {a['reason']}"
+            for a in answers
+        )
+    else:
+        _tell_of_spaces(model, not no_vote)
+        answers = (_answer(model, x, rule, not no_vote) for x in instances)
+        lines = (line for answer in answers for line in _lines(answer, rule))
     if form == "json":
         output.emit_json(answers)
     else:
-        output.emit(line for answer in answers for line in _lines(answer, rule))
+        output.emit(lines)
+
+
+def _ruling(model: RuleModel, x: Instance) -> dict[str, Any]:
+    index = model.deciding(x)
+    rule = model.rules[index]
+    reason = f"rule {index + 1}, {model.language.describe(rule.hypothesis)}"
+    if index + 1 == len(model.rules):
+        reason = "the default, as no rule covers it"
+    return {
+        "instance": x,
+        "class": rule.label,
+        "rule": index + 1,
+        "covers": rule.covers,
+        "errors": rule.errors,
+        "reason": f"{reason} ({rule.record})",
+    }
+
+
+def _tell_of_spaces(model: Model, vote: bool) -> None:
+    output.progress("Counting votes")
+    if vote and any(space.count() == math.inf for space in model.spaces.values()):
+        output.note("a version space is infinite, so it gives verdicts but no votes.")
+    if not any(space.S for space in model.spaces.values()):
+        output.note("nothing fits the data. See vspace why; train --tolerate K -d saves a model.")
 
 
 def _answer(model: Model, x: Instance, rule: Rule, vote: bool) -> dict[str, Any]:
-    found = {value: _json(space.classify(x, vote)) for value, space in model.spaces.items()}
+    found = {
+        value: json_counts(space.classify(x, vote)._asdict())
+        for value, space in model.spaces.items()
+    }
     chosen = model.predict(x, rule)
     if model.positive is not None:
         return {"instance": x, **found[model.positive], "class": chosen}
     return {"instance": x, "class": chosen, "classes": found}
-
-
-def _json(found: Classification) -> dict[str, Any]:
-    return found._asdict() | {"votes_total": output.json_size(found.votes_total)}
 
 
 def _lines(answer: dict[str, Any], rule: Rule) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import click
 
@@ -16,7 +16,10 @@ from vspace.dataset.dataset import Dataset
 from vspace.dataset.loading import Reading, read_dataset
 from vspace.languages import DEFAULT_LANGUAGE, name_of
 from vspace.languages.taxonomy import Taxonomy, read_taxonomy
-from vspace.model.model import Model, taxonomy_in_use
+from vspace.model.model import BaseModel, Model, taxonomy_in_use
+
+if TYPE_CHECKING:
+    from vspace.model.rule_model import RuleModel
 
 
 class Inputs(NamedTuple):
@@ -45,8 +48,7 @@ class Inputs(NamedTuple):
 
     @property
     def reading(self) -> Reading:
-        given: dict[str, Any] = self._asdict() | {"class_attribute": self.class_attribute or "last"}
-        return Reading(*(given[field] for field in Reading._fields))
+        return Reading(*(getattr(self, field) for field in Reading._fields))
 
     @property
     def path(self) -> str:
@@ -86,13 +88,21 @@ class Inputs(NamedTuple):
         model.learn(data)
         return model
 
+    def classifier(self) -> "Model | RuleModel":
+        """For a command that saved rules can serve too."""
+        if self.saved is None or self.data is not None:
+            return self.learned()
+        model = self._opened(self.saved)
+        model.language.notation = self.notation
+        return model
+
     def concept(self) -> tuple[Model, Dataset]:
         """For a command that needs the rows, and not a saved model."""
         model, data = self._replace(data=self.path).start()
         assert data is not None
         return model, data
 
-    def matching(self, path: str, model: Model, needs_class: bool = True) -> Dataset:
+    def matching(self, path: str, model: BaseModel, needs_class: bool = True) -> Dataset:
         """A test file, or a pool."""
         if path == "-" == self.data:
             raise click.UsageError("standard input can serve only one of the files.")
@@ -118,6 +128,15 @@ class Inputs(NamedTuple):
         return Target(save, MODEL, force)
 
     def _loaded(self, path: str) -> Model:
+        model = self._opened(path)
+        if not isinstance(model, Model):
+            raise InputError(
+                f"{path} holds rules, not a version space. Use it with vspace classify -l and no "
+                "-t, or save a version space with vspace train -d."
+            )
+        return model
+
+    def _opened(self, path: str) -> "Model | RuleModel":
         from vspace.model.file import load_model
 
         model = load_model(path, self.limits)

@@ -109,13 +109,13 @@ def _columns(name: str, help: str) -> Decorator:
 
 reading_options: Decorator = together(
     file_option(
-        "-t", "data", help="Training data: ARFF or CSV, gzipped or not; - is standard input."
+        "-t", "data", help="Training data: ARFF, CSV, xlsx, Markdown or C4.5; - is standard input."
     ),
     click.option(
         "-c",
         "class_attribute",
         metavar="first|last|N|NAME",
-        help="The class attribute.  [default: last]",
+        help="The class attribute.  [default: last, or the one named class]",
     ),
     click.option(
         "--positive", metavar="VALUE", help="The class value to learn, against all others."
@@ -123,9 +123,7 @@ reading_options: Decorator = together(
     _columns("--ignore", "Attributes to leave out: names or numbers, with commas."),
     _columns("--numeric", "Attributes to read as numbers."),
     _columns("--nominal", "Attributes to read as unordered values."),
-    click.option(
-        "--header/--no-header", default=None, help="Whether a CSV file starts with names."
-    ),
+    click.option("--header/--no-header", default=None, help="Whether a table starts with names."),
     flag("--match-case", help="Keep values apart that differ only in letter case."),
     click.option("--encoding", metavar="NAME", help="The data's encoding.  [default: utf-8]"),
 )
