@@ -4,10 +4,13 @@ A constraint is its text and the set of values that it admits. Every hypothesis 
 """
 
 import itertools
+import re
 from typing import NamedTuple
 
 import vspace
 from vspace import Attribute, Example
+from vspace.languages.sets import Sets
+from vspace.languages.unbiased import Unbiased
 
 
 class Constraint(NamedTuple):
@@ -26,6 +29,16 @@ def nominal(name, values, groups=None):
     return Attribute(name, tuple(values)), list(values), [anything, *nodes]
 
 
+def subsets(items):
+    return [c for size in range(len(items) + 1) for c in itertools.combinations(items, size)]
+
+
+def any_set(name, values):
+    proper = [Constraint("|".join(some), frozenset(some)) for some in subsets(values)[1:-1]]
+    anything = Constraint("?", frozenset({None, *values}))
+    return Attribute(name, tuple(values)), list(values), [anything, *proper]
+
+
 def numeric(name, kind, top):
     """Examples take 1 to `top`. The grid has the gaps between them, and a point beyond each end."""
     whole = kind == "integer"
@@ -40,10 +53,10 @@ def numeric(name, kind, top):
 
 
 class World:
-    def __init__(self, columns, taxonomy=None, pairs=False):
+    def __init__(self, columns, taxonomy=None, pairs=False, kind=vspace.Conjunctions):
         halves = [[(f"{a.name}{k}", a) for a, _, _ in columns] for k in ("", "_")[: 1 + pairs]]
         attributes = [Attribute(name, a.values, a.kind) for half in halves for name, a in half]
-        self.language = (vspace.Pairs if pairs else vspace.Conjunctions)(attributes, taxonomy)
+        self.language = (vspace.Pairs if pairs else kind)(attributes, taxonomy)
         self.pairs, self.width = pairs, len(columns)
         self.numeric = any(a.is_numeric for a in attributes)
         self.values = [values for _, values, _ in columns] * (1 + pairs)
@@ -71,15 +84,17 @@ class World:
         among = self.hypotheses if among is None else among
         return [h for h in among if all(self.covers(h, e.instance) == e.positive for e in examples)]
 
-    def boundaries(self, space):
-        def extent(h):
-            return -1 if h is None else sum(len(c.admitted) for c in h)
+    def extent(self, h):
+        return -1 if h is None else sum(len(c.admitted) for c in h)
 
+    def boundaries(self, space):
         S, G = [], []
-        for h in sorted(space, key=extent):
-            S += [h] * (not any(self.above(h, s) for s in S))
-        for h in sorted(space, key=extent, reverse=True):
-            G += [h] * (not any(self.above(g, h) for g in G))
+        for h in sorted(space, key=self.extent):
+            if not any(self.above(h, s) for s in S):
+                S.append(h)
+        for h in sorted(space, key=self.extent, reverse=True):
+            if not any(self.above(g, h) for g in G):
+                G.append(h)
         return S, G
 
     def is_infinite(self, space):
@@ -110,6 +125,45 @@ class World:
             x = rng.choice(self.ways(x))
             examples.append(Example(x, self.covers(concept, x) != (rng.random() < noise), row, row))
         return examples
+
+
+class PowerSet(World):
+    """A hypothesis is the set of the instances that it covers. No value is ever missing."""
+
+    pairs = numeric = False
+
+    def __init__(self, sizes):
+        self.values = [list("pqr"[:size]) for size in sizes]
+        self.language = Unbiased([Attribute(f"a{i}", tuple(v)) for i, v in enumerate(self.values)])
+        self.instances = frozenset(itertools.product(*self.values))
+        self.hypotheses = list(map(frozenset, subsets(sorted(self.instances))))
+
+    def covers(self, h, x):
+        return x in h
+
+    def above(self, a, b):
+        return a >= b
+
+    def extent(self, h):
+        return len(h)
+
+    def is_infinite(self, space):
+        return False
+
+    def texts(self, hypotheses):
+        return sorted(map(sorted, hypotheses))
+
+    def shown(self, hypotheses):
+        def covered(text):
+            listed = {tuple(group.split(",")) for group in re.findall(r"\{(.*?)\}", text)}
+            return self.instances - listed if text.startswith(("[?", "[all but")) else listed
+
+        return self.texts(covered(self.language.show(h)) for h in hypotheses)
+
+    def examples(self, rng, count, noise=0.1):
+        concept = rng.choice(self.hypotheses)
+        rows = enumerate(rng.choices(sorted(self.instances), k=count), 1)
+        return [Example(x, (x in concept) != (rng.random() < noise), row, row) for row, x in rows]
 
 
 TREE = {"warm": ["red", "orange"], "bright": ["warm", "yellow"], "cold": ["blue"]}
@@ -148,4 +202,21 @@ def rich_pairs(rng):
     return World([numeric("x", "integer", 5)], pairs=True)
 
 
-WORLDS = [flat, taxonomy, integers, reals, pairs, rich_pairs]
+def sets(rng):
+    sizes = [rng.choice((1, 2, 2, 3, 3, 4)) for _ in range(rng.randint(1, 3))]
+    return World([any_set(f"a{i}", "pqrs"[:size]) for i, size in enumerate(sizes)], kind=Sets)
+
+
+def intervals_and_sets(rng):
+    columns = [
+        rng.choice([numeric("x", "integer", 5), numeric("x", "real", 2)]),
+        any_set("y", "pqr"),
+    ]
+    return World(rng.sample(columns, 2), kind=Sets)
+
+
+def unbiased(rng):
+    return PowerSet(rng.choice([(1,), (2,), (2, 2), (3, 1), (3, 2), (2, 2, 2)]))
+
+
+WORLDS = [flat, taxonomy, integers, reals, pairs, rich_pairs, sets, intervals_and_sets, unbiased]

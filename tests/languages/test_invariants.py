@@ -13,6 +13,7 @@ import pytest
 import vspace
 from tests.brute_force import WORLDS
 from vspace import Status, VersionSpace
+from vspace.core.written import taken_apart
 from vspace.languages.conjunctions import language as conjunctions
 
 CASES = int(os.environ.get("VSPACE_CASES", 40))
@@ -182,6 +183,14 @@ def test_json_reads_back(make):
                 tuple(language.from_json(language.to_json(h)) for h in step.S + step.G)
                 == step.S + step.G
             )
+
+
+def test_both_notations_read_back(make):
+    for _, world, examples in cases(make):
+        language = world.language
+        for step in vspace.candidate_elimination(language, examples):
+            for language.notation, h in itertools.product(("weka", "mitchell"), step.S + step.G):
+                assert language.parse(taken_apart(language.notated(h))) == h
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])

@@ -1,15 +1,11 @@
 """count, list, classify, query, why and rules, on cases with known answers."""
 
 import itertools
-import random
-import sys
 from pathlib import Path
 
 import pytest
 
 from tests.conftest import installed, weka_sample, workload, write
-from vspace import Limits
-from vspace.languages.conjunctions.hitting_sets import HittingSets
 
 
 def test_enjoysport_counts(vspace):
@@ -40,31 +36,6 @@ def test_large_and_infinite_counts(vspace):
     assert vspace("list -t rectangles-real.arff").refused("infinite")
     assert vspace("count --max-seconds 0 -t", workload("dense", 30, 60)).refused(
         "--max-seconds", code=3
-    )
-
-
-def test_hitting_sets_against_brute_force():
-    for seed in range(40):
-        rng = random.Random(seed)
-        clauses = [
-            sum(1 << b for b in rng.sample(range(12), rng.randint(2, 4)))
-            for _ in range(rng.randint(6, 30))
-        ]
-        expected = sum(all(chosen & clause for clause in clauses) for chosen in range(1 << 12))
-        assert (
-            HittingSets([], Limits().deadline("Counting")).count(clauses, (1 << 12) - 1) == expected
-        )
-
-
-def test_a_count_deeper_than_pythons_stack():
-    size = sys.getrecursionlimit() + 100
-    fibonacci = [1, 2]
-    for _ in range(size):
-        fibonacci.append(sum(fibonacci[-2:]))
-    path = [3 << i for i in range(size - 1)]  # No two neighbours may both be left out.
-    assert (
-        HittingSets([], Limits().deadline("Counting")).count(path, (1 << size) - 1)
-        == fibonacci[size]
     )
 
 

@@ -4,8 +4,9 @@ import click
 
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
+from vspace.languages import richer_languages
 from vspace.reasoning.conflicts import why
-from vspace.views.diagnosis import diagnosis_lines
+from vspace.views.diagnosis import diagnosis_lines, richer_lines
 
 
 @click.command("why", cls=options.Command)
@@ -21,8 +22,11 @@ def command(form: str, **given: Any) -> None:
     found = why(model.language, data.examples(), inputs.limits, output.progress)
     if not found.optimal:
         output.note("the search stopped early, so fewer rows may do. See --max-seconds.")
+    richer = (
+        richer_languages(model.language, data.examples(), inputs.limits) if found.conflict else {}
+    )
     if form == "text":
-        output.emit(diagnosis_lines(model.language, found))
+        output.emit([*diagnosis_lines(model.language, found), *richer_lines(richer)])
         return
     output.emit_json(
         {
@@ -31,5 +35,6 @@ def command(form: str, **given: Any) -> None:
             "optimal": found.optimal,
             "collapsed_at": found.conflict[-1].row if found.conflict else None,
             "S": list(map(model.language.to_json, found.remaining)),
+            "richer": {name: bool(space.S) for name, space in richer.items()},
         }
     )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, tee
 
 from vspace._util.errors import InputError, LimitError
 from vspace._util.limits import DEFAULT_LIMITS, Limits
@@ -16,9 +16,10 @@ def list_then_eliminate(
     language: Language[H], examples: Iterable[Example], limits: Limits = DEFAULT_LIMITS
 ) -> Iterator[Guess[H]]:
     """List every hypothesis, and strike out those that an example contradicts."""
-    space = tuple(_all_hypotheses(language, limits))
+    rows, ahead = tee(checked(language.attributes, examples))
+    space = limits.held("The version space", _all_hypotheses(language, ahead, limits))
     yield Guess(None, space)
-    for example in checked(language.attributes, examples):
+    for example in rows:
         if not space:
             return
         space = tuple(h for h in space if _fits(language, h, example))
@@ -29,10 +30,11 @@ def enumeration(
     language: Language[H], examples: Iterable[Example], limits: Limits = DEFAULT_LIMITS
 ) -> Iterator[Guess[H]]:
     """Hold the first hypothesis, in the language's order, that fits every example so far."""
-    untried = iter(_all_hypotheses(language, limits))
+    rows, ahead = tee(checked(language.attributes, examples))
+    untried = iter(_all_hypotheses(language, ahead, limits))
     held, seen = tuple(islice(untried, 1)), []
     yield Guess(None, held)
-    for example in checked(language.attributes, examples):
+    for example in rows:
         if not held:
             return
         seen.append(example)
@@ -46,7 +48,9 @@ def _fits(language: Language[H], h: H, example: Example) -> bool:
     return language.covers(h, example.instance) == example.positive
 
 
-def _all_hypotheses(language: Language[H], limits: Limits) -> Iterable[H]:
+def _all_hypotheses(
+    language: Language[H], examples: Iterable[Example], limits: Limits
+) -> Iterable[H]:
     with limits.deadline("Counting the hypotheses").imposed():
         size = language.sizes().semantic_hypotheses
     cheaper = "candidate-elimination and find-s need no such walk"
@@ -57,4 +61,4 @@ def _all_hypotheses(language: Language[H], limits: Limits) -> Iterable[H]:
             f"the space has {magnitude(size)} hypotheses, too many to walk. "
             f"Raise `max_boundary` from {limits.max_boundary:,}, or go cheaper: {cheaper}."
         )
-    return language.hypotheses()
+    return language.hypotheses_for(example.instance for example in examples)

@@ -68,6 +68,10 @@ class Language(Protocol[H]):
         """Every hypothesis once, in a fixed order."""
         raise InputError(f"{type(self).__name__} cannot list its hypotheses: define hypotheses().")
 
+    def hypotheses_for(self, instances: Iterable[Instance]) -> Iterable[H]:
+        """The same, and any more that the language makes for these instances' missing values."""
+        return self.hypotheses()
+
     def sizes(self) -> Sizes:
         hypotheses = sum(1 for _ in in_time(self.hypotheses()))
         return Sizes(count_instances(self.attributes), hypotheses, hypotheses)

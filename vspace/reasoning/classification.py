@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from vspace._util.counts import fraction
 from vspace.core.attributes import Instance
 from vspace.core.language import H
 from vspace.core.space import Space, Verdict
@@ -39,6 +40,8 @@ def _reason(space: Space[H], x: Instance, verdict: Verdict) -> str:
     language = space.language
     if verdict == "collapsed":
         return "no hypothesis fits the training data, so there is no prediction"
+    if reason := language.explain_verdict(verdict):
+        return reason
     if verdict == "positive":
         return f"it satisfies S, and so every surviving hypothesis: {language.describe(space.S[0])}"
     if verdict == "negative":
@@ -55,7 +58,7 @@ def share(space: Space[H], x: Instance, rule: Rule) -> float | None:
     verdict = space.verdict(x)
     if verdict != "undecided":
         return {"positive": 1.0, "negative": 0.0, "collapsed": None}[verdict]
-    return disputed_share(rule, lambda: space.votes(x) / int(space.size))
+    return disputed_share(rule, lambda: fraction(space.votes(x), space.size))
 
 
 def disputed_share(rule: Rule, vote: Callable[[], float]) -> float | None:

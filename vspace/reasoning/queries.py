@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from vspace._util.errors import LimitError
 from vspace.core.attributes import Instance, Value
@@ -30,7 +30,7 @@ class Halving:
     def __init__(self, space: Space[Any]) -> None:
         space.require_finite("half of it to aim at")
         self.space = space
-        self.total = int(space.size)
+        self.total = cast(int, space.size)
         self.best = Query(None, 0, self.total, False)
         self.tries = 0
         self._deadline = space.limits.deadline("The search for a query", "choose from a `pool`")
@@ -39,16 +39,17 @@ class Halving:
         self._deadline.check()
         self.tries += 1
         votes = self.space.votes(x)
-        if self._imbalance(votes) < self._imbalance(self.best.votes_positive):
+        if self._minority(votes) > self._minority(self.best.votes_positive):
             self.best = Query(x, votes, self.total, False)
         return votes
 
-    def _imbalance(self, votes: int) -> int:
-        return abs(2 * votes - self.total)
+    def _minority(self, votes: int) -> int:
+        return min(votes, self.total - votes)
 
     @property
     def is_perfect(self) -> bool:
-        return self._imbalance(self.best.votes_positive) <= 1
+        minority = self._minority(self.best.votes_positive)
+        return self.total - minority - minority <= 1
 
     def try_all(self, instances: Iterable[Instance]) -> None:
         for x in instances:

@@ -17,10 +17,10 @@ class LearningCurves(NamedTuple):
     A trial ends when the space is as small as the whole file makes it.
     """
 
-    chosen: list[list[int]]
-    random: list[list[int]]
+    chosen: list[list[float]]
+    random: list[list[float]]
 
-    def medians(self) -> Iterator[tuple[int, int, int]]:
+    def medians(self) -> Iterator[tuple[int, Any, Any]]:
         """The number of examples, then the median size under each way of picking them."""
         for count in range(max(map(len, self.chosen + self.random))):
             chosen, shuffled = (median_low(c[min(count, len(c) - 1)] for c in way) for way in self)
@@ -45,28 +45,30 @@ def simulate(
         first = next((i for i, example in enumerate(pool) if example.positive), 0)
         order = [*pool[first : first + 1], *pool[:first], *pool[first + 1 :]]
         curves.chosen.append(_chosen_curve(start, order))
-        curves.random.append(_given_curve(start, order, int(final.size)))
+        curves.random.append(_given_curve(start, order, final.size))
     return curves
 
 
-def _given_curve(space: Space[Any], examples: Sequence[Example], final: int) -> list[int]:
-    sizes = [int(space.size)]
+def _given_curve(space: Space[Any], examples: Sequence[Example], final: float) -> list[float]:
+    sizes = [space.size]
     for example in examples:
         if sizes[-1] == final:
             break
         if space.verdict(example.instance) == "undecided":
             space = space.after([example])
-        sizes.append(int(space.size))
+        sizes.append(space.size)
     return sizes
 
 
-def _chosen_curve(space: Space[Any], examples: Sequence[Example]) -> list[int]:
-    sizes = [int(space.size)]
+def _chosen_curve(space: Space[Any], examples: Sequence[Example]) -> list[float]:
+    sizes = [space.size]
     labels = {example.instance: example.positive for example in examples}
     x = examples[0].instance if examples else None
     while x is not None:
         space = space.after([Example(x, labels[x])])
-        sizes.append(int(space.size))
-        labels = {y: label for y, label in labels.items() if space.verdict(y) == "undecided"}
+        sizes.append(space.size)
+        del labels[x]
+        if sizes[-2] - sizes[-1] != sizes[-1]:  # An even split is soon found without this.
+            labels = {y: label for y, label in labels.items() if space.verdict(y) == "undecided"}
         x = best_query(space, labels).instance
     return sizes

@@ -1,12 +1,14 @@
 """A collapse, and a set of rules, in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from vspace._util.prose import plural, row_list
 from vspace.core.attributes import named_values
 from vspace.core.examples import Example
 from vspace.core.find_s import find_s
 from vspace.core.language import H, Language
+from vspace.core.space import Space
 from vspace.reasoning.conflicts import Diagnosis
 from vspace.reasoning.rules import RuleSet
 
@@ -37,7 +39,20 @@ def diagnosis_lines(language: Language[H], diagnosis: Diagnosis[H]) -> Iterator[
     else:
         yield "There is no conflict: the data is consistent, and no row needs dropping."
     lead = "What remains is" if conflict else "The most specific fit is"
-    yield from (f"{lead} {language.notated(s)}: {language.describe(s)}." for s in remaining)
+    yield from (f"{lead} {language.brief(s)}: {language.describe(s)}." for s in remaining)
+
+
+def richer_lines(spaces: Mapping[str, Space[Any]]) -> Iterator[str]:
+    """Whether each of these languages fits the rows."""
+    if spaces:
+        yield ""
+    for name, space in spaces.items():
+        fit = (
+            f"fits every row, with {space.language.brief(space.S[0])}"
+            if space.S
+            else "collapses too"
+        )
+        yield f"The richer --language {name} {fit}."
 
 
 def _what_they_force(language: Language[H], conflict: Sequence[Example]) -> str:
