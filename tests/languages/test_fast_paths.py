@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import pickle
 import random
 import sys
 from unittest import mock
@@ -10,6 +11,7 @@ import pytest
 
 import vspace
 from tests.brute_force import COLORS, TREE, WORLDS
+from tests.conftest import write
 from vspace import Attribute, Example, VersionSpace
 from vspace.languages.conjunctions import exclusions, hitting_sets
 from vspace.languages.conjunctions import language as conjunctions
@@ -119,3 +121,25 @@ def test_negatives_alone_rule_out_each_of_their_patterns():
     patterns = {p for x in rows for p in itertools.product(*((value, "?") for value in x))}
     language = vspace.Conjunctions([Attribute(f"a{i}", tuple("pqr")) for i in range(7)])
     assert learned(language, [Example(x, False) for x in rows]).count() == 1 + 4**7 - len(patterns)
+
+
+@pytest.mark.parametrize("kind", ["nominal", "integer"])
+def test_many_classes_learn_what_each_would_alone(kind):
+    rng = random.Random(1)
+    traits = [[rng.randrange(6) for _ in range(4)] for _ in range(40)]
+    rows = [
+        [
+            *(rng.choice([v] * 8 + [v + 1, "?"]) for v in traits[c]),
+            rng.choice([f"c{c}"] * 9 + ["?"]),
+        ]
+        for c in [*range(39)] * 3
+    ]
+    declared = "integer" if kind == "integer" else "{0,1,2,3,4,5,6}"
+    header = ["@relation r", *(f"@attribute a{i} {declared}" for i in range(4))]
+    header += [f"@attribute class {{{','.join(f'c{c}' for c in range(40))}}}", "@data"]
+    data = vspace.load(write("d.arff", "\n".join(header + [",".join(map(str, r)) for r in rows])))
+    model = vspace.Model.train(data)
+    assert sum(bool(space.S) for space in model.spaces.values()) > 20
+    for value, space in pickle.loads(pickle.dumps((model, data)))[0].spaces.items():
+        alone = learned(model.language, list(data.examples(value)))
+        assert (space.S, space.G, space.count()) == (alone.S, alone.G, alone.count())

@@ -1,11 +1,13 @@
 """Labelled examples."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from vspace._util.notation import cell, rounded
 from vspace.core.attributes import Attribute, Instance, checked_instance
+
+T = TypeVar("T")
 
 
 class Example(NamedTuple):
@@ -49,6 +51,10 @@ class Examples(ABC):
     @abstractmethod
     def negatives(self, attributes: Sequence[int]) -> Iterable[Instance]:
         """The negative instances that differ in these attributes; the others are left unknown."""
+
+    def indexed(self, index: Callable[[Iterable[Instance]], T]) -> tuple[T, int] | None:
+        """If many concepts share the rows: an `index` of them, and the negatives as a bit set."""
+        return None
 
 
 def checked(attributes: Sequence[Attribute], examples: Iterable[Example]) -> Iterable[Example]:

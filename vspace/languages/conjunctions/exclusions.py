@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache, reduce
 from itertools import chain
 from operator import and_, or_
+from typing import Any
 
 from vspace._util.bitsets import below, bitset, positions
 from vspace._util.limits import check_time, in_time
@@ -46,6 +47,10 @@ class Exclusions:
         self.negatives = list(negatives)
         self.excluded = _Excluded(self.negatives)
         self._barely = cache(self._barely_excluded)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy needs none of the remembered answers."""
+        return Exclusions, (self.negatives,)
 
     def _barely_excluded(self, c: Constraint) -> int:
         """The negatives that a constraint excludes, and the next weaker one does not."""

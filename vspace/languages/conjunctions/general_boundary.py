@@ -23,11 +23,10 @@ _MOST_TAILS = 256
 
 
 def instructive(
-    language: Conjunctions, s: Hypothesis, negatives: Iterable[Instance]
+    language: Conjunctions, s: Hypothesis, exclusions: Exclusions, among: int = -1
 ) -> list[Instance]:
     """The negatives that change G. Whatever excludes those before excludes the others too."""
-    exclusions, kept = Exclusions(negatives), []
-    left = below(len(exclusions.negatives))
+    left, kept = among & below(len(exclusions.negatives)), []
     while left:
         check_time()
         kept.append(x := exclusions.negatives[lowest(left)])

@@ -122,6 +122,11 @@ class Conjunctions(Language[Hypothesis]):
 
         return ConjunctionSearch
 
+    def fast_lesson(self, h: Hypothesis, values: Sequence[Sequence[Value]]) -> Iterable[Instance]:
+        from vspace.languages.lessons import near_misses
+
+        return near_misses(self, h, values)
+
     def tested_attributes(self, S: Sequence[Hypothesis]) -> Sequence[int]:
         if None in S:
             return range(len(self.attributes))

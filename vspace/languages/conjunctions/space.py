@@ -1,14 +1,15 @@
 """A version space of conjunctions, where S is one hypothesis and the rest is hitting sets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from math import prod
-from typing import Any, cast
+from typing import Any, Self, cast
 
 from vspace._util.bitsets import below, positions, unions_from
 from vspace._util.limits import in_time
 from vspace.core.attributes import Instance
+from vspace.core.examples import Example, Examples
 from vspace.core.space import Space
 from vspace.languages.conjunctions.constraints import Conjunction, Constraint
 from vspace.languages.conjunctions.counting import count_above
@@ -25,6 +26,16 @@ from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
 
 class ConjunctiveSpace(Space[Hypothesis]):
     language: Conjunctions
+
+    def after(self, examples: Iterable[Example]) -> Self:
+        """Among many classes, each takes only its instructive negatives from one index."""
+        if not isinstance(examples, Examples) or not (indexed := examples.indexed(Exclusions)):
+            return super().after(examples)
+        space = super().after(Example(x, True) for x in examples.positives())
+        if not space.S or space.has_no_positive:
+            return super().after(examples)
+        near = instructive(self.language, space.S[0], *indexed)
+        return space.after(Example(x, False) for x in near)
 
     @cached_property
     def _exclusions(self) -> Exclusions:
@@ -100,13 +111,13 @@ class ConjunctiveSpace(Space[Hypothesis]):
 
     @cached_property
     def _instructive_negatives(self) -> list[Instance]:
-        return instructive(self.language, self.S[0], self.negatives) if self.S else []
+        return instructive(self.language, self.S[0], Exclusions(self.negatives)) if self.S else []
 
     @cached_property
     def _essential_negatives(self) -> Sequence[Instance]:
         """Those that are instructive in both directions are the nearest misses."""
         backwards = self._instructive_negatives[::-1]
-        return instructive(self.language, self.S[0], backwards)[::-1] if self.S else []
+        return instructive(self.language, self.S[0], Exclusions(backwards))[::-1] if self.S else []
 
     def fast_query(self, halving: Any) -> bool | None:
         from vspace.languages.conjunctions.queries import step_out_of_S
