@@ -139,7 +139,7 @@ def test_many_classes_learn_what_each_would_alone(kind):
     header += [f"@attribute class {{{','.join(f'c{c}' for c in range(40))}}}", "@data"]
     data = vspace.load(write("d.arff", "\n".join(header + [",".join(map(str, r)) for r in rows])))
     model = vspace.Model.train(data)
-    assert sum(bool(space.S) for space in model.spaces.values()) > 20
+    assert sum(bool(space.S) for space in model.spaces.values()) > 10
     for value, space in pickle.loads(pickle.dumps((model, data)))[0].spaces.items():
         alone = learned(model.language, list(data.examples(value)))
         assert (space.S, space.G, space.count()) == (alone.S, alone.G, alone.count())

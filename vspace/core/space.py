@@ -192,6 +192,12 @@ class Space(Generic[H]):
         with self.limits.deadline("Counting the version space").imposed():
             return self._count()
 
+    def size_since(self, before: Self, size_before: float, example: Example) -> float:
+        """Its size, given that of the space one example earlier."""
+        if self.has_no_positive and isinstance(size_before, int):
+            return size_before - before.votes(example.instance)  # Spares the earlier negatives.
+        return self.size
+
     def _count(self) -> int:
         if not self.has_no_positive:
             return self._count_above_S() if self.S else 0

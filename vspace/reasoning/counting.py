@@ -36,7 +36,7 @@ def count_steps(space: Space[Any], examples: Iterable[Example]) -> Iterator[Step
             if space.verdict(example.instance) != example.sign:
                 check_time()
                 before, space = space, space.after([example]).trimmed()
-                size = _size_after(before, sizes.version_space, example, space)
+                size = space.size_since(before, sizes.version_space, example)
                 sizes = StepSizes(None, len(space.S), size_of_G or space.size_of_G(), size)
         yield sizes._replace(example=example)
 
@@ -50,10 +50,3 @@ def _sizes_of_G(space: Space[Any], examples: Iterable[Example]) -> Iterator[int]
     with suppress(LimitError):
         for step in small.steps(examples):
             yield len(step.G)
-
-
-def _size_after(before: Space[Any], size: float, example: Example, after: Space[Any]) -> float:
-    """With no positive yet, a count takes a turn for each negative. Only the new turn is needed."""
-    if after.has_no_positive and isinstance(size, int):
-        return size - before.votes(example.instance)
-    return after.size
