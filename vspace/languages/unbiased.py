@@ -48,12 +48,13 @@ class Concept:
     def toggled(self, instances: Iterable[Instance]) -> "Concept":
         """The concept that disagrees with this one on just these instances."""
         changed = dict.fromkeys(instances)
-        listed = self.listed | changed
-        for x in changed:
-            if x in self.listed:
-                del listed[x]
-        complete = {x for x in changed if None not in x} ^ self.complete
-        return replace(self, listed=listed, complete=frozenset(complete))
+        listed, complete = (
+            self.listed | changed,
+            self.complete | {x for x in changed if None not in x},
+        )
+        if gone := {x for x in changed if x in self.listed}:
+            listed, complete = {x: None for x in listed if x not in gone}, complete - gone
+        return replace(self, listed=listed, complete=complete)
 
     @property
     def size(self) -> float:

@@ -166,9 +166,16 @@ class _LessonSearch(Generic[H]):
             left &= ~self._refuted[k]
         while left:
             gains = [(refuted & left).bit_count() for refuted in in_time(self._refuted)]
-            chosen.append(k := gains.index(max(gains)))
+            most = max(gains)
+            ties = (k for k, gain in enumerate(gains) if gain == most)
+            chosen.append(k := max(ties, key=lambda k: self._novelty(k, chosen[-3:])))
             left &= ~self._refuted[k]
         return chosen
+
+    def _novelty(self, k: int, chosen: list[int]) -> int:
+        """An example that is unlike the others refutes more of the rivals yet unknown."""
+        x = self._pool[k].instance
+        return sum(a != b for j in chosen for a, b in zip(x, self._pool[j].instance, strict=True))
 
     def _cover(self, most: int) -> list[int] | None:
         """At most so many examples that refute the known rivals, by branch and bound."""
