@@ -101,3 +101,41 @@ def test_the_other_arff_package_is_named(other):
     done = installed("train", "-t", DATA / "figure.arff", env=os.environ | {"PYTHONPATH": "site"})
     assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
     assert b"pip uninstall arff" in done.stderr
+
+
+def test_escapes_are_wekas(vspace):
+    """Each reading is that of Weka 3.6.14."""
+    readings = {
+        r"'caf\u00e9'": "cafu00e9",
+        r"'a\101\6\477'": "aA\x06'7",
+        r"'\a\b\f\v\%\8'": "\a\b\f\v%8",
+        r'"q\"r"': 'q"r',
+        r"un\tquoted": "un\\tquoted",
+    }
+    write("d.arff", f"@attribute a {{{','.join(readings)}}}\n@attribute c {{y,n}}\n@data\n")
+    done = vspace("convert --format json -t d.arff")
+    assert done.json["attributes"][0][1] == list(readings.values())
+    assert "as 'cafu00e9', as Weka does" in done.err
+
+
+def test_attributes_of_each_type_may_have_weights(vspace):
+    kinds = ["numeric {2}", "string {0.5}", "date 'yyyy' {3}", "{1} {1e-2}", "{y,n}"]
+    header = "".join(f"@attribute a{i} {kind}\n" for i, kind in enumerate(kinds))
+    done = vspace("convert --format json -t", write("d.arff", header + "@data\n1,x,2020,1,y\n"))
+    assert done.json["rows"] == [[1, "1", "y"]] and "weights" in done.err
+
+
+def test_runs_of_cells_read_as_single_rows_do(vspace):
+    values = ["p", "'q r'", "é", *(f"v{i}" for i in range(17))]
+    header = "".join(f"@attribute a{i} {{{','.join(values)},'s,t'}}\n" for i in range(5))
+    odd = ["", "% p,p,p,p,p", "{0 é}", "p,p,p,p,p,{2}", "p p,p,p,p", "'s,t',p,p,p,p"]
+    odd += ["p,p,p,p\np,p,p,p,p,p", "p,p,p,p,x", "'s,t',p,p,p"]
+    for seed in range(40):
+        rng = random.Random(seed)
+        rows = [",".join(rng.choices([*values, "?", " P"], k=5)) for _ in range(100)]
+        rows.insert(rng.randrange(100), odd[seed % len(odd)])
+        write("d.arff", header + "@data\n" + "\n".join(rows))
+        with mock.patch.multiple(arff_reader, _MANY_ROWS=0, _CELLS_PER_BATCH=0):
+            fast = vspace("convert -t d.arff")
+        assert vspace("convert -t d.arff")[:2] == fast[:2]
+        assert fast.code == (0 if seed % len(odd) < 6 else 2)

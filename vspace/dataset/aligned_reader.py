@@ -24,8 +24,8 @@ def aligned_grid(lines: Iterable[str]) -> Grid:
 
 
 def _is_filler(line: str) -> bool:
-    """Whether the line is blank, or a rule."""
-    return all(re.fullmatch("[-=]{2,}", word) for word in line.split())
+    """Whether the line is blank, a rule, or a Markdown fence."""
+    return all(re.fullmatch("[-=]{2,}|```.*", word) for word in line.split())
 
 
 def _value(cell: str) -> str:

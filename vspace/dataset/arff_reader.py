@@ -1,13 +1,16 @@
 """The rows of an ARFF file.
 
 liac-arff decodes them, once each is respelled in the one form that it reads without fail.
-In a large file, runs of plain dense rows go past it, a column at a time: many times faster.
+In a large file, batches of plain dense rows go past it, a column at a time: many times faster.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, islice, repeat
+from functools import cached_property
+from itertools import groupby, islice
+from operator import methodcaller
+from typing import TYPE_CHECKING
 
 from vspace._util.errors import InputError, error_at
 from vspace._util.files import require_decoded
@@ -18,9 +21,13 @@ from vspace.dataset.arff_header import WORD, Header, tokens
 from vspace.dataset.liac import liac_arff
 from vspace.dataset.table import Column, Table
 
-_PLAIN_CELL = re.compile(rf"[ \t]*({QUOTED}|{WORD})[ \t]*")
+if TYPE_CHECKING:
+    from vspace.dataset.arff_runs import Runs
+
+_PLAIN_CELL = rf"[ \t]*({QUOTED}|{WORD})[ \t]*"
+_MANY_ROWS = 10_000
 _ORDINARY_CELLS = 1000
-_CELLS_PER_BATCH = 8192  # Small enough to stay in the processor's cache.
+_CELLS_PER_BATCH = 16384  # Small enough to stay in the processor's cache.
 
 
 def read_arff(table: Table, lines: Iterator[str], match_case: bool) -> None:
@@ -31,13 +38,8 @@ def read_arff(table: Table, lines: Iterator[str], match_case: bool) -> None:
     rows.add_one(header.first_row, header.line)
     line, width = header.line + 1, len(table.columns)
     while batch := list(islice(lines, max(32, _CELLS_PER_BATCH // width))):
-        start, is_large = 0, (len(table) + len(batch)) * width > _ORDINARY_CELLS
-        for commas, same in groupby(map(str.count, batch, repeat(","))):
-            run = batch[start : start + len(list(same))]
-            if not (is_large and commas == width - 1 and rows.add_plain(run, line)):
-                for offset, text in enumerate(run):
-                    rows.add_one(text, line + offset)
-            start, line = start + len(run), line + len(run)
+        rows.add_many(batch, line)
+        line += len(batch)
     header.check_phrases()
     for coder in rows.coders:
         coder.finish(table)
@@ -53,7 +55,7 @@ class _Coder(dict[str, int]):
         self._respelled = ""
 
     def __missing__(self, text: str) -> int:
-        plain = _PLAIN_CELL.fullmatch(text)
+        plain = re.fullmatch(_PLAIN_CELL, text)
         if not plain:
             raise InputError("not a plain cell")
         require_decoded(text)
@@ -99,17 +101,41 @@ class _Rows:
         self._next_row = ""
         self._decoded: Iterator[list[Value]] | None = None
 
-    def add_plain(self, rows: list[str], line: int) -> bool:
-        """Add all the rows if each of their cells is a single valid token, or else none."""
+    def add_many(self, rows: list[str], line: int) -> None:
+        if len(self.table) >= _MANY_ROWS and self._runs and (codes := self._runs.codes(rows)):
+            self._add_codes(codes, line)
+            return
+        width = len(self.coders)
+        is_large = (len(self.table) + len(rows)) * width > _ORDINARY_CELLS
+        for commas, same in groupby(rows, methodcaller("count", ",")):
+            alike = list(same)
+            if is_large and commas == width - 1 and (plain := self._plain_codes(alike)):
+                self._add_codes(plain, line)
+            else:
+                for offset, text in enumerate(alike):
+                    self.add_one(text, line + offset)
+            line += len(alike)
+
+    @cached_property
+    def _runs(self) -> "Runs | None":
+        from vspace.dataset.arff_runs import Runs
+
+        columns = self.table.columns
+        fits_bytes = all(0 < len(column.attribute.values) < 256 for column in columns)
+        return Runs(columns, self.coders) if fits_bytes else None
+
+    def _plain_codes(self, rows: list[str]) -> list[list[int]] | None:
+        """Each column's codes, or None unless every cell is a single valid token."""
         cells, width = ",".join(rows).split(","), len(self.coders)
         try:
-            codes = [list(map(c.__getitem__, cells[i::width])) for i, c in enumerate(self.coders)]
+            return [list(map(c.__getitem__, cells[i::width])) for i, c in enumerate(self.coders)]
         except InputError:
-            return False
-        for coder, column_codes in zip(self.coders, codes, strict=True):
-            coder.column.extend(column_codes)
-        self.table.add_lines(range(line, line + len(rows)))
-        return True
+            return None
+
+    def _add_codes(self, codes: Sequence[Sequence[int]], line: int) -> None:
+        for column, of_column in zip(self.table.columns, codes, strict=True):
+            column.extend(of_column)
+        self.table.add_lines(range(line, line + len(codes[0])))
 
     def add_one(self, text: str, line: int) -> None:
         try:

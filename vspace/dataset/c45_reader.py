@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from vspace._util.errors import error_at
+from vspace._util.errors import InputError, error_at
 from vspace._util.files import read_lines, require_decoded
 from vspace._util.prose import plural
 from vspace.core.attributes import Attribute, Value
@@ -25,29 +25,40 @@ class Names(NamedTuple):
     """The column that is the class."""
 
 
-def read_names(path: str, encoding: str | None) -> Names:
-    """Many .names files are only prose. For those, the error says where they leave the format."""
-    entries = _entries(read_lines(path, encoding))
-    line, first = next(entries, (1, ":"))
-    if len(_split(first, ":")) > 1:
-        raise error_at(path, line, "expected the classes, as in: yes, no.")
+def read_names(path: str, encoding: str | None) -> Names | None:
+    """None if the file does not start with classes and an attribute: many are only prose."""
+    entries = list(_entries(read_lines(path, encoding)))
+    if len(entries) < 2 or len(_split(entries[0][1], ":")) > 1:
+        return None
+    classes, declarations = _list(entries[0][1]), [_declaration(text) for _, text in entries[1:]]
+    names_the_class = len(classes) == 1 and classes[0] in dict(declarations)  # As C5.0 may.
+    if not all(declarations[0]) or not (len(classes) > 1 or names_the_class):
+        return None
     types: dict[str, list[str]] = {}
-    for line, entry in entries:
-        parts = _split(entry, ":")
-        name = _plain(parts[0])
-        values = [_plain(value) for value in _split(":".join(parts[1:]), ",") if value.strip()]
+    for (line, _), (name, values) in zip(entries[1:], declarations, strict=True):
         if not name or name in types or not values:
-            raise error_at(path, line, "expected a new attribute, as in: sky: sunny, rainy.")
+            raise error_at(path, line, "expected a new attribute, such as: sky: sunny, rainy.")
         types[name] = values
-    classes = [_plain(value) for value in _split(first, ",") if value.strip()]
-    if len(classes) == 1 and classes[0] in types:  # C5.0 names the attribute that is the class.
+    for line, text in entries:
+        try:
+            require_decoded(text)
+        except InputError as error:
+            raise error_at(path, line, error) from None
+    if names_the_class:
         return Names(path, types, classes[0])
-    if not types or len(classes) < 2:
-        raise error_at(path, 1, "expected two or more classes, and then the attributes.")
     target = "class"
     while target in types:
         target += "_"
     return Names(path, types | {target: classes}, target)
+
+
+def _declaration(entry: str) -> tuple[str, list[str]]:
+    name, *rest = _split(entry, ":")
+    return _plain(name), _list(":".join(rest))
+
+
+def _list(text: str) -> list[str]:
+    return [_plain(value) for value in _split(text, ",") if value.strip()]
 
 
 def _entries(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -76,7 +87,8 @@ def _plain(text: str) -> str:
 def read_c45(table: Table, lines: Iterable[str], names: Names, match_case: bool) -> None:
     read_grid(table, Grid(_records(lines), _plain, header=False), None, ())
     if len(table.columns) == len(names.types) - 1 and list(names.types)[-1] == names.target:
-        del names.types[names.target]  # Rows that are yet to be classified.
+        table.columns.append(Column(Attribute(""), len(names.types)))  # Rows yet to be classified.
+        table.columns[-1].extend(bytes(len(table)))
         table.note(f"the rows have no class, or else lack an attribute of {names.source}.")
     if len(table.columns) != len(names.types):
         raise table.error(
@@ -86,7 +98,6 @@ def read_c45(table: Table, lines: Iterable[str], names: Names, match_case: bool)
         )
     table.declared = table.named = True
     for column, (name, declared) in zip(table.columns, names.types.items(), strict=True):
-        require_decoded(name + "".join(declared))
         _declare(table, column, name, declared, match_case)
         if name == names.target:
             table.label = column

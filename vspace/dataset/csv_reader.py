@@ -32,7 +32,7 @@ def cell_value(cell: str) -> str:
 
 def separator_of(lines: list[str]) -> str:
     """The one that gives the most lines the same number of cells. It may be BLANKS."""
-    filled = [line for line in lines if line.strip()][:_SAMPLE]
+    filled = [line for line in lines if line.strip() and line[:3] != "```"][:_SAMPLE]
     quoted = rf""""[^"]*"|(?<![^\s,;|]){SINGLE_QUOTED}(?![^\s,;|])"""
     sample = [re.sub(quoted, "x", line) if "'" in line or '"' in line else line for line in filled]
 
@@ -75,9 +75,9 @@ def _records(source: str, lines: Iterable[str], separator: str) -> Iterator[Reco
                 return
             if row and row[-1].endswith(_END):
                 raise csv.Error
-            if row and row[0].startswith(("<<<<<<<", "=======", ">>>>>>>")):
+            if row and row[0].startswith(("<<<<<<<", "=======", ">>>>>>>")) and not any(row[1:]):
                 _reject_merge_marker(source, start, row[0].strip())
-            if row != ["\x1a"]:
+            if len(row) != 1 or not row[0].startswith(("\x1a", "```")):  # DOS's end, or a fence
                 yield start, list(map(str.strip, row))
             start = reader.line_num + 1
     except csv.Error:

@@ -86,8 +86,8 @@ class _File:
         self._path, self._encoding = os.fspath(bundled or path), encoding
         self._stem, suffix = os.path.splitext(self._path.removesuffix(".gz"))
         self._suffix = suffix.lower()
-        if self._suffix == ".names" and os.path.exists(self._stem + ".data"):
-            self._path = source = self._stem + ".data"
+        if self._suffix == ".names" and (rows := self._beside(".data")):
+            self._path = source = rows
             self._suffix = ".data"
         name = "data" if path == "-" else os.path.basename(self._stem)
         self.table = Table(source, name, declared=False)
@@ -110,15 +110,18 @@ class _File:
             return False
         from vspace.dataset.c45_reader import read_c45, read_names
 
-        for path in filter(os.path.exists, (self._stem + ".c45-names", self._stem + ".names")):
-            try:
-                names = read_names(path, self._encoding)
-            except InputError as error:
-                self.table.note(f"did not use its names, which are not in C4.5's form. {error}")
-            else:
-                read_c45(self.table, self.lines(), names, match_case)
-                return True
-        return False
+        path = self._beside(".c45-names") or self._beside(".names")
+        if names := path and read_names(path, self._encoding):
+            read_c45(self.table, self.lines(), names, match_case)
+        elif path:
+            self.table.note(
+                f"did not use {path}, which does not start with classes and attributes."
+            )
+        return bool(names)
+
+    def _beside(self, suffix: str) -> str | None:
+        paths = (self._stem + suffix, self._stem + suffix.upper())
+        return next(filter(os.path.exists, paths), None)
 
     def grid(self) -> "Grid":
         if self._is_workbook:

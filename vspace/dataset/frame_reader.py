@@ -3,7 +3,7 @@
 from typing import Any
 
 from vspace._util.errors import InputError
-from vspace.core.attributes import Attribute, Kind, Value
+from vspace.core.attributes import MAX_INTEGER, Attribute, Kind, Value
 from vspace.dataset.header import name_columns
 from vspace.dataset.kinds import text_of
 from vspace.dataset.table import MISSING, Column, Table
@@ -47,8 +47,10 @@ def _fill(table: Table, column: Column, series: Any) -> None:
 
 
 def _is_coded(dtype: Any, distinct: Any) -> bool:
-    """Integers that stand for no and yes, or for nothing at all."""
-    return not len(distinct) or (dtype.kind != "f" and set(distinct) <= {0, 1})
+    """Integers that stand for no and yes, or are too long to be amounts. Or no values."""
+    if dtype.kind == "f" or not len(distinct):
+        return not len(distinct)
+    return set(distinct) <= {0, 1} or any(abs(int(n)) >= MAX_INTEGER for n in distinct)
 
 
 def _text(value: Value) -> str | None:

@@ -10,12 +10,14 @@ from vspace._util.files import require_decoded
 from vspace._util.prose import plural
 from vspace.core.attributes import Attribute
 from vspace.dataset.header import is_header, name_columns, remove_header
+from vspace.dataset.kinds import is_number
 from vspace.dataset.table import MAX_ATTRIBUTES, MISSING, Column, Table
 
 Record = tuple[int, list[str]]
 """A row's first line, and its cells, stripped."""
 
 _SAMPLE = 100
+_TOTALS = {"total", "totals", "grand total", "sum", "average", "mean", "合计", "总计"}
 
 
 class Grid(NamedTuple):
@@ -42,7 +44,7 @@ class Body(NamedTuple):
 def read_grid(table: Table, grid: Grid, header: bool | None, expected: Sequence[Attribute]) -> None:
     """Fill the table. The attributes that it is `expected` to have help to find its header."""
     body = body_of(table, grid)
-    _fill(table, body)
+    _fill(table, body._replace(records=_without_footer(table, body.records)))
     for column in table.columns:
         table.recode(column, lambda text: decoded(grid, str(text)))
     first = [str(column.values[column.codes[0]] or "") for column in table.columns]
@@ -118,6 +120,33 @@ def _of_width(table: Table, records: Iterator[Record], width: int) -> Iterator[R
                 raise _ragged(table, (line, cells), width)
             del cells[width:]
         yield line, cells
+
+
+def _without_footer(table: Table, records: Iterator[Record]) -> Iterator[Record]:
+    """Less the totals and remarks at the end. In the midst of the rows, they are rows."""
+    yield next(records)
+    held: list[Record] = []
+    for record in records:
+        cells = record[1]
+        if (not cells[-1] or cells[0].casefold() in _TOTALS) and _is_footer(cells):
+            held.append(record)
+            continue
+        yield from held
+        held.clear()
+        yield record
+    if held:
+        place = f"{table.unit} {held[0][0]}"
+        table.note(
+            f"skipped the totals or remarks from {place} on. If they are data, move them up."
+        )
+
+
+def _is_footer(cells: list[str]) -> bool:
+    first, *others = filter(None, cells)
+    if not others:  # A remark is a phrase, which few values are.
+        return len(cells) > 2 and (":" in first or len(first.split()) > 2)
+    is_total = first.casefold().rstrip(":") in _TOTALS and all(map(is_number, others))
+    return is_total and ("" in cells or first in ("Total", "TOTAL"))
 
 
 def _ragged(table: Table, record: Record, width: int) -> InputError:

@@ -67,10 +67,27 @@ def _texts_below(column: Column) -> set[str]:
 
 def remove_header(table: Table) -> None:
     _reject_repeated_header(table)
+    _remove_first_row(table)
+    _reject_second_header(table)
+    if len(table) > 2 and _starts_with_units(table):
+        table.note(f"skipped {table.unit} {table.lines[0]}, which holds units and no class.")
+        _remove_first_row(table)
+
+
+def _remove_first_row(table: Table) -> None:
     del table.lines[0]
     for column in table.columns:
         del column.codes[0]
-    _reject_second_header(table)
+
+
+def _starts_with_units(table: Table) -> bool:
+    """Whether the first row has nothing but words, and those only above numbers."""
+    filled = [column for column in table.columns if column.codes[0]]
+    if not filled or table.columns[-1].codes[0]:
+        return False
+    return not any(is_number(str(c.values[c.codes[0]])) for c in filled) and all(
+        texts and all(map(is_number, texts)) for texts in map(_texts_below, filled)
+    )
 
 
 def name_columns(table: Table, names: list[str] | None) -> None:
@@ -90,7 +107,7 @@ def name_columns(table: Table, names: list[str] | None) -> None:
 
 
 def _reject_second_header(table: Table) -> None:
-    """Under a row of headings there may be a row of names, or of units."""
+    """Under a row of headings there may be a row of names."""
     if len(table) < 4:
         return
     last = table.columns[-1]

@@ -55,17 +55,17 @@ def identifies_rows(table: Table, column: Column) -> bool:
     if re.fullmatch(_IDENTIFIER, name) or (re.fullmatch(_NAME, name) and len(texts) > 2):
         return True
     prefix, numbers = _serial_numbers(texts)
-    leads = column is table.all_columns[0] or (bool(prefix) and column is table.columns[0])
-    if not numbers or not leads:
+    leads = column is table.all_columns[0]
+    if not numbers or not (leads or prefix):
         return False
     counts = counts_rows(table, column)
     if re.fullmatch(_COUNTER, name):
         return True
     if re.fullmatch(_ONE_ROW, name):
-        return counts or (bool(prefix) and len(numbers) > 2)
+        return (leads and counts) or (bool(prefix) and len(numbers) >= (3 if leads else _FEW))
     if prefix and words_of(prefix) == name:  # Textbooks call the values of A a1, a2 and a3.
         return False
-    return counts and len(numbers) >= (_LONG_COUNT if name or prefix else _NAMELESS_COUNT)
+    return leads and counts and len(numbers) >= (_LONG_COUNT if name or prefix else _NAMELESS_COUNT)
 
 
 def counts_rows(table: Table, column: Column) -> bool:

@@ -15,6 +15,8 @@ _NO_NUMBER = {"na", "n/a", "nan", "null", "none", "#n/a", "-"}
 _INFINITIES = {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"}
 _CODE_NAME = r"(.* )?(version|ver|code|zip|postcode|id)( (no|number))?"
 _MOST_VERSIONS = 30
+_ASCII = str.maketrans("０１２３４５６７８９．，＋－−\xa0\u202f\u2009", "0123456789.,+--   ")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(([ '’][0-9]{3})+([.,][0-9]+)?|(\.[0-9]{3})+,[0-9]+)")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
 
 
@@ -49,12 +51,12 @@ def make_nominal(
 def make_numeric(table: Table, column: Column) -> None:
     """Integer if every value is whole, and real otherwise."""
     real = Attribute(column.attribute.name, kind="real")
-    texts = [text_of(value) for value in column.seen()]
+    texts = [_ungrouped(text_of(value)) for value in column.seen()]
     commas = [text for text in texts if "," in text]
     has_points, grouped = any("." in text for text in texts), all(map(_THOUSANDS.fullmatch, commas))
 
     def number(value: Value) -> Value:
-        text = text_of(value)
+        text = _ungrouped(text_of(value))
         if "," in text and has_points != grouped:
             raise InputError(
                 f"the comma in {cited(text)}, attribute {cited(real.name)}, may mark decimals or "
@@ -131,7 +133,16 @@ def _are_whole(texts: list[str]) -> bool:
 
 
 def _texts(column: Column) -> list[str]:
-    return [text for text in map(text_of, column.seen()) if text.casefold() not in _NO_NUMBER]
+    texts = (_ungrouped(text_of(value)) for value in column.seen())
+    return [text for text in texts if text.casefold() not in _NO_NUMBER]
+
+
+def _ungrouped(text: str) -> str:
+    """A number with ASCII digits, and no marks between thousands where they leave no doubt."""
+    plain = text if text.isascii() else text.translate(_ASCII)
+    if not _GROUPED.fullmatch(plain):
+        return plain if plain != text and is_number(plain) else text
+    return re.sub("[ '’.]" if "," in plain else "[ '’]", "", plain)
 
 
 def are_measurements(name: str, texts: Sequence[str]) -> bool:

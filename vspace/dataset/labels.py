@@ -11,6 +11,7 @@ from vspace.dataset.table import Column, Table
 _YES = {"positive", "pos", "yes", "y", "true", "t", "1", "+", "positivo", "sim", "si", "sí", "是"}
 _NO = {"negative", "neg", "no", "n", "false", "f", "0", "-", "negativo", "não", "否"}
 _CLASS_NAMES = {"class", "classes", "classlabel", "classname", "label", "target", "类别", "标签"}
+_REMARKS = {"note", "notes", "remark", "remarks", "comment", "comments", "备注"}
 
 
 def means_yes(values: Iterable[str]) -> list[str]:
@@ -37,12 +38,33 @@ def class_column(table: Table, choice: str | None, positive: str | None) -> Colu
     return column
 
 
+def leave_out_remarks(table: Table, positive: str | None) -> None:
+    """People keep notes to the right of their class."""
+    while len(table.columns) > 2 and not table.declared:
+        last = table.columns[-1]
+        if not is_remark(table, last) or _is_two_way(last) or (positive and _holds(last, positive)):
+            return
+        if len(last.seen()) > 1 and not last.count_missing() and not _is_two_way(table.columns[-2]):
+            return  # Remarks such as passed and failed may be the class.
+        table.leave_out([last])
+        name = cited(last.attribute.name)
+        table.note(f"left out the remarks in {name}. `class_attribute` can choose them.")
+
+
+def is_remark(table: Table, column: Column) -> bool:
+    """Whether the column is named so, or has no name and few values."""
+    name = column.attribute.name
+    is_nameless = table.named and name == f"a{column.number}"
+    return name.casefold() in _REMARKS or (is_nameless and 2 * column.count_missing() > len(table))
+
+
 def _likely_class(table: Table, positive: str | None) -> Column:
     *others, last = table.columns
     rivals = [column for column in others if not column.unusable and _is_named_class(column)]
     if not (rivals or table.declared or positive or _is_two_way(last)):
         rivals = [column for column in others if _is_two_way(column)]
-        rivals = rivals if rivals == others[:1] else []  # Only the first holds yes and no.
+        if rivals not in (others[:1], others[-1:]):  # People put a class at one end or the other.
+            rivals = []
     if not rivals or _is_named_class(last):
         return last
     rival = rivals[0]

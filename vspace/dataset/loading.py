@@ -10,7 +10,7 @@ from vspace.dataset.dataset import Dataset
 from vspace.dataset.formats import Source as Source
 from vspace.dataset.formats import read_raw
 from vspace.dataset.identifiers import settle_identifiers
-from vspace.dataset.labels import class_column, positive_value
+from vspace.dataset.labels import class_column, leave_out_remarks, positive_value
 from vspace.dataset.table import Column, Table
 
 
@@ -102,6 +102,8 @@ def read_table(path: Source, reading: Reading) -> tuple[Table, Column]:
     if reading.class_attribute not in (None, "first", "last"):
         chosen.add(class_column(table, reading.class_attribute, reading.positive))
     settle_identifiers(table, chosen)
+    if reading.class_attribute is None:
+        leave_out_remarks(table, reading.positive)
     label = class_column(table, reading.class_attribute, reading.positive)
     if numeric or nominal or not table.declared:
         from vspace.dataset.kinds import settle_kinds

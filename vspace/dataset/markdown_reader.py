@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, dropwhile, pairwise
 
 from vspace.dataset.grid import Grid, Record
 from vspace.dataset.table import Table
@@ -10,34 +10,39 @@ from vspace.dataset.table import Table
 
 def markdown_grid(table: Table, head: list[str], rest: Iterator[str]) -> Grid | None:
     """The table under a row of names and a rule, or of rows between bars. None if there is none."""
-    lines = enumerate(chain(head, rest), 1)
-    for index, (line, below) in enumerate(pairwise(head)):
-        if "|" in line and not _is_rule(line) and _is_rule(below):
-            records = _records(table, islice(lines, index, None))
+    top = [(number, line) for number, line in enumerate(head, 1) if line.strip()]
+    below = ((number, line) for number, line in enumerate(rest, len(head) + 1) if line.strip())
+    for index, ((_, line), (_, under)) in enumerate(pairwise(top)):
+        if "|" in line and not _is_rule(line) and _is_rule(under):
+            rows = _records(table, chain(top[index + 2 :], below))
+            records = chain([(top[index][0], _cells(line))], rows)
             return Grid(records, _without_markup, header=True if any(_cells(line)) else None)
-    barred = [line.strip() for line in head if "|" in line]
+    barred = [line.strip() for _, line in top if "|" in line]
     if len(barred) > 1 and all(line[0] == line[-1] == "|" for line in barred):
+        lines = dropwhile(lambda numbered: "|" not in numbered[1], chain(top, below))
         return Grid(_records(table, lines), _without_markup)
     return None
 
 
 def _is_rule(line: str) -> bool:
-    return "-" in line and ("|" in line or "+" in line) and not line.strip("|+-=: \t")
+    if line.strip("|+-=: \t") or ("|" not in line and "+" not in line):
+        return False
+    return "--" in line or "==" in line or ("-" in line and "+" not in line)
 
 
 def _records(table: Table, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
-    """A table ends at a line of prose, or where another starts."""
-    rows, has_ended = 0, False
-    for number, line in lines:
-        if _is_rule(line) and (rows < 2 or "--" in line):  # Further down, - is a value.
+    """A table ends at prose, or at the names of another."""
+    previous, has_ended = 0, False
+    for (number, line), (_, under) in pairwise(chain(lines, [(0, "")])):
+        follows_gap, previous = 0 < previous < number - 1, number
+        if _is_rule(line) and ("--" in line or "==" in line):  # A single - is a value.
             continue
         if "|" not in line:
-            has_ended = rows > 0
-        elif has_ended:
+            has_ended = True
+        elif has_ended or (follows_gap and _is_rule(under)):
             table.note(f"read the first table, and none from line {number} on. Join or move them.")
             return
         else:
-            rows += 1
             yield number, _cells(line)
 
 

@@ -10,6 +10,7 @@ from vspace.core.attributes import Attribute, Spellings
 from vspace.dataset.dataset import Dataset
 from vspace.dataset.identifiers import counts_rows, identifies_rows
 from vspace.dataset.kinds import are_measurements, is_number, make_nominal, make_numeric
+from vspace.dataset.labels import is_remark
 from vspace.dataset.loading import Reading, Source
 from vspace.dataset.schema import Schema
 from vspace.dataset.table import Column, Table
@@ -74,7 +75,7 @@ def _by_name(table: Table, schema: Schema) -> dict[str, Column]:
         name = known.find(column.attribute.name)
         if name is not None and name not in columns:
             columns[name] = column
-        elif not (column.unusable or _is_identifier(table, column)):
+        elif not (column.unusable or is_remark(table, column) or _is_identifier(table, column)):
             extra.append(cited(column.attribute.name))
     if extra:
         absent = [cited(name) for name in schema.layout if name not in columns]

@@ -1,11 +1,14 @@
 """An Excel workbook, read by openpyxl: the values that its first table shows."""
 
+import io
 import re
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, time
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, BinaryIO
 
 from vspace._util.errors import InputError
 from vspace._util.files import Path, reading_errors
@@ -13,7 +16,7 @@ from vspace._util.prose import cited, series
 from vspace.dataset.grid import Grid
 from vspace.dataset.table import Table
 
-MAX_UNZIPPED = 200_000_000
+MAX_UNZIPPED = 100_000_000
 MAX_SHEET_CELLS = 10_000_000
 
 Rows = list[list[str]]
@@ -25,7 +28,7 @@ def xlsx_grid(table: Table, path: Path) -> Grid:
     with reading_errors(table.source), open(path, "rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            rows = _Workbook(table, file).first_table()
+            rows = _Workbook(table, _unzipped(table.source, file)).first_table()
         except InputError:
             raise
         except Exception:  # A damaged file fails in zipfile, the XML parser or openpyxl.
@@ -37,21 +40,38 @@ def xlsx_grid(table: Table, path: Path) -> Grid:
     return Grid((n, row + [""] * (width - len(row))) for n, row in enumerate(rows, 1) if row)
 
 
+def _unzipped(source: str, file: BinaryIO) -> io.BytesIO:
+    """The same archive, with no member larger than it claims, and those claims within the limit."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(file) as packed, zipfile.ZipFile(copy, "w") as plain:
+        if sum(member.file_size for member in packed.infolist()) > MAX_UNZIPPED:
+            raise _past(source, f"{MAX_UNZIPPED:,} bytes once unzipped")
+        for member in packed.infolist():
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile  # The others cannot be unpacked a piece at a time.
+            plain.writestr(member.filename, packed.open(member).read(member.file_size))
+    return copy
+
+
+def _past(source: str, limit: str) -> InputError:
+    return InputError(f"{source} is past the limit of {limit}. Save it as CSV.")
+
+
 class _Workbook:
-    def __init__(self, table: Table, file: Any) -> None:
-        self._table, self._file, self._cells = table, file, 0
-        self._archive = zipfile.ZipFile(file)
-        # zipfile unpacks no more than the size that a member declares.
-        if sum(member.file_size for member in self._archive.infolist()) > MAX_UNZIPPED:
-            raise self._past(f"{MAX_UNZIPPED:,} bytes once unzipped")
-        self._reader = self._read(stored_values=True)
+    def __init__(self, table: Table, file: io.BytesIO) -> None:
+        self._table, self._file = table, file
+        self._cells: Counter[str] = Counter()
+        # Any number of cells may share one long text.
+        self._shown = lru_cache(maxsize=None, typed=True)(_shown)
+        self._values = self._read(stored_values=True)
+        self._parts = {s.name: part.target for s, part in self._values.parser.find_sheets()}
         # Programs that write formulas but cannot work them out store 0, and ask for a calculation.
-        settings = self._archive.read(self._reader.parser.workbook_part_name)
+        settings = self._values.archive.read(self._values.parser.workbook_part_name)
         self._stores_zeros = bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
 
     def first_table(self) -> Rows:
         """The first visible sheet that holds more than a title, or else the first with a cell."""
-        sheets = [s for s in self._reader.wb.worksheets if s.sheet_state == "visible"]
+        sheets = [s for s in self._values.wb.worksheets if s.sheet_state == "visible"]
         chosen, rows = None, Rows()
         for sheet in sheets:
             found = self._rows(sheet)
@@ -79,39 +99,34 @@ class _Workbook:
         reader.read()
         return reader
 
+    @cached_property
+    def _formulas(self) -> Any:
+        """openpyxl gives either the formulas or their values, never both."""
+        return self._read(stored_values=False)
+
     def _rows(self, sheet: Any) -> Rows:
-        parts = {s.name: part.target for s, part in self._reader.parser.find_sheets()}
-        xml = self._archive.read(parts[sheet.title])
-        formulas = self._formulas(sheet.title) if re.search(rb"<(\w+:)?f[ />]", xml) else set()
+        xml = self._values.archive.read(self._parts[sheet.title])
+        formulas = set()
+        if re.search(rb"<(\w+:)?f[ />]", xml):
+            for cells in self._cells_by_row(self._formulas.wb[sheet.title], "formulas"):
+                formulas |= {(cell.row, cell.column) for cell in cells if cell.data_type == "f"}
         rows = []
-        for number, cells in enumerate(self._cells_by_row(sheet), 1):
+        for number, cells in enumerate(self._cells_by_row(sheet, "values"), 1):
             row = [self._text(c, (number, i) in formulas) for i, c in enumerate(cells, 1)]
             while row and not row[-1]:
                 row.pop()
             rows.append(row)
-            self._count(len(cells) + 1)
         # A read-only sheet does not tell of its merged cells.
         for area in re.findall(rb'<(?:\w+:)?mergeCell ref="([A-Z0-9:]+)"', xml):
             self._spread(rows, area.decode())
-        if sum(map(bool, rows)) * max(map(len, rows), default=0) > MAX_SHEET_CELLS:
-            raise self._past(f"{MAX_SHEET_CELLS:,} cells")
+        self._count(sum(map(bool, rows)) * max(map(len, rows), default=0), "padded")
         return rows
 
-    def _cells_by_row(self, sheet: Any) -> Iterator[Any]:
+    def _cells_by_row(self, sheet: Any, task: str) -> Iterator[Any]:
         sheet.reset_dimensions()  # Some programs declare a size that is too small.
-        for number, cells in enumerate(sheet.iter_rows()):
-            if number > MAX_SHEET_CELLS:
-                raise self._past(f"{MAX_SHEET_CELLS:,} cells")
+        for cells in sheet.iter_rows():
+            self._count(len(cells) or 1, task)
             yield cells
-
-    def _formulas(self, title: str) -> set[tuple[int, int]]:
-        """Where they stand. openpyxl gives either the formulas or their values, never both."""
-        places, before = set(), self._cells
-        for cells in self._cells_by_row(self._read(stored_values=False).wb[title]):
-            places |= {(cell.row, cell.column) for cell in cells if cell.data_type == "f"}
-            self._count(len(cells) + 1)
-        self._cells = before
-        return places
 
     def _text(self, cell: Any, is_formula: bool) -> str:
         value = cell.value
@@ -123,11 +138,11 @@ class _Workbook:
                 "Open the file in a spreadsheet program, recalculate, and save it.",
             )
         if cell.data_type == "e" and value != "#N/A":
-            problem = (
-                f"cell {cell.coordinate} shows the error {cited(str(value))}. Mend or clear it."
-            )
-            raise self._table.error(cell.row, problem)
-        return "" if value is None or cell.data_type == "e" else _shown(value, cell.number_format)
+            problem = f"cell {cell.coordinate} shows the error {cited(str(value))}."
+            raise self._table.error(cell.row, f"{problem} Mend or clear it.")
+        return (
+            "" if value is None or cell.data_type == "e" else self._shown(value, cell.number_format)
+        )
 
     def _spread(self, rows: Rows, area: str) -> None:
         """A merged value belongs to each of its cells. A title on its own stays one cell."""
@@ -138,18 +153,16 @@ class _Workbook:
             return
         value = rows[top - 1][left - 1]
         for row in rows[top - 1 : bottom]:
-            self._count(right)
+            self._count(max(right, len(row)), "merged")
             if any(row[: left - 1]) or any(row[right:]):
                 row += [""] * (right - len(row))
                 row[left - 1 : right] = [value] * (right - left + 1)
 
-    def _count(self, cells: int) -> None:
-        self._cells += cells
-        if self._cells > MAX_SHEET_CELLS:
-            raise self._past(f"{MAX_SHEET_CELLS:,} cells")
-
-    def _past(self, limit: str) -> InputError:
-        return InputError(f"{self._table.source} is past the limit of {limit}. Save it as CSV.")
+    def _count(self, cells: int, task: str) -> None:
+        """A small file may place its cells far apart, and the empty ones between are work too."""
+        self._cells[task] += cells
+        if self._cells[task] > MAX_SHEET_CELLS:
+            raise _past(self._table.source, f"{MAX_SHEET_CELLS:,} cells")
 
 
 def _shown(value: object, number_format: str) -> str:

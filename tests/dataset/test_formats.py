@@ -1,0 +1,212 @@
+"""Every format gives the same table, wherever a file is read."""
+
+import datetime
+import sys
+import zipfile
+from unittest import mock
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from tests.conftest import write
+from vspace.dataset import xlsx_reader
+from vspace.dataset.formats import read_cells
+
+NAMES = ["tea type", "temp", "milk", "class"]
+ROWS = [
+    ["earl grey", 80.5, "none", "yes"],
+    ["sencha", None, "some", "no"],
+    ["earl grey", 90.25, "some", "yes"],
+    ["sencha", 70.5, "none", "no"],
+]
+TEXTS = [["" if cell is None else str(cell) for cell in row] for row in [NAMES, *ROWS]]
+FRAME = pd.DataFrame(ROWS, columns=NAMES)
+RULE = "|:--|--:|:-:|---|\n"
+BOX = "+----+---+---+---+\n"
+C45_NAMES = """| Teas
+yes, no.  | the classes
+
+tea type: earl grey,
+          sencha.
+temp: continuous.
+milk: none, some
+"""
+
+
+def joined(separator, rows=TEXTS, left="", right=""):
+    return "".join(left + separator.join(row) + right + "\n" for row in rows)
+
+
+def barred(rows):
+    return joined(" | ", rows, "| ", " |")
+
+
+def aligned(justify):
+    return joined("", [[justify(cell, 12) for cell in row] for row in TEXTS])
+
+
+def workbook(*sheets, name="d.xlsx", change=None):
+    book = openpyxl.Workbook()
+    for index, rows in enumerate(sheets):
+        sheet = book.create_sheet() if index else book.active
+        for row in rows:
+            sheet.append(row)
+    if change:
+        change(sheet)
+    book.save(name)
+    return name
+
+
+def patched(name, *changes):
+    """openpyxl cannot store the value of a formula, as a spreadsheet program does."""
+    with zipfile.ZipFile(name) as old, zipfile.ZipFile("patched.xlsx", "w") as new:
+        for member in old.namelist():
+            data = old.read(member).replace(b"<v />", b"<v></v>").replace(b"<v/>", b"<v></v>")
+            for before, after in changes:
+                data = data.replace(before.encode(), after.encode())
+            new.writestr(member, data)
+    return "patched.xlsx"
+
+
+def c45(rows=TEXTS[1:], names=C45_NAMES):
+    write("d.names", names)
+    return write("d.data", joined(", ", [[cell or "?" for cell in row] for row in rows], right="."))
+
+
+MARKDOWN = barred(TEXTS[:1]) + RULE + barred(TEXTS[1:])
+FILLED = [[cell or "?" for cell in row] for row in TEXTS]
+TEXT_FILES = {
+    "markdown": MARKDOWN,
+    "markdown in prose": f"# Teas\n\nOne, or two | three.\n\n{MARKDOWN}\nThat is all, really.\n",
+    "markdown twice": MARKDOWN + "\n| a | b |\n|-|-|\n| c | d |\n",
+    "markdown with emphasis": MARKDOWN.replace("yes", "**yes**").replace("temp", "`temp`"),
+    "markdown with gaps": MARKDOWN.replace("\n", "\n\n"),
+    "markdown with no outer bars": joined("|", TEXTS[:1]) + "-|-|-|-\n" + joined("|", TEXTS[1:]),
+    "bars with no rule": barred(TEXTS),
+    "a database's box": BOX + barred(TEXTS[:1]) + BOX + barred(TEXTS[1:]) + BOX + "4 rows in set",
+    "aligned left": aligned(str.ljust),
+    "aligned right": aligned(str.rjust),
+    "aligned under a title": "The teas that I tried last week\n" + aligned(str.ljust),
+    "aligned with a rule": aligned(str.ljust).replace("\n", "\n--------  ----  ----  ---\n", 1),
+    "aligned with decimal commas": aligned(str.ljust).replace(".", ","),
+    "aligned by tabs": joined("\t", FILLED).replace("sencha", "sencha\t"),
+    "two blanks": joined("  ", FILLED),
+    "one blank and quotes": joined(" ", [[f'"{row[0]}"', *row[1:]] for row in FILLED]),
+    "printed by pandas": FRAME.to_string(),
+    "printed by pandas with no index": FRAME.to_string(index=False),
+    "in a fence": f"```csv\n{joined(',')}```\n",
+    "with a total": joined(",") + "Total,241.25,,\nSource: my kitchen,,,\n",
+    "with units": joined(",", [TEXTS[0], ["", "°C", "", ""], *TEXTS[1:]]),
+    "with remarks": joined(",", TEXTS[:1], right=",Notes") + joined(",", TEXTS[1:], right=",ok"),
+}
+FILES = {name: lambda text=text: write("d.txt", text) for name, text in TEXT_FILES.items()} | {
+    "xlsx": lambda: workbook([NAMES, *ROWS]),
+    "xlsx off the corner": lambda: workbook([["Teas"], [], *([None, *r] for r in [NAMES, *ROWS])]),
+    "xlsx behind a cover": lambda: workbook([["About"], ["My teas"]], [NAMES, *ROWS]),
+    "xlsx with a side note": lambda: workbook([NAMES, [*ROWS[0], None, "check"], *ROWS[1:]]),
+    "c4.5": c45,
+    "c4.5 by its names": lambda: c45().replace(".data", ".names"),
+    "c5.0": lambda: c45(names=C45_NAMES.replace("yes, no", "class") + "class: yes, no."),
+}
+
+
+def table(vspace, name):
+    read = vspace("convert --format json -t", name).json
+    return [[attribute[0] for attribute in read["attributes"]], *read["rows"]]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_reads_like_the_clean_file(vspace, name):
+    assert table(vspace, FILES[name]()) == [NAMES, *ROWS]
+
+
+@pytest.mark.parametrize("name", ["markdown", "aligned left", "xlsx", "c4.5", "with remarks"])
+def test_as_test_set_pool_and_more_training(vspace, name):
+    clean, other = write("clean.csv", joined(",")), FILES[name]()
+    write("first.csv", joined(",", TEXTS[:3]))
+    assert vspace("train -t first.csv -d m.json").code == 0
+    for command in ("train -t clean.csv -o -T", "classify -l m.json -T", "train -v -l m.json -t"):
+        assert vspace(command, other).lines == vspace(command, clean).lines
+
+
+@pytest.mark.parametrize("name", ["markdown", "aligned left", "xlsx", "csv"])
+def test_cells_stay_as_typed(name):
+    rows = [["id", "name"], ["007", "Ann Lee"], ["1e3", "?"], ["3.10", "NA"], ["7", ""]]
+    path = {
+        "markdown": lambda: write("r.md", barred(rows[:1]) + "|-|-|\n" + barred(rows[1:])),
+        "aligned left": lambda: write("r.txt", "".join(f"{a:8}{b}\n" for a, b in rows)),
+        "xlsx": lambda: workbook(rows),
+        "csv": lambda: write("r.csv", "Class list\n" + joined(";", rows)),
+    }[name]()
+    assert read_cells(path)[:2] == (rows[0], rows[1:])
+
+
+def test_signs_in_markdown_are_values(vspace):
+    write("d.md", "| a | b |\n|---|---|\n| - | - |\n| + | - |\n| x\\|y | + |\n")
+    assert table(vspace, "d.md")[1:] == [["-", "-"], ["+", "-"], ["x|y", "+"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [(MARKDOWN + "| sencha | 1.5 | no |\n", 7), ("a b c\nx y yes\nx z w no\nw y no\n", 3)],
+)
+def test_a_row_of_another_width_is_refused(vspace, text, line):
+    assert vspace("train -t", write("d.txt", text)).refused(f"line {line}", "cells")
+
+
+def test_a_sheet_gives_what_it_shows(vspace):
+    def change(sheet):
+        sheet["A2"].number_format = "000"
+        sheet.merge_cells("B2:B3")
+
+    day = datetime.datetime(2020, 1, 2)
+    rows = [list("abcde"), [7, "x", day, 0.1 + 0.2, True], [1, None, "#N/A", 2.0, False]]
+    assert read_cells(workbook(rows, change=change)).rows == [
+        ["007", "x", "2020-01-02", "0.3", "TRUE"],
+        ["1", "x", "", "2", "FALSE"],
+    ]
+
+
+def test_a_formula_gives_its_value_or_an_error(vspace):
+    workbook([["size", "liked"], ["big", "=1-1"], ["small", 1]])
+    assert vspace("train -t d.xlsx").refused("row 2", "B2", "formula")
+    zero, calculated = ("<v></v>", "<v>0</v>"), (' fullCalcOnLoad="1"', "")
+    assert vspace("train -t", patched("d.xlsx", zero)).refused("B2", "formula")
+    assert table(vspace, patched("d.xlsx", zero, calculated))[1] == ["big", "0"]
+    empty_text = '<c r="B2"', '<c r="B2" t="str"'
+    assert read_cells(patched("d.xlsx", empty_text)).rows[0] == ["big", ""]
+
+
+def test_workbooks_that_are_refused(vspace):
+    assert vspace("train -t", workbook([NAMES, ["a", "#REF!", "b", "no"]])).refused("B2", "#REF!")
+    assert vspace("train -t", write("text.xlsx", joined(","))).refused("name it .csv")
+    assert vspace("train -t", workbook([])).refused("empty")
+    assert vspace("train -t none.xlsx").refused("cannot read")
+    with mock.patch.dict(sys.modules, {"openpyxl.reader.excel": None}):
+        assert vspace("train -t d.xlsx").refused("openpyxl", "'xlsx'")
+
+
+def test_a_workbook_is_bounded(vspace):
+    workbook([NAMES, *ROWS])
+    with mock.patch.object(xlsx_reader, "MAX_UNZIPPED", 5000):
+        assert vspace("train -t d.xlsx").refused("5,000 bytes")
+    with mock.patch.object(xlsx_reader, "MAX_SHEET_CELLS", 1000):
+        far_row = '<row r="5"', '<row r="999999999999"'
+        assert vspace("train -t", patched("d.xlsx", far_row)).refused("1,000 cells")
+        merged = '</sheetData><mergeCells><mergeCell ref="A2:XFD999999"/></mergeCells>'
+        assert vspace("train -t", patched("d.xlsx", ("</sheetData>", merged))).refused("cells")
+
+
+def test_c45_holds_rows_to_their_names(vspace):
+    assert vspace("train -t", c45([["mate", "1", "none", "no"]])).refused("line 1", "'mate'")
+    assert vspace("train -t", c45([["sencha", "no"]])).refused("2 values", "declares 4")
+    assert vspace("train -t", c45(names=C45_NAMES + ". sugar.")).refused("d.names, line 8")
+    ignoring = c45(names=C45_NAMES.replace("continuous", "ignore"))
+    assert table(vspace, ignoring)[0] == ["tea type", "milk", "class"]
+
+
+def test_names_that_are_prose_leave_the_data_as_csv(vspace):
+    write("d.names", "1. Title: Teas\n\n2. Sources:\n   (a) Creator: nobody, really.\n")
+    done = vspace("convert --format json -t", write("d.data", joined(",", TEXTS[1:])))
+    assert done.json["rows"] == ROWS and "did not use d.names" in done.err
