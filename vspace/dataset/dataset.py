@@ -1,14 +1,21 @@
 """A table with a class attribute, and the examples of a concept in it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import compress, repeat
+from typing import Any, TypeVar, cast
 
+from vspace._util.bitsets import below, bitset_of
 from vspace._util.errors import InputError
 from vspace._util.prose import cited, series
 from vspace.core.attributes import Attribute, Instance, Value
 from vspace.core.examples import Example, Examples, checked
 from vspace.dataset.schema import Schema
 from vspace.dataset.table import Column, Table
+
+T = TypeVar("T")
+_MANY_CLASSES = 25
 
 
 class Dataset:
@@ -20,6 +27,7 @@ class Dataset:
         self.features = [column for column in table.columns if column is not label]
         self.positive = positive
         """The class value of the concept, or None where each class is a concept of its own."""
+        self._indexes: dict[Any, Any] = {}
 
     @staticmethod
     def from_examples(
@@ -67,10 +75,28 @@ class Dataset:
     def examples(self, positive: str | None = None) -> Examples:
         """The rows that have a class, as examples of one class value against all others."""
         if positive is not None:
-            return _Examples(self, str(self.class_attribute.read(positive)))
+            is_one_of_many = (
+                self.positive is None and len(self.class_attribute.values) >= _MANY_CLASSES
+            )
+            kind = _OneOfMany if is_one_of_many else _Examples
+            return kind(self, str(self.class_attribute.read(positive)))
         if self.positive is None:
             raise one_concept_error(self.class_attribute)
         return _Examples(self, self.positive)
+
+    @cached_property
+    def rows_by_class(self) -> dict[Value, list[int]]:
+        """The places of each class value's rows. Those with no class are under None."""
+        rows = defaultdict(list)
+        for row, label in enumerate(self.labels()):
+            rows[label].append(row)
+        return rows
+
+    def indexed(self, index: Callable[[Iterable[Instance]], T]) -> T:
+        """An index of the instances, made once for all the classes."""
+        if index not in self._indexes:
+            self._indexes[index] = index(self.instances())
+        return cast(T, self._indexes[index])
 
     def to_arff(self) -> str:
         from vspace.dataset.arff_writer import arff_lines
@@ -148,3 +174,16 @@ class _Examples(Examples):
         label = self._data.label
         wanted = [v is not None and (v == self._positive) == positive for v in label.values]
         return map(wanted.__getitem__, label.codes)
+
+
+class _OneOfMany(_Examples):
+    """Where classes are many, none may cost a pass over the rows."""
+
+    def positives(self) -> Iterator[Instance]:
+        rows = self._data.rows_by_class[self._positive]
+        return zip(*(column.take(rows) for column in self._data.features), strict=True)
+
+    def indexed(self, index: Callable[[Iterable[Instance]], T]) -> tuple[T, int]:
+        data, rows = self._data, self._data.rows_by_class
+        not_negative = bitset_of([*rows[self._positive], *rows[None]], len(data))
+        return data.indexed(index), below(len(data)) ^ not_negative
