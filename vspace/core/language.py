@@ -109,8 +109,8 @@ class Language(Protocol[H]):
         """Why `h` does not cover `x`."""
         return f"{self.describe(h)} does not hold of {instance_text(x)}"
 
-    def explain_verdict(self, verdict: str) -> str | None:
-        """The reason for a verdict, if it is the same for every instance."""
+    def explain_verdict(self, verdict: str, x: Instance) -> str | None:
+        """The reason for a verdict on `x`, if the language alone gives it."""
         return None
 
     def ranges(self, h: H) -> Sequence[tuple[float, float]] | None:

@@ -197,9 +197,14 @@ class Sets(Language[Hypothesis]):
             return self.binary.describe(part)
         name, allowed = printable(self.attributes[i].name), self._allowed(i, part)
         if len(allowed) > max(2, len(part)):
-            others = (quote(v) for v in self.attributes[i].values if v not in allowed)
-            return f"{name} is not {series(others, 'or', most=None)}"
-        return f"{name}={series(map(quote, allowed), 'or', most=None)}"
+            others = [quote(v) for v in self.attributes[i].values if v not in allowed]
+            return (
+                f"{name} not in {{{', '.join(others)}}}"
+                if others[1:]
+                else f"{name} is not {others[0]}"
+            )
+        listed = ", ".join(map(quote, allowed))
+        return f"{name} in {{{listed}}}" if allowed[1:] else f"{name}={listed}"
 
     def explain_miss(self, h: Hypothesis, x: Instance) -> str:
         if h is None:

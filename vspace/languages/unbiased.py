@@ -158,7 +158,9 @@ class Unbiased(Language[Concept]):
             return "it covers nothing"
         return f"{_group(x)} is {'listed as an exception' if h.all_but else 'not in its list'}"
 
-    def explain_verdict(self, verdict: str) -> str | None:
+    def explain_verdict(self, verdict: str, x: Instance) -> str | None:
+        if verdict == "undecided" and None in x:
+            return "it has a missing value and is no training example, so nothing decides it"
         return {
             "positive": "it is a positive example, and without a bias nothing else is certain",
             "negative": "it is a negative example, and without a bias nothing else is certain",

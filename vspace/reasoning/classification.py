@@ -40,7 +40,7 @@ def _reason(space: Space[H], x: Instance, verdict: Verdict) -> str:
     language = space.language
     if verdict == "collapsed":
         return "no hypothesis fits the training data, so there is no prediction"
-    if reason := language.explain_verdict(verdict):
+    if reason := language.explain_verdict(verdict, x):
         return reason
     if verdict == "positive":
         return f"it satisfies S, and so every surviving hypothesis: {language.describe(space.S[0])}"

@@ -6,6 +6,7 @@ from statistics import median_low
 from typing import Any, NamedTuple
 
 from vspace._util.errors import InputError
+from vspace._util.limits import check_time, in_time
 from vspace.core.examples import Example
 from vspace.core.space import Space
 from vspace.reasoning.queries import best_query
@@ -40,18 +41,19 @@ def simulate(
             "vspace why names the rows to drop."
         )
     rng, curves = random.Random(seed), LearningCurves([], [])
-    for _ in range(trials):
-        rng.shuffle(pool)
-        first = next((i for i, example in enumerate(pool) if example.positive), 0)
-        order = [*pool[first : first + 1], *pool[:first], *pool[first + 1 :]]
-        curves.chosen.append(_chosen_curve(start, order))
-        curves.random.append(_given_curve(start, order, final.size))
+    with start.limits.deadline("The simulation", "use fewer `trials`").imposed():
+        for _ in in_time(range(trials)):
+            rng.shuffle(pool)
+            first = next((i for i, example in enumerate(pool) if example.positive), 0)
+            order = [*pool[first : first + 1], *pool[:first], *pool[first + 1 :]]
+            curves.chosen.append(_chosen_curve(start, order))
+            curves.random.append(_given_curve(start, order, final.size))
     return curves
 
 
 def _given_curve(space: Space[Any], examples: Sequence[Example], final: float) -> list[float]:
     sizes = [space.size]
-    for example in examples:
+    for example in in_time(examples):
         if sizes[-1] == final:
             break
         if space.verdict(example.instance) == "undecided":
@@ -65,6 +67,7 @@ def _chosen_curve(space: Space[Any], examples: Sequence[Example]) -> list[float]
     labels = {example.instance: example.positive for example in examples}
     x = examples[0].instance if examples else None
     while x is not None:
+        check_time()
         space = space.after([Example(x, labels[x])])
         sizes.append(space.size)
         del labels[x]

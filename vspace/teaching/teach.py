@@ -84,10 +84,9 @@ def _no_lesson(space: Space[H], h: H, certain: bool) -> str:
     start = f"{verdict} to {language.brief(h)}"
     if any(a.kind == "real" for a in language.attributes) or (h in space.S and space.is_infinite):
         return f"{start}: infinitely many hypotheses survive. Make the numbers `nominal`."
-    return (
-        f"{start}: whichever complete instances are shown, another hypothesis survives, "
-        f"such as {language.brief(next(_rivals(space, h)))}."
-    )
+    shown = "whichever complete instances are shown" if certain else "with all that were tried"
+    rival = language.brief(next(_rivals(space, h)))
+    return f"{start}: {shown}, another hypothesis survives, such as {rival}."
 
 
 def _values(language: Language[H], h: H) -> list[Sequence[Value]]:
