@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple
 
-from vspace._util.bitsets import positions
-from vspace._util.limits import DEFAULT_LIMITS, Limits, Progress
+from vspace._util.bitsets import below, lowest, positions
+from vspace._util.limits import DEFAULT_LIMITS, Limits, Progress, in_time
 from vspace._util.prose import plural
 from vspace.core.candidate_elimination import generalized
 from vspace.core.examples import Example, checked
 from vspace.core.language import H, Language
 from vspace.core.space import Space
-from vspace.reasoning.search import Search
+from vspace.reasoning.search import Search, patience
 
 
 class Diagnosis(NamedTuple, Generic[H]):
@@ -36,8 +36,9 @@ def why(
     if S := start.after(rows).S:
         return Diagnosis((), (), True, S)
     deadline = limits.deadline("The search")
-    conflict = _minimal_conflict(language, rows, limits)
     search = Search.of(language, rows, limits)
+    with patience(limits, "Finding the rows in conflict").imposed():
+        conflict = _minimal_conflict(language, rows, search, limits)
     positives = search.positive.bit_count()
 
     def stop(gain: int) -> bool:
@@ -53,9 +54,9 @@ def why(
 
 
 def _minimal_conflict(
-    language: Language[H], rows: Sequence[Example], limits: Limits
+    language: Language[H], rows: Sequence[Example], search: Search[H], limits: Limits
 ) -> tuple[Example, ...]:
-    end, suspects = _up_to_collapse(language, rows, limits)
+    end, suspects = _up_to_collapse(language, rows, search, limits)
     last = rows[end]
     for row in rows[:end]:
         if row.instance == last.instance and row.positive != last.positive:
@@ -64,7 +65,7 @@ def _minimal_conflict(
     # Without the collapsing row all is well, so it stays. Drop the others in ever smaller runs.
     run = len(suspects)
     while run:
-        for first in reversed(range(0, len(suspects), run)):
+        for first in in_time(reversed(range(0, len(suspects), run))):
             fewer = suspects[:first] + suspects[first + run :]
             if not start.after([*(rows[k] for k in fewer), last]).S:
                 suspects = fewer
@@ -73,24 +74,21 @@ def _minimal_conflict(
 
 
 def _up_to_collapse(
-    language: Language[H], rows: Sequence[Example], limits: Limits
+    language: Language[H], rows: Sequence[Example], search: Search[H], limits: Limits
 ) -> tuple[int, list[int]]:
     """The index of the row that empties S, and those of the earlier rows that shaped S."""
     S: Sequence[H] = [language.bottom]
-    negatives: list[int] = []
     suspects: set[int] = set()
-    for index, (x, positive, *_) in enumerate(rows):
+    for index, (x, positive, *_) in in_time(enumerate(rows)):
         if not positive:
-            negatives.append(index)
+            killers = [index if language.covers(s, x) else None for s in S]
         elif all(language.covers(s, x) for s in S):
             continue
         else:
             S = limits.held("S", generalized(language, S, x))
             suspects.add(index)
-        against = negatives if positive else [index]
-        killers = [
-            next((k for k in against if language.covers(s, rows[k].instance)), None) for s in S
-        ]
+            covered = (search.rows(s) & search.negative & below(index) for s in in_time(S))
+            killers = [lowest(negatives) if negatives else None for negatives in covered]
         suspects.update(k for k in killers if k is not None)
         S = [s for s, killer in zip(S, killers, strict=True) if killer is None]
         if not S:

@@ -53,7 +53,7 @@ def pruned_rules(
 class _Learner:
     def __init__(self, search: Search[Any], classes: Mapping[str, int], deadline: Deadline) -> None:
         self._search, self._classes, self._deadline = search, classes, deadline
-        self._conditions = search.conditions(deadline)
+        self._conditions = search.conditions()
         self._all = sum(classes.values())
         self._size = self._all.bit_count()
 

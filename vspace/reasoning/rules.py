@@ -7,6 +7,7 @@ from itertools import chain, count
 from typing import Generic, NamedTuple
 
 from vspace._util.bitsets import bitset_of, lowest, positions
+from vspace._util.errors import LimitError
 from vspace._util.limits import DEFAULT_LIMITS, Deadline, Limits, Progress
 from vspace._util.prose import plural
 from vspace.core.examples import Example, checked
@@ -44,29 +45,42 @@ def learn_rules(
     """Take the rule that covers the most positives still uncovered, and repeat."""
     rows, deadline = list(checked(language.attributes, examples)), limits.deadline("The search")
     search = Search.of(language, rows, limits)
-    wanted, covers = search.positive, dict[H, Sequence[int]]()
-    steps = min(_STEPS_PER_RULE, _WORK_PER_RULE // (len(rows) * len(language.attributes) + 1))
-    searching = True
-    while wanted and not deadline.passed():
-        if progress:
-            progress(f"{plural(len(covers), 'rule')}, {plural(wanted.bit_count(), 'row')} to go")
-        found = _widest_pure(search, wanted, steps, deadline) if searching else []
-        searching = bool(found)
-        seed = lowest(wanted)
-        if found := found or _pure_around(search, seed):
-            rule = search.widest_above(found[0], wanted)
-            covered = search.rows(rule)
-            covers[rule] = array("I", positions(covered))  # There may be as many rules as rows.
-            wanted &= ~covered
-        else:
-            wanted ^= 1 << seed
+    covers: dict[H, Sequence[int]] = {}
+    complete = True
+    try:
+        with deadline.imposed():
+            for rule in _covering(search, deadline, progress):
+                # Not a bit set, as there may be as many rules as rows.
+                covers[rule] = array("I", positions(search.rows(rule)))
+    except LimitError:
+        if not deadline.passed():
+            raise
+        complete = False
     kept = sorted(_needed(covers), key=lambda h: (-len(covers[h]), covers[h][0]))
     covered = bitset_of(chain.from_iterable(covers[h] for h in kept), len(rows))
     return RuleSet(
         tuple(Rule(h, len(covers[h])) for h in kept),
         tuple(rows[k] for k in positions(search.positive & ~covered)),
-        complete=not wanted,
+        complete,
     )
+
+
+def _covering(search: Search[H], deadline: Deadline, progress: Progress | None) -> Iterator[H]:
+    size = len(search.instances) * len(search.language.attributes)
+    steps = min(_STEPS_PER_RULE, _WORK_PER_RULE // (size + 1))
+    wanted, searching = search.positive, True
+    while wanted:
+        deadline.check()
+        if progress:
+            progress(f"{plural(wanted.bit_count(), 'row')} to go")
+        found = _widest_pure(search, wanted, steps, deadline) if searching else []
+        searching = bool(found)
+        seed = lowest(wanted)
+        if found := found or _pure_around(search, seed):
+            yield (rule := search.widest_above(found[0], wanted))
+            wanted &= ~search.rows(rule)
+        else:
+            wanted ^= 1 << seed
 
 
 def _widest_pure(search: Search[H], wanted: int, steps: int, deadline: Deadline) -> Sequence[H]:

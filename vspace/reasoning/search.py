@@ -36,13 +36,18 @@ class Condition(NamedTuple, Generic[H]):
     rows: int
 
 
+def patience(limits: Limits, work: str) -> Deadline:
+    """The time for a first answer, which gets a second however short the limit is."""
+    return limits._replace(max_seconds=max(1, limits.max_seconds)).deadline(work)
+
+
 class Search(Generic[H]):
     def __init__(self, language: Language[H], examples: Sequence[Example], limits: Limits) -> None:
         self.language = language
         self.instances = [example.instance for example in examples]
         self.positive = bitset(example.positive for example in examples)
         self.negative = bitset(not example.positive for example in examples)
-        self._limits = limits
+        self._limits, self._patience = limits, patience(limits, "The search")
 
     @staticmethod
     def of(language: Language[H], examples: Sequence[Example], limits: Limits) -> "Search[H]":
@@ -71,6 +76,8 @@ class Search(Generic[H]):
             if (gain := (rows & wanted).bit_count() - errors) > best.gain:
                 best = Fit(s, gain, False)
             for k in positions(wanted & ~rows):
+                if self._patience.passed():
+                    return best
                 new = [h for h in self.language.generalize(s, self.instances[k]) if h not in seen]
                 seen.update(new)
                 stack += new
@@ -82,7 +89,7 @@ class Search(Generic[H]):
         G = Space.of(self.language, [s], negatives, self._limits).G
         return max(G, key=lambda g: (self.rows(g) & wanted).bit_count())
 
-    def conditions(self, deadline: Deadline) -> list[Condition[H]]:
+    def conditions(self) -> list[Condition[H]]:
         """Those just below the top, and those that ask for one nominal value."""
         language, found = self.language, list[H]()
         for x in self.instances[:: len(self.instances) // _SAMPLE + 1]:
@@ -91,7 +98,7 @@ class Search(Generic[H]):
             for value in attribute.values:
                 x = tuple(value if j == i else None for j in range(len(language.attributes)))
                 found += language.generalize(language.bottom, x)
-        in_time = takewhile(lambda _: not deadline.passed(), dict.fromkeys(found))
+        in_time = takewhile(lambda _: not self._patience.passed(), dict.fromkeys(found))
         return [Condition(h, rows) for h in in_time if (rows := self.rows(h)).bit_count() > 1]
 
     def nearby(self, condition: Condition[H]) -> list[Condition[H]]:

@@ -9,7 +9,7 @@ from operator import and_, itemgetter
 from typing import Any
 
 from vspace._util.bitsets import positions
-from vspace._util.limits import Deadline, Limits
+from vspace._util.limits import Limits
 from vspace.core.examples import Example
 from vspace.languages.conjunctions.constraints import (
     LOWER,
@@ -50,11 +50,11 @@ class ConjunctionSearch(Search[Hypothesis]):
 
     @cached_property
     def _coarse(self) -> list[Test]:
-        return [t for i in self._attributes for t in self._tests(i, _COARSE, 0)[0]]
+        return [t for i in self._attributes_in_time() for t in self._tests(i, _COARSE, 0)[0]]
 
-    @property
-    def _attributes(self) -> range:
-        return range(len(self.language.attributes))
+    def _attributes_in_time(self) -> Iterator[int]:
+        attributes = range(len(self.language.attributes))
+        return takewhile(lambda _: not self._patience.passed(), attributes)
 
     def rows(self, h: Hypothesis) -> int:
         return 0 if h is None else reduce(and_, map(self._rows_of, h), self._all)
@@ -85,12 +85,12 @@ class ConjunctionSearch(Search[Hypothesis]):
     def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[Hypothesis]:
         best, tests, complete = self._greedy(wanted, pure), self._coarse, False
         if not pure:  # Only a minimum of errors is ever claimed, so only it needs every test.
-            most = max(_COARSE, _MAX_BITS // (2 * len(self.instances) * len(self._attributes)))
-            found = [self._tests(i, most, best.gain) for i in self._attributes]
+            most = max(_COARSE, _MAX_BITS // (2 * len(self.instances) * len(self.language.attributes)))
+            found = [self._tests(i, most, best.gain) for i in self._attributes_in_time()]
             tests, complete = [t for some, _ in found for t in some], all(c for _, c in found)
         stack: list[tuple[Conjunction, int, list[Test]]] = [((), wanted | self.negative, tests)]
         while stack:
-            if stop(best.gain):
+            if stop(best.gain) or self._patience.passed():
                 return best
             h, rows, tests = stack.pop()
             good, bad = rows & wanted, rows & self.negative
@@ -111,7 +111,7 @@ class ConjunctionSearch(Search[Hypothesis]):
         while good:
             best = _better(best, h, good, bad, pure)
             tests = [test for test in tests if bad & ~test[1] and good & test[1]]
-            if not tests:
+            if not tests or self._patience.passed():
                 break
             gains = list(_information_gains(tests, good, bad))
             c, admitted = tests[gains.index(max(gains))]
@@ -136,9 +136,8 @@ class ConjunctionSearch(Search[Hypothesis]):
             c = wider
         return c
 
-    def conditions(self, deadline: Deadline) -> list[Condition[Hypothesis]]:
-        attributes = takewhile(lambda _: not deadline.passed(), self._attributes)
-        return [condition for i in attributes for condition in self._conditions_on(i)]
+    def conditions(self) -> list[Condition[Hypothesis]]:
+        return [c for i in self._attributes_in_time() for c in self._conditions_on(i)]
 
     def _conditions_on(self, i: int) -> list[Condition[Hypothesis]]:
         values = [x[i] for x in self.instances]
