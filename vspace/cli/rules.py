@@ -95,6 +95,10 @@ def _pruned(model: RuleModel, data: Dataset) -> Shown:
     if data.table.weights:
         output.note("rules count each row once. The weights count only in an evaluation.")
     model.learn_pruned(data)
+    if model.complete and len(model.rules) == 1 and model.rules[0].errors:
+        output.note(
+            "the rows are too few or too noisy for any rule. Without --prune, rules fit them all."
+        )
     rules = [
         {
             "hypothesis": model.language.to_json(rule.hypothesis),

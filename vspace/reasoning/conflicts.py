@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple
 
-from vspace._util.bitsets import below, lowest, positions
+from vspace._util.bitsets import positions
 from vspace._util.limits import DEFAULT_LIMITS, Limits, Progress, in_time
 from vspace._util.prose import plural
 from vspace.core.candidate_elimination import generalized
@@ -36,9 +36,9 @@ def why(
     if S := start.after(rows).S:
         return Diagnosis((), (), True, S)
     deadline = limits.deadline("The search")
-    search = Search.of(language, rows, limits)
     with patience(limits, "Finding the rows in conflict").imposed():
-        conflict = _minimal_conflict(language, rows, search, limits)
+        conflict = _minimal_conflict(language, rows, limits)
+    search = Search.of(language, rows, limits)
     positives = search.positive.bit_count()
 
     def stop(gain: int) -> bool:
@@ -54,14 +54,15 @@ def why(
 
 
 def _minimal_conflict(
-    language: Language[H], rows: Sequence[Example], search: Search[H], limits: Limits
+    language: Language[H], rows: Sequence[Example], limits: Limits
 ) -> tuple[Example, ...]:
-    end, suspects = _up_to_collapse(language, rows, search, limits)
+    start = Space.whole(language, limits)
+    end = _collapsing_row(start, rows)
     last = rows[end]
     for row in rows[:end]:
         if row.instance == last.instance and row.positive != last.positive:
             return row, last
-    start = Space.whole(language, limits)
+    suspects = _shaping_rows(language, rows[: end + 1], limits)
     # Without the collapsing row all is well, so it stays. Drop the others in ever smaller runs.
     run = len(suspects)
     while run:
@@ -73,24 +74,38 @@ def _minimal_conflict(
     return *(rows[k] for k in suspects), last
 
 
-def _up_to_collapse(
-    language: Language[H], rows: Sequence[Example], search: Search[H], limits: Limits
-) -> tuple[int, list[int]]:
-    """The index of the row that empties S, and those of the earlier rows that shaped S."""
+def _collapsing_row(space: Space[H], rows: Sequence[Example]) -> int:
+    """The index of the row that empties S: learn ever longer runs of rows, then ever shorter."""
+    learned, run = 0, 1
+    while (further := space.after(rows[learned : learned + run])).S:
+        space, learned, run = further, learned + run, 2 * run
+    while run := run // 2:
+        if (further := space.after(rows[learned : learned + run])).S:
+            space, learned = further, learned + run
+    return learned
+
+
+def _shaping_rows(language: Language[H], rows: Sequence[Example], limits: Limits) -> list[int]:
+    """The indexes of the rows that shaped S, before the last row emptied it."""
     S: Sequence[H] = [language.bottom]
+    negatives: list[int] = []
     suspects: set[int] = set()
+    last = len(rows) - 1
     for index, (x, positive, *_) in in_time(enumerate(rows)):
         if not positive:
-            killers = [index if language.covers(s, x) else None for s in S]
+            negatives.append(index)
         elif all(language.covers(s, x) for s in S):
             continue
         else:
             S = limits.held("S", generalized(language, S, x))
             suspects.add(index)
-            covered = (search.rows(s) & search.negative & below(index) for s in in_time(S))
-            killers = [lowest(negatives) if negatives else None for negatives in covered]
+        if len(S) == 1 and index < last:
+            continue  # An only member covers no negative, or S would be empty already.
+        against = negatives if positive else [index]
+        killers = [
+            next((k for k in against if language.covers(s, rows[k].instance)), None)
+            for s in in_time(S)
+        ]
         suspects.update(k for k in killers if k is not None)
         S = [s for s, killer in zip(S, killers, strict=True) if killer is None]
-        if not S:
-            return index, sorted(suspects - {index})
-    raise AssertionError("the space collapses")
+    return sorted(suspects - {last})

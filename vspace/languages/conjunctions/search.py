@@ -85,7 +85,9 @@ class ConjunctionSearch(Search[Hypothesis]):
     def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[Hypothesis]:
         best, tests, complete = self._greedy(wanted, pure), self._coarse, False
         if not pure:  # Only a minimum of errors is ever claimed, so only it needs every test.
-            most = max(_COARSE, _MAX_BITS // (2 * len(self.instances) * len(self.language.attributes)))
+            most = max(
+                _COARSE, _MAX_BITS // (2 * len(self.instances) * len(self.language.attributes))
+            )
             found = [self._tests(i, most, best.gain) for i in self._attributes_in_time()]
             tests, complete = [t for some, _ in found for t in some], all(c for _, c in found)
         stack: list[tuple[Conjunction, int, list[Test]]] = [((), wanted | self.negative, tests)]
