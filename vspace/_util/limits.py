@@ -119,6 +119,16 @@ class Limits(NamedTuple):
     def deadline(self, work: str, cheaper: str = _FEWER_ATTRIBUTES) -> Deadline:
         return Deadline(self.max_seconds, work, cheaper).or_sooner()
 
+    def timed(self, work: str, items: Iterator[T]) -> Iterator[T]:
+        """The items, all made under one stopwatch. What the caller does with them is not timed."""
+        stopwatch = self.stopwatch(work, WITHOUT_G)
+        while True:
+            with stopwatch:
+                made = list(islice(items, 1))
+            if not made:
+                return
+            yield made[0]
+
     def stopwatch(self, work: str, cheaper: str = _FEWER_ATTRIBUTES) -> Stopwatch:
         return Stopwatch(self.max_seconds, work, cheaper)
 
