@@ -1,78 +1,227 @@
-"""The step-through page, in headless Chromium."""
+"""The step-through page, in real Chromium."""
 
-import html
-import json
-import os
+import cProfile
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.conftest import write
+from tests.conftest import weka_sample, write
+from tests.views.conftest import SIZES, step, texts
 from tests.views.test_views import awkward_file
 
-# Drives the page in a frame as wide as a phone, and writes down what it shows after each action.
-DRIVER = """<!DOCTYPE html><pre id="log"></pre>
-<iframe width="360" height="700" src="x.html"></iframe>
-<script>
-document.querySelector("iframe").onload = ({ target: { contentDocument: page } }) => {
-  const text = (selector) => [...page.querySelectorAll(selector)].map((e) => e.textContent);
-  const log = %s.map((action) => {
-    if (page.getElementById(action)) page.getElementById(action).click();
-    else page.body.dispatchEvent(new KeyboardEvent("keydown", { key: action, bubbles: true }));
-    return {
-      position: text("#position")[0], row: text("dd"), names: text("dt"), size: text("#size")[0],
-      added: text("#G .new"), gone: text("#G .gone"), drawn: text("svg .node.specific text")[0],
-      narration: text("#narration")[0], message: text("#message")[0],
-      overflows: page.documentElement.scrollWidth > 360,
-      background: getComputedStyle(page.body).backgroundColor,
-    };
-  });
-  document.getElementById("log").textContent = JSON.stringify(log);
-};
-</script>"""
+MEASURE = """() => {
+  const shown = (css) => [...document.querySelectorAll(css)].filter((e) => e.checkVisibility());
+  const scale = ({ a, b } = { a: 1, b: 0 }) => Math.hypot(a, b);
+  const size = (e) => parseFloat(getComputedStyle(e).fontSize) * scale(e.getScreenCTM?.());
+  const overflows = (e) => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight;
+  const within = (inner, outer) => {
+    const [a, b] = [inner.getBoundingClientRect(), outer.getBoundingClientRect()];
+    return a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
+  };
+  const frame = document.getElementById("picture");
+  return {
+    smallest: Math.min(...shown("svg text, p, li, dt, dd, code, button, select, span").map(size)),
+    overflowing: shown("html, #picture, #side, #values").filter(overflows).map((e) => e.id),
+    width: document.documentElement.scrollWidth,
+    spilling: shown(".node rect + text").filter((e) => !within(e, e.previousSibling)).length,
+    unseen: shown(".node:has(.tag)").filter((e) => !within(e, frame)).length,
+  };
+}"""
+SCROLL = "() => document.getElementById('picture').scrollLeft"
 
 
-def drive(actions, dark=False):
-    browser = shutil.which("chromium") or shutil.which("google-chrome")
-    if not browser:
-        assert not os.environ.get("CI"), "CI may not skip the browser test"
-        pytest.skip("needs Chromium on the PATH")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-    flags += " --disable-component-update --disable-sync --user-data-dir=profile"
-    flags += (
-        f" --allow-file-access-from-files --blink-settings=preferredColorScheme={int(not dark)}"
+def each_step(page):
+    yield page.evaluate(MEASURE)
+    while page.get_attribute("#next", "aria-disabled") == "false":
+        page.keyboard.press("ArrowRight")
+        yield page.evaluate(MEASURE)
+
+
+def test_stepping(opened):
+    page, visited = opened("-t figure.arff"), []
+    for key in ["ArrowLeft", "Space", "PageDown", "End", "ArrowRight", "PageUp", "Home"]:
+        page.keyboard.press(key)
+        visited.append((step(page), page.text_content("#size")))
+    assert visited == [(0, "65"), (1, "8"), (2, "6"), (4, "1"), (4, "1"), (3, "2"), (0, "65")]
+    page.fill("#slider", "2")
+    assert texts(page, "dd") == ["small", "red", "square"]
+    assert texts(page, "#G .new") == ["[big,?,?]", "[?,?,circle]"]
+    assert texts(page, "#G .gone") == ["[?,?,?]"]
+    assert "6 minimal specializations" in page.text_content("#narration")
+    assert page.locator("#picture .node").count() == 65
+    assert texts(page, ".node.specific text") == ["[big,red,circle]", "S"]
+    assert sorted(texts(page, ".node.just text")) == ["[?,?,?]", "[?,red,?]"]
+    page.keyboard.press("End")
+    assert "converged" in page.text_content("#message")
+
+
+def test_the_address_keeps_the_step(opened):
+    page = opened("-t figure.arff --step 1")
+    assert step(page) == 1
+    page.click("#next", click_count=2)
+    page.reload()
+    assert step(page) == 3
+    link = page.url
+    page.goto("about:blank")
+    page.go_back()
+    assert step(page) == 3
+    page.go_back()
+    assert step(page) == 2
+    other = page.context.new_page()
+    for ending, expected in {"3": 3, "0": 0, "99": 4, "x": 1}.items():
+        other.goto(link[:-1] + ending)
+        other.wait_for_selector(f"#position:text('Step {expected} of')")
+
+
+def test_space_goes_forward_and_the_focus_stays(opened):
+    page = opened("-t figure.arff --step 3")
+    page.click("#back")
+    page.keyboard.press("Space")
+    assert step(page) == 3
+    page.keyboard.press("Enter")
+    assert (step(page), page.evaluate("document.activeElement.id")) == (4, "next")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Space")  # Whoever reaches Back by keyboard means to press it.
+    assert step(page) == 3
+
+
+@pytest.mark.parametrize(
+    "data", ["lattice.arff", "enjoysport.arff", "enjoysport.arff --notation mitchell"]
+)
+def test_all_is_whole_and_legible_in_a_hall(opened, data):
+    for seen in each_step(opened("-t", data)):
+        assert seen["smallest"] >= 14
+        assert (seen["overflowing"], seen["spilling"]) == ([], 0)
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("name", ["figure", "lattice", "rectangles"])
+def test_the_boundaries_are_in_view_and_legible(opened, name, size):
+    for seen in each_step(opened(f"-t {name}.arff", size=size)):
+        assert seen["smallest"] >= {"hall": 14, "phone": 12}[size]
+        assert (seen["width"], seen["unseen"]) == (SIZES[size]["width"], 0)
+
+
+def test_a_phone_keeps_its_width_and_its_place_in_the_picture(opened):
+    assert {seen["width"] for seen in each_step(opened("-t enjoysport.arff", size="phone"))} == {
+        390
+    }
+    page = opened("-t figure.arff", size="phone")
+    slider = page.locator("#slider").bounding_box()
+    assert slider["width"] > 200 and slider["height"] >= 44
+    following = page.evaluate(SCROLL)
+    page.evaluate("document.getElementById('picture').scrollTo(50, 0)")
+    page.tap("#next")
+    assert (step(page), page.evaluate(SCROLL)) == (1, pytest.approx(50, abs=1))
+    page.tap("#zoom-follow")
+    assert page.evaluate(SCROLL) == pytest.approx(following, abs=100)
+
+
+def test_pan_and_zoom(opened):
+    page = opened("-t figure.arff")
+    before = page.evaluate(SCROLL)
+    page.mouse.move(400, 400)
+    page.mouse.down()
+    page.mouse.move(300, 400)
+    page.mouse.up()
+    assert page.evaluate(SCROLL) == before + 100
+    width = page.locator("#picture > svg").bounding_box()["width"]
+    page.click("#zoom-in")
+    page.keyboard.press("Space")
+    assert step(page) == 1
+    assert page.locator("#picture > svg").bounding_box()["width"] == pytest.approx(
+        1.25 * width, 0.01
     )
-    flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    address = Path(write("driver.html", DRIVER % json.dumps(actions))).resolve().as_uri()
-    dom = subprocess.run(
-        [browser, *flags.split(), "--dump-dom", address],
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-    return json.loads(html.unescape(re.search(r'<pre id="log">(.*?)</pre>', dom.stdout, re.S)[1]))
+    page.click("#zoom-all")
+    assert page.evaluate(MEASURE)["overflowing"] == []
 
 
-def test_stepping(vspace):
-    vspace("draw -t figure.arff -o x.html")
-    log = drive(["back", "next", "ArrowRight", "End", "next", "ArrowLeft", "back", "Home"])
-    assert [view["position"] for view in log] == [
-        f"Step {n} of 4" for n in (0, 1, 2, 4, 4, 3, 2, 0)
-    ]
-    assert [view["size"] for view in log[:4]] == ["65", "8", "6", "1"]
-    second = log[2]
-    assert (second["row"], second["drawn"]) == (["small", "red", "square"], "[big,red,circle]")
-    assert (second["added"], second["gone"]) == (["[big,?,?]", "[?,?,circle]"], ["[?,?,?]"])
-    assert "6 minimal specializations" in second["narration"] and "converged" in log[3]["message"]
-    assert not any(view["overflows"] for view in log)
-    assert not re.search(r"(src|href)=|url\(", Path("x.html").read_text())
+def test_a_long_run_leads_to_what_changes(opened, vspace):
+    data = ["--positive diaporthe-stem-canker -t", weka_sample("soybean.arff")]
+    page = opened(*data)
+    assert Path("x.html").stat().st_size < 1_500_000
+    counts = vspace("count --steps --format json", *data).json["steps"]
+    sizes = [count["version_space"] for count in counts]
+    changes = [n for n in range(1, len(sizes)) if sizes[n] != sizes[n - 1]]
+    assert (len(changes), page.text_content("#tally")) == (59, "59 changes")
+    for number in changes[:41]:
+        page.keyboard.press("Shift+ArrowRight")
+        assert (step(page), page.text_content("#size")) == (number, f"{sizes[number]:,}")
+    page.click("#next-change")
+    page.click("#back-change")
+    assert step(page) == changes[40]
+    for kind in ("new", "gone"):
+        first = page.locator(f"#G .{kind}").first
+        assert first.bounding_box()["y"] < 600 and "?" not in first.text_content()
+    shown = page.locator("#G .new").count()
+    page.get_by_role("button", name="more new").click()
+    assert page.locator("#G .new").count() > shown
+    assert opened(size="phone").evaluate(MEASURE)["width"] == 390
 
 
-def test_values_stay_text_in_the_dark(vspace):
-    vspace("draw -o x.html -t", awkward_file())
-    (view,) = drive(["next"], dark=True)
-    assert (view["names"], view["row"]) == (["<b>", "a&b"], ["</script>", "a&b"])
-    assert max(map(int, re.findall(r"\d+", view["background"]))) < 64
+def test_a_plot_has_a_choice_of_axes(opened):
+    page = opened("--positive Iris-setosa --step 60 -t", weka_sample("iris.arff"))
+    assert [page.input_value(axis) for axis in ("#across", "#up")] == ["petallength", "petalwidth"]
+    page.select_option("#across", "sepallength")
+    assert "sepallength" in texts(page, "#picture text")
+    box = page.locator("#picture .box.specific").bounding_box()
+    points = page.locator("#picture .positive")
+    across = points.evaluate_all("all => all.map((e) => e.getBoundingClientRect().x + 4.5)")
+    assert (len(across), page.locator("#picture .negative").count()) == (50, 10)
+    assert [min(across), max(across)] == pytest.approx([box["x"], box["x"] + box["width"]], abs=2)
+
+
+def test_the_current_example_is_marked_and_sentences_have_no_intervals(opened):
+    page = opened("-t rectangles-real.arff")
+    for number in range(1, 9):
+        page.keyboard.press("Space")
+        ring, point = (
+            page.locator(f"#picture {selector}").bounding_box()
+            for selector in (".current", f"[data-step='{number}']")
+        )
+        for start, length in (("x", "width"), ("y", "height")):
+            middles = [box[start] + box[length] / 2 for box in (ring, point)]
+            assert middles[0] == pytest.approx(middles[1], abs=1)
+        assert ".." not in page.inner_text("main")
+    assert "[2 < x < 9 and 1 < y < 8]" in texts(page, "#G .new")
+
+
+@pytest.mark.parametrize("language", ["sets", "unbiased"])
+def test_other_languages(opened, vspace, language):
+    data = f"-t enjoysport.arff --language {language}"
+    page = opened(data)
+    assert {seen["width"] for seen in each_step(page)} == {1280}
+    size = vspace("count --format json", data).json["version_space"]
+    shown = page.text_content("#size")
+    assert shown in (f"{size:,}", "2^92") or float(shown[6:]) == pytest.approx(size, 0.01)
+
+
+def test_values_stay_text_in_the_dark(opened):
+    page = opened("--step 1 -t", awkward_file(), color_scheme="dark")
+    assert (texts(page, "dt"), texts(page, "dd")) == (["<b>", "a&b"], ["</script>", "a&b"])
+    background = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    assert max(map(int, re.findall(r"\d+", background))) < 64
+
+
+def nearer_negatives(count):
+    rows = "".join(f"{count - i},no\n" for i in range(count))
+    return write("d.arff", f"@attribute x integer\n@attribute c {{yes,no}}\n@data\n0,yes\n{rows}")
+
+
+def test_the_cost_is_in_proportion_to_the_run(vspace):
+    def cost(count):
+        with cProfile.Profile() as profile:
+            assert vspace("draw -o x.html -t", nearer_negatives(count)).code == 0
+        return sum(entry.callcount for entry in profile.getstats()), Path("x.html").stat().st_size
+
+    for small, large in zip(cost(250), cost(1000), strict=True):
+        assert large < 6 * small
+
+
+def test_limits(vspace):
+    draw = "draw -o x.html -t"
+    assert vspace(draw, nearer_negatives(5000)).refused("5,000 steps", ".svg")
+    assert vspace(draw, nearer_negatives(200), "--practice").refused("--practice", "200 steps")
+    assert vspace(draw, "d.arff --max-seconds 0").refused("--max-seconds", code=3)
+    assert not Path("x.html").exists()

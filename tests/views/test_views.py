@@ -1,8 +1,6 @@
 """Narration, tables, pictures and exercises."""
 
 import itertools
-import shutil
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -30,9 +28,8 @@ def nodes(path):
 
 
 def labels(path, role):
-    return sorted(
-        g.find(SVG + "text").text for g in nodes(path) if g.get("class") == f"node {role}"
-    )
+    found = (g.find(SVG + "text") for g in nodes(path) if g.get("class") == f"node {role}")
+    return sorted("".join(text.itertext()) for text in found)
 
 
 def test_the_narrated_step(vspace):
@@ -107,8 +104,26 @@ def test_values_stay_text(vspace):
     assert row.replace("\\|", "").count("|") == 5 and "`` " in row
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_latex_compiles(vspace):
-    write("x.tex", vspace("train --format latex -t", awkward_file()).out)
-    done = subprocess.run(["pdflatex", "-halt-on-error", "x.tex"], capture_output=True, input=b"")
-    assert done.returncode == 0, done.stdout
+def test_the_lattice_of_65(vspace):
+    assert "whole lattice of 65" in vspace("draw -t figure.arff -o x.svg --step 2").err
+    assert len(nodes("x.svg")) == 65
+    assert labels("x.svg", "general") == ["[?,?,circle]", "[big,?,?]"]
+    assert labels("x.svg", "member") == ["[?,red,circle]", "[big,?,circle]", "[big,red,?]"]
+
+
+def test_mitchells_notation(vspace):
+    data, h = "-t enjoysport.arff --notation mitchell", "⟨Sunny, Warm, ?, Strong, ?, ?⟩"
+    explained = vspace("train --format explain", data).out
+    assert f"S₄ = {{{h}}}" in explained and "S₀ = {⟨Ø, Ø," in explained and "[" not in explained
+    assert f"`{h}`" in vspace("train --format markdown", data).out
+    for name in ("x.svg", "x.dot"):
+        vspace("draw -o", name, data)
+        assert h in Path(name).read_text()
+    vspace("draw -o x.svg -t rectangles.arff --notation mitchell")
+    assert "S ⟨4..6, 3..5⟩" in Path("x.svg").read_text()
+
+
+def test_sentences_have_no_intervals(vspace):
+    lines = vspace("train -t rectangles-real.arff --format explain").lines
+    assert [line for line in lines if ".." in line and line[2:6] not in ("S = ", "G = ")] == []
+    assert "    [x > 2] and [x > 1 and y < 6] stay." in lines

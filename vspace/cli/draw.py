@@ -4,11 +4,14 @@ from typing import Any
 import click
 
 from vspace._util.files import source_name
+from vspace._util.prose import series
 from vspace._util.targets import Target
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, examples_of
 from vspace.core.examples import in_order
 from vspace.views.render import DRAWINGS, drawing
+
+_FORMATS = {".svg": "svg", ".dot": "dot", ".html": "html", ".tex": "tikz", ".tikz": "tikz"}
 
 
 @click.command("draw", cls=options.Command)
@@ -18,22 +21,33 @@ from vspace.views.render import DRAWINGS, drawing
     required=True,
     type=options.TARGET,
     metavar="FILE",
-    help="What to write: .svg, .dot or .html.",
+    help="What to write: .html, .svg, .dot, or TikZ as .tex or .tikz.",
 )
 @click.option(
     "--step", type=click.IntRange(0), metavar="N", help="Show the moment after N examples."
 )
+@options.flag("--practice", help="Make a page that asks for S and G before it shows them.")
+@options.flag("--fragment", help="Write TikZ with no document around it, as .tikz does.")
 @options.force_option
 @options.positives_first
 @options.model_options
-def command(name: str, step: int | None, force: bool, positives_first: bool, **given: Any) -> None:
+def command(
+    name: str,
+    step: int | None,
+    practice: bool,
+    fragment: bool,
+    force: bool,
+    positives_first: bool,
+    **given: Any,
+) -> None:
     """Example: vspace draw -t lattice.arff -o lattice.svg
 
     Draw the lattice, or make a page that steps through the run.
     """
-    form, inputs = os.path.splitext(name)[1].lower()[1:], Inputs(**given)
-    if form not in DRAWINGS:
-        raise click.UsageError("-o takes a name that ends in .svg, .dot or .html.")
+    ending, inputs = os.path.splitext(name)[1].lower(), Inputs(**given)
+    if ending not in _FORMATS:
+        raise click.UsageError(f"-o takes a name that ends in {series(_FORMATS, 'or')}.")
+    form, fragment = _FORMATS[ending], fragment or ending == ".tikz"
     inputs.protect(name, inputs.saved)
     target = Target(name, DRAWINGS[form], force)
     model, data = inputs.start()
@@ -41,7 +55,7 @@ def command(name: str, step: int | None, force: bool, positives_first: bool, **g
     examples = in_order(examples_of(data, model.positive), positives_first)
     output.progress("Drawing")
     title = os.path.basename(source_name(inputs.data or str(inputs.saved)))
-    text, caption = drawing(start, examples, form, step, title)
+    text, caption = drawing(start, examples, form, step, title, practice, fragment)
     target.write(text)
     if caption:
         output.note(f"{name}: {caption}")

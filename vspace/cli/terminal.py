@@ -12,8 +12,8 @@ from rich.spinner import Spinner as Animation
 from rich.text import Text
 
 _STYLES = {
-    r"^\s*S = .*|^h = .*": "yellow",
-    r"^\s*G = .*": "cyan",
+    r"^\s*[Sh][₀-₉]* = .*": "yellow",
+    r"^\s*G[₀-₉]* = .*": "cyan",
     r"^(Initializing .*|Instance: .*|Class: .*|Step \d+: .*|=== .* ===)$": "bold",
     r"^\s*Version Space converged.*|(?<=: )ok$|(?<=: )positive(?=[ :])": "bold green",
     r"^\s*Language is insufficient.*": "bold red",

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @options.flag("--no-trace", help="Print only the last S and G, even with -v or -P.")
 @options.positives_first
 @options.format_option("weka", "json", "explain", "markdown", "latex")
+@options.flag("--fragment", help="With --format latex, print the table and no document around it.")
 @options.choice("--algorithm", of=(CANDIDATE_ELIMINATION, *SIMPLER), help="The learner.")
 @click.option(
     "--tolerate",
@@ -44,6 +45,7 @@ def command(
     print_trace: bool,
     no_trace: bool,
     form: str,
+    fragment: bool,
     expect: str | None,
     save: str | None,
     force: bool,
@@ -57,6 +59,8 @@ def command(
     evaluation = Evaluation(*map(given.pop, Evaluation._fields))
     inputs = Inputs(**given)
     _check_usage(inputs, method, evaluation, form)
+    if fragment and form != "latex":
+        raise click.UsageError("--fragment needs --format latex.")
     target = inputs.model_target(save, force, evaluation.test)
     model, data = inputs.start()
     shown = evaluation.shown_numbers(len(model.schema.layout))
@@ -85,7 +89,7 @@ def command(
         output.emit_json(learned_json(runs, traced, quiet) | figures)
     else:
         if not quiet:
-            output.emit(learned_lines(runs, form, traced), stepwise=True)
+            output.emit(learned_lines(runs, form, traced, fragment), stepwise=True)
         if results:
             _evaluate(results, evaluation, shown, with_training, seconds)
     return _outcome(runs, expect, method)

@@ -11,13 +11,16 @@ Runs = dict[str | None, Run]
 """By class, or under None where there is one concept."""
 
 
-def learned_lines(runs: Runs, form: str, traced: bool) -> Iterator[str]:
+def learned_lines(runs: Runs, form: str, traced: bool, fragment: bool) -> Iterator[str]:
     if form in ("markdown", "latex"):
         from vspace.views.tables import latex_lines, markdown_lines
 
         language = next(iter(runs.values())).language
-        table = markdown_lines if form == "markdown" else latex_lines
-        yield from table(language, ((value, run.steps()) for value, run in runs.items()))
+        steps = ((value, run.steps()) for value, run in runs.items())
+        if form == "markdown":
+            yield from markdown_lines(language, steps)
+        else:
+            yield from latex_lines(language, steps, fragment)
         return
     for value, run in runs.items():
         if value is not None:

@@ -9,7 +9,7 @@ from vspace._util.prose import magnitude
 from vspace.core.examples import Example
 from vspace.core.space import Space
 from vspace.views import svg
-from vspace.views.diagram import columns
+from vspace.views.labels import columns
 from vspace.views.svg import MARGIN, element, text
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 84, 56, 520, 420
@@ -23,7 +23,9 @@ def is_plane(space: Space[Any]) -> bool:
     return len(space.language.ranges(space.language.top) or ()) == 2
 
 
-class _Axis:
+class Axis:
+    """From numbers to places, between round numbers that enclose them all."""
+
     def __init__(self, numbers: Sequence[float], whole: bool, start: float, length: float) -> None:
         finite = [n for n in numbers if abs(n) < _LARGEST] or [0]
         low, high = min(finite), max(finite)
@@ -59,8 +61,8 @@ def plot_svg(space: Space[Any], examples: Sequence[Example]) -> str:
     numbers = [[p[2 + i] for p in points] or [n for b in boxes for n in b[i]] for i in (0, 1)]
     whole = [attribute.kind == "integer" for attribute in language.attributes]
     x, y = (
-        _Axis(numbers[0], whole[0], _LEFT, _WIDTH),
-        _Axis(numbers[1], whole[1], _TOP + _HEIGHT, -_HEIGHT),
+        Axis(numbers[0], whole[0], _LEFT, _WIDTH),
+        Axis(numbers[1], whole[1], _TOP + _HEIGHT, -_HEIGHT),
     )
     parts = list(_frame(x, y, [attribute.name for attribute in language.attributes]))
     key = [(_point(True, 15, 0), "positive example"), (_point(False, 15, 0), "negative example")]
@@ -71,7 +73,7 @@ def plot_svg(space: Space[Any], examples: Sequence[Example]) -> str:
         if ranges := language.ranges(h):
             (left, right), (low, high) = ranges
             rectangles += _rectangle(name, dashes, x(left), y(high), x(right), y(low))
-        key.append((_rectangle(name, dashes, 0, -8, 30, 8), f"{name} {language.show(h)}"))
+        key.append((_rectangle(name, dashes, 0, -8, 30, 8), f"{name} {language.notated(h)}"))
     area = f"{_LEFT} {_TOP} {_WIDTH} {_HEIGHT}"
     parts.append(
         element("svg", rectangles, x=_LEFT, y=_TOP, width=_WIDTH, height=_HEIGHT, viewBox=area)
@@ -85,11 +87,12 @@ def plot_svg(space: Space[Any], examples: Sequence[Example]) -> str:
         parts.append(element("g", sample + text(words, 40, 4.5), kind="legend", transform=shift))
     width = key_left + 40 + svg.COLUMN * max(columns(words) for _, words in key) + MARGIN
     caption = f"S and G as rectangles. Hypotheses in the version space: {magnitude(space.size)}."
-    caption += f" One example in {stride} is shown." * (stride > 1)
+    if stride > 1:
+        caption += f" One example in {stride} is shown."
     return svg.document(width, _TOP + _HEIGHT + 64, caption, parts)
 
 
-def _frame(x: _Axis, y: _Axis, names: list[str]) -> Iterator[str]:
+def _frame(x: Axis, y: Axis, names: list[str]) -> Iterator[str]:
     bottom, right = _TOP + _HEIGHT, _LEFT + _WIDTH
     for at, label in x.ticks(most=62):
         yield element("line", kind="grid", x1=at, x2=at, y1=_TOP, y2=bottom, stroke="#e6e9ee")

@@ -15,14 +15,16 @@ from vspace.core.space import Space
 from vspace.views.diagram import diagram
 from vspace.views.lattice import dot_lines, lattice_svg
 from vspace.views.narration import explain_lines
-from vspace.views.page import page
+from vspace.views.page.document import page
 from vspace.views.plot import is_plane, plot_svg
 from vspace.views.tables import latex_lines, markdown_lines
+from vspace.views.tikz import tikz_lines
 
 DRAWINGS = {
     "svg": Kind("a picture by vspace", r'<svg xmlns="[^>]*role="img" font-family="DejaVu'),
     "dot": Kind("a graph by vspace", r"digraph version_space "),
     "html": Kind("a page by vspace", r"(?s)<!DOCTYPE html>.*: candidate elimination</title>"),
+    "tikz": Kind("a TikZ picture by vspace", "% The lattice, drawn by vspace"),
 }
 
 
@@ -34,36 +36,57 @@ def render(
     *,
     step: int | None = None,
     title: str = "Examples",
+    practice: bool = False,
+    fragment: bool = False,
 ) -> str:
     """Candidate elimination on the examples as words, a table, a picture or a page."""
     start, rows = Space.whole(language, limits), list(checked(language.attributes, examples))
     if format in DRAWINGS:
-        return drawing(start, rows, format, step, title)[0]
+        return drawing(start, rows, format, step, title, practice, fragment)[0]
+    _check_options(format, practice, fragment)
     if format == "explain":
         return _text(explain_lines(language, start.steps(rows)))
-    if format in ("markdown", "latex"):
-        table = markdown_lines if format == "markdown" else latex_lines
-        return _text(table(language, [(None, start.steps(rows))]))
+    if format == "markdown":
+        return _text(markdown_lines(language, [(None, start.steps(rows))]))
+    if format == "latex":
+        return _text(latex_lines(language, [(None, start.steps(rows))], fragment))
     formats = series(["explain", "markdown", "latex", *DRAWINGS], "or")
     raise InputError(f"there is no `format` {cited(format)}. Use {formats}.")
 
 
 def drawing(
-    start: Space[Any], examples: Iterable[Example], format: str, step: int | None, title: str
+    start: Space[Any],
+    examples: Iterable[Example],
+    format: str,
+    step: int | None,
+    title: str,
+    practice: bool,
+    fragment: bool,
 ) -> tuple[str, str | None]:
     """The file's text, and the caption that says how much of the lattice it shows."""
+    _check_options(format, practice, fragment)
     seen = examples
     if step is not None:
-        seen = list(islice(examples, min(step, sys.maxsize)))
-        if len(seen) < step:
-            raise InputError(f"there is no step {step}. The steps run from 0 to {len(seen)}.")
+        seen = list(islice(examples, max(0, min(step, sys.maxsize))))
+        if len(seen) != step:
+            last = sum(1 for _ in examples)
+            raise InputError(f"there is no step {step}. The steps run from 0 to {last}.")
     if format == "html":
-        return page(title, start, examples, step or 0), None
+        return page(title, start, examples, step or 0, practice), None
     space = start.after(seen)
     if format == "svg" and is_plane(space):
         return _text([plot_svg(space, list(seen))]), None
     drawn = diagram(space)
+    if format == "tikz":
+        return _text(tikz_lines(drawn, fragment)), drawn.caption
     return _text(dot_lines(drawn) if format == "dot" else [lattice_svg(drawn)]), drawn.caption
+
+
+def _check_options(format: str, practice: bool, fragment: bool) -> None:
+    if practice and format != "html":
+        raise InputError(f"`practice` is for a page, so it needs html and not {format}.")
+    if fragment and format not in ("latex", "tikz"):
+        raise InputError(f"`fragment` is for LaTeX and TikZ, and not for {format}.")
 
 
 def _text(lines: Iterable[str]) -> str:

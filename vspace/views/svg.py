@@ -1,6 +1,6 @@
 """SVG elements. Colours are attributes, so any viewer shows them; the page restyles by class."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from vspace._util.notation import printable
@@ -14,6 +14,7 @@ SANS = "DejaVu Sans, Helvetica, Arial, sans-serif"
 SIZE = 13
 COLUMN = 7.9
 """The width of a character at SIZE."""
+LINE = 17
 MARGIN = 24
 
 
@@ -30,6 +31,17 @@ def element(tag: str, content: str = "", **attributes: str | float) -> str:
 
 def text(words: str, x: float, y: float, **attributes: str | float) -> str:
     return element("text", escape(printable(words), quote=False), x=x, y=y, **attributes)
+
+
+def lines(texts: Sequence[str], x: float, y: float, **attributes: str | float) -> str:
+    """One text, so that it is found and copied whole, in one line or several."""
+    if len(texts) == 1:
+        return text(texts[0], x, y, **attributes)
+    spans = (
+        element("tspan", escape(printable(words), quote=False), x=x, y=y + LINE * number)
+        for number, words in enumerate(texts)
+    )
+    return element("text", "".join(spans), **attributes)
 
 
 def document(width: float, height: float, caption: str, parts: Iterable[str]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from vspace.core.language import Language
 from vspace.core.step import Step
 from vspace.traces.writing import MESSAGES, class_heading
+from vspace.views import tex
 
 Runs = Iterable[tuple[str | None, Iterable[Step[Any]]]]
 """The steps of each class, or of the one concept, which needs no heading."""
@@ -16,12 +17,17 @@ Runs = Iterable[tuple[str | None, Iterable[Step[Any]]]]
 def markdown_lines(language: Language[Any], runs: Runs) -> Iterator[str]:
     for index, (heading, steps) in enumerate(runs):
         if heading is not None:
-            yield from [""] * (index > 0) + [f"### {_code(class_heading(heading))}", ""]
+            if index > 0:
+                yield ""
+            yield from (f"### {_code(class_heading(heading))}", "")
         yield from ("| Step | Example | S | G |", "|---:|---|---|---|")
         message = None
         for number, step in enumerate(steps):
             example = "" if step.example is None else _code(str(step.example))
-            S, G = (", ".join(_code(language.show(h)) for h in b) or "empty" for b in step[1:])
+            S, G = (
+                ", ".join(_code(language.notated(h)) for h in members) or "empty"
+                for members in (step.S, step.G)
+            )
             yield (
                 f"| {number} | " + " | ".join(c.replace("|", "\\|") for c in (example, S, G)) + " |"
             )
@@ -33,42 +39,40 @@ def markdown_lines(language: Language[Any], runs: Runs) -> Iterator[str]:
 def _code(text: str) -> str:
     """A code span, inside which Markdown and HTML mean nothing."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " * ("`" in text)
+    padding = " " if "`" in text else ""
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
-_PREAMBLE = r"""\documentclass{article}
-\usepackage[T1]{fontenc}
-\usepackage[margin=2cm]{geometry}
-\usepackage{array,longtable,iftex}
-\newcolumntype{H}{>{\raggedright\arraybackslash\ttfamily\small}p{0.28\textwidth}}
-% pdfLaTeX has no glyphs beyond the Latin alphabets, so it prints the code point.
-\ifPDFTeX\newcommand{\unichar}[2]{<U+#1>}\else\newcommand{\unichar}[2]{#2}\fi
-\begin{document}"""
-_SPECIAL = {c: rf"\char{ord(c)}{{}}" for c in '\\^~"<>|*'} | {c: "\\" + c for c in "#$%&_{}"}
-_SPECIAL |= {
-    ",": r",\allowbreak{}",
-    "-": "-{}",
-    "'": r"\textquotesingle{}",
-    "`": r"\textasciigrave{}",
-    "[": "{[}",
-    "]": "{]}",
-}
-_LATIN = re.compile("[ -~À-ÖØ-öø-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž]")
+_COLUMN = r">{\raggedright\arraybackslash\ttfamily\small}p"
 
 
-def latex_lines(language: Language[Any], runs: Runs) -> Iterator[str]:
-    """A whole document. Each member has its own table row, so that a long G breaks over pages."""
-    yield from _PREAMBLE.splitlines()
+def latex_lines(language: Language[Any], runs: Runs, fragment: bool = False) -> Iterator[str]:
+    """A whole document, or a fragment for another."""
+    if fragment:
+        columns = "r*{3}{" + _COLUMN + r"{\dimexpr(\linewidth-8\tabcolsep-2.5em)/3\relax}}"
+        return tex.fragment("array,longtable", _longtables(language, runs, columns))
+    preamble = [
+        r"\usepackage[margin=2cm]{geometry}",
+        r"\usepackage{array,longtable,iftex}",
+        r"\newcolumntype{H}{" + _COLUMN + r"{0.28\textwidth}}",
+    ]
+    return tex.document(preamble, _longtables(language, runs, "rHHH"))
+
+
+def _longtables(language: Language[Any], runs: Runs, columns: str) -> Iterator[str]:
+    """Each member has its own table row, so that a long G breaks over pages."""
     for heading, steps in runs:
         if heading is not None:
-            yield rf"\section*{{{_tex(class_heading(heading))}}}"
-        yield r"\begin{longtable}{rHHH}"
+            yield rf"\section*{{{tex.escaped(class_heading(heading))}}}"
+        yield rf"\begin{{longtable}}{{{columns}}}"
         yield r"Step & \textrm{Example} & \textrm{S} & \textrm{G} \\ \hline\endhead"
         message = None
         for number, step in enumerate(steps):
-            S, G = ([_tex(language.show(h)) for h in b] or [r"$\emptyset$"] for b in step[1:])
-            example = _tex(str(step.example or ""))
+            S, G = (
+                [tex.escaped(language.notated(h)) for h in members] or [r"$\emptyset$"]
+                for members in (step.S, step.G)
+            )
+            example = tex.escaped(str(step.example or ""))
             for row in zip_longest([str(number)], [example], S, G, fillvalue=""):
                 yield " & ".join(row) + r" \\"
             yield r"\hline"
@@ -76,10 +80,3 @@ def latex_lines(language: Language[Any], runs: Runs) -> Iterator[str]:
         yield r"\end{longtable}"
         if message:
             yield rf"\noindent {message}"
-    yield r"\end{document}"
-
-
-def _tex(text: str) -> str:
-    return "".join(
-        _SPECIAL.get(c, c) if _LATIN.match(c) else rf"\unichar{{{ord(c):04X}}}{{{c}}}" for c in text
-    )

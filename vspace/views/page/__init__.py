@@ -1,0 +1,1 @@
+"""The page. Python works everything out, and the scripts beside it only show and compare."""
