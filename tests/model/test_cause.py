@@ -16,8 +16,8 @@ NAMES = "abcdefghijkl"
 ALL_ON = ("on",) * len(NAMES)
 
 
-def switches():
-    return api.VersionSpace(api.Conjunctions([api.Attribute(n, ("off", "on")) for n in NAMES]))
+def switches(names=NAMES):
+    return api.VersionSpace(api.Conjunctions([api.Attribute(n, ("off", "on")) for n in names]))
 
 
 def on(settings, names):
@@ -42,12 +42,14 @@ def test_any_cause_takes_about_one_run_per_switch(seed):
 def test_two_causes_are_never_taken_for_one():
     causes = [set(names) for size in (1, 2) for names in combinations("abcl", size)]
     for first, second in combinations(causes, 2):
-        found = api.find_cause(switches(), lambda x, p=first, q=second: on(x, p) or on(x, q), ALL_ON)
+        found = api.find_cause(
+            switches(), lambda x, p=first, q=second: on(x, p) or on(x, q), ALL_ON
+        )
         assert (found.status is api.Status.COLLAPSED) != (first < second), (first, second)
 
 
 def test_with_no_failure_to_start_from():
-    space = switches()
+    space = switches("ijkl")
     found = api.find_cause(space, lambda x: on(x, "jl"))
     assert space.language.describe(found.cause[0]) == "j=on and l=on"
 
@@ -93,6 +95,7 @@ def test_a_set_of_values_and_a_pool(vspace):
     command = ["--run", "test {level} = O0 -o {level} = O1"]
     found = vspace("query -t d.csv --language sets --format json", command).json
     assert found["status"] == "converged" and list(found["S"][0]) == ["level"]
+    write("d.csv", "level,lto,fails\nO3,on,yes\n")
     write("pool.csv", "level,lto\nO3,off\nO3,on\n")
     found = vspace("query -t d.csv --pool pool.csv --format json", command).json
     assert [run["instance"] for run in found["runs"]] == [["O3", "off"]]
@@ -113,9 +116,10 @@ def test_a_contradiction_is_reported(vspace, data, command):
 def test_values_stay_single_words_and_no_shell_runs(vspace):
     write("d.csv", 'my flag,b,fails\n"x y; touch z",p,yes\n{b} $HOME,q,\n')
     script = 'printf "%s\\n" "$1" >> seen; test "${2}" = q'
-    assert vspace("query -t d.csv", ["--run", f"sh -c '{script}' - {{my flag}} {{b}}"]).code == 0
+    assert vspace("query -t d.csv", ["--run", f"sh -c '{script}' - '{{my flag}}' {{b}}"]).code == 0
     assert set(Path("seen").read_text().splitlines()) == {"x y; touch z", "{b} $HOME"}
     assert not Path("z").exists()
+    assert vspace("query -t d.csv", ["--run", "echo {my flag}"]).refused("in quotes")
 
 
 @pytest.mark.parametrize(
@@ -141,7 +145,10 @@ def test_usage(vspace, data):
 
 
 def test_an_interrupt_loses_no_run(vspace, data):
-    write("t.sh", 'if [ $1 = off ] && mkdir once; then echo waiting; exec sleep 60; fi; test $2 != onon')
+    write(
+        "t.sh",
+        "if [ $1 = off ] && mkdir once; then echo waiting; exec sleep 60; fi; test $2 != onon",
+    )
     words = ["query", "-t", data, "-d", "m.json", "--run", "sh t.sh {e} {c}{h}"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([COMMAND, *words], start_new_session=True, **pipes) as process:

@@ -79,3 +79,9 @@ def test_a_model_accepts_its_own_taxonomy_and_no_other(vspace):
     assert vspace("count -l m.json --taxonomy cards.toml").lines == vspace("count -l m.json").lines
     other = write("t.toml", '[suit]\nred = ["hearts"]')
     assert vspace("count -l m.json --taxonomy", other).refused("another language or taxonomy")
+
+
+def test_a_test_file_may_bring_new_values(vspace):
+    write("d.csv", "a,b,c\np,x,yes\nq,x,no\n")
+    lines = vspace("classify -t d.csv -T", write("t.csv", "a,b\nnew,x\n")).lines
+    assert lines[0].startswith("new,x: negative (0 of 2 votes): a is new (not p)")

@@ -104,7 +104,9 @@ def test_cross_validation_learns_each_fold_anew(vspace):
     data, right = api.load(patients(rows=150, noise=0.3), predicting=True), 0
     for training, test in stratified_folds(list(data.labels()), 4, seed=7):
         model, held = api.RuleModel.train(data.take(training)), data.take(test)
-        right += sum(model.predict(x) == y for x, y in zip(held.instances(), held.labels(), strict=True))
+        right += sum(
+            model.predict(x) == y for x, y in zip(held.instances(), held.labels(), strict=True)
+        )
     figures = vspace("rules --prune -t d.csv -x 4 -s 7 --format json").json["evaluation"]
     assert figures["cross_validation"]["correct"] == right != figures["training"]["correct"]
     assert figures == api.evaluate_rules(data, folds=4, seed=7)
@@ -184,7 +186,9 @@ def test_a_rule_for_each_row_costs_no_pass_over_the_rows():
     assert len(found.rules) > 400 and asked.call_count < 20 * len(data)
 
 
-@pytest.mark.parametrize("typed", ["<big, red, square>", "⟨big, red, square⟩", "[big,red,square]", "(big, red, square)"])
+@pytest.mark.parametrize(
+    "typed", ["<big, red, square>", "⟨big, red, square⟩", "[big,red,square]", "(big, red, square)"]
+)
 def test_classify_takes_an_instance_in_brackets(vspace, typed):
     command = "classify -t figure2.arff --notation mitchell"
     assert vspace(command, [typed]).lines == vspace(command, "big,red,square").lines

@@ -11,7 +11,7 @@ from vspace.cli.inputs import Inputs
 from vspace.core.attributes import Instance, instance_text
 from vspace.model.model import Model
 from vspace.model.rule_model import RuleModel
-from vspace.reasoning.classification import Rule
+from vspace.reasoning.classification import Rule, classify
 
 
 @click.command("classify", cls=options.Command)
@@ -77,10 +77,10 @@ def _tell_of_spaces(model: Model, vote: bool) -> None:
 
 def _answer(model: Model, x: Instance, rule: Rule, vote: bool) -> dict[str, Any]:
     found = {
-        value: json_counts(space.classify(x, vote)._asdict())
+        value: json_counts(classify(space.state, x, vote)._asdict())
         for value, space in model.spaces.items()
     }
-    chosen = model.predict(x, rule)
+    chosen = model.claimant(x, rule)
     if model.positive is not None:
         return {"instance": x, **found[model.positive], "class": chosen}
     return {"instance": x, "class": chosen, "classes": found}

@@ -91,7 +91,10 @@ def command(
     model, data = inputs.start()
     model.learn(data)
     space = model.space.state
-    rows = list(inputs.matching(pool, model, needs_class=False).instances()) if pool else None
+    offered = inputs.matching(pool, model, needs_class=False) if pool else None
+    if offered is not None and (interactive or test is not None):
+        model.make_room(offered)
+    rows = None if offered is None else list(offered.instances())
     if test is not None:
         from vspace.cli.query_run import run
 

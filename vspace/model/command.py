@@ -30,6 +30,8 @@ class Command:
         self._places = re.compile("|".join(re.escape(f"{{{name}}}") for name in names))
         self.unused = [name for name in names if not any(f"{{{name}}}" in w for w in self._words)]
         """The attributes that the command never sees."""
+        if split := [name for name in self.unused if f"{{{name}}}" in text]:
+            raise InputError(f"`test` is split into words first, so put {{{split[0]}}} in quotes.")
         # Other braces may be the command's own, unless they look like a slip for a missing name.
         others = re.findall(
             r"(?<!\$)\{([^\W\d][\w-]*)\}", self._places.sub("", " ".join(self._words))

@@ -126,7 +126,10 @@ class Model(BaseModel):
 
     def predict(self, instance: Sequence[Value], rule: Rule = "unanimous") -> str | None:
         """The class that alone claims the instance, or None."""
-        x = checked_instance(self.language.attributes, instance)
+        return self.claimant(checked_instance(self.language.attributes, instance), rule)
+
+    def claimant(self, x: Instance, rule: Rule) -> str | None:
+        """The same for a row of a test file, which may have values that training had not."""
         names = list(self.spaces)
         shares = [share(space.state, x, rule) for space in self.spaces.values()]
         if self.positive is not None:
@@ -136,26 +139,36 @@ class Model(BaseModel):
         return None if best is None else names[best]
 
     def read_more(self, path: Source, reading: Reading) -> Dataset:
-        """More training data. The model makes room for the values that it brings."""
+        """More training data. It is not learned yet."""
         from vspace.dataset.matching import check_continuation, read_matching
 
         old = self.schema
         data = read_matching(path, old, self.positive, reading)
         note_unlabelled(data)
         check_continuation(data, old, reading)
-        _complete_domains(data, self.language.twins(len(old.attributes)), {}, old.attributes)
         new_classes = data.class_attribute.values[len(old.class_attribute.values) :]
         if new_classes and self.positive is None:
             raise InputError(
                 f"the model has no class {series(map(cited, new_classes))}, and no longer has the "
                 "rows to learn one from. Train on all the rows together."
             )
-        self.schema = old._replace(attributes=data.attributes, class_attribute=data.class_attribute)
+        self.schema = old._replace(class_attribute=data.class_attribute)
+        self.make_room(data)
+        return data
+
+    def make_room(self, data: Dataset) -> None:
+        """Take on the values that these rows bring, so that they can be learned from."""
+        known = self.schema.attributes
+        _complete_domains(data, self.language.twins(len(known)), {}, known)
+        self.schema, notation = (
+            self.schema._replace(attributes=data.attributes),
+            self.language.notation,
+        )
         self.language = _built(type(self.language), data.attributes, self.taxonomy)
+        self.language.notation = notation
         for value, space in self.spaces.items():
             self.spaces[value] = VersionSpace(self.language, self.limits)
             self.restore(value, space.state.saved_S(), space.state.negatives)
-        return data
 
 
 def taxonomy_in_use(taxonomy: Taxonomy, schema: Schema) -> Taxonomy:
