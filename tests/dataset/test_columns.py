@@ -61,6 +61,14 @@ def test_distinct_values_alone_make_no_identifier(name, values, is_doubtful):
     assert any("identifier" in note for note in data.notes) == is_doubtful
 
 
+def test_the_class_is_no_identifier():
+    write("d.csv", "name,legs,kind\nant,6,x\nbee,6,y\ncow,4,z\n")
+    assert api.load("d.csv", class_attribute="first").class_attribute.name == "name"
+    assert api.load("d.csv", ignore=["kind"], class_attribute=1).class_attribute.name == "name"
+    write("d.csv", "fur,legs,name\nnone,6,ant\nsome,6,bee\nsome,4,cow\n")
+    assert api.load("d.csv").class_attribute.name == "name"
+
+
 def test_a_declared_identifier_is_kept_with_a_note():
     write("d.arff", api.load(with_column("Day", "D1 D2 D3"), nominal=["Day"]).to_arff())
     data = api.load("d.arff")

@@ -16,6 +16,7 @@ def numbered(name, start=1):
 SAVED = {
     "semicolons": CLEAN.replace(",", ";"),
     "tabs": CLEAN.replace(",", "\t"),
+    "full-width commas": CLEAN.replace(",", "，"),
     "bars": CLEAN.replace(",", "|"),
     "single quotes": "\n".join(",".join(map(repr, line.split(","))) for line in LINES).replace(
         "''", "?"
@@ -60,6 +61,7 @@ def test_a_clean_file_needs_no_note(vspace):
         ("a,b,happy\nc,b,sad\na,d,happy\n", 3),
         ("x1,x2,y\n0,1,1\n1,1,0\n", 2),
         ("a,b,class\na,b,yes\nb,a,no\nb,b,no\n", 3),
+        ("x1,x2,y\n3,1,y\n1,4,n\n2,2,n\n", 3),
         ("0,1,2\nbig,red,yes\nbig,blue,no\n", 2),
         ("0,1,2\n0,1,1\n1,1,0\n", 2),
         ("p,q,Maybe\np,r,yes\ns,q,maybe\ns,r,no\n", 4),

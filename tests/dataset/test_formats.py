@@ -83,6 +83,7 @@ TEXT_FILES = {
     "markdown with emphasis": MARKDOWN.replace("yes", "**yes**").replace("temp", "`temp`"),
     "markdown with gaps": MARKDOWN.replace("\n", "\n\n"),
     "markdown with no outer bars": joined("|", TEXTS[:1]) + "-|-|-|-\n" + joined("|", TEXTS[1:]),
+    "bars with a rule further down": barred(TEXTS[:3]) + RULE + barred(TEXTS[3:]),
     "bars with no rule": barred(TEXTS),
     "a database's box": BOX + barred(TEXTS[:1]) + BOX + barred(TEXTS[1:]) + BOX + "4 rows in set",
     "aligned left": aligned(str.ljust),
@@ -145,6 +146,8 @@ def test_cells_stay_as_typed(name):
 def test_signs_in_markdown_are_values(vspace):
     write("d.md", "| a | b |\n|---|---|\n| - | - |\n| + | - |\n| x\\|y | + |\n")
     assert table(vspace, "d.md")[1:] == [["-", "-"], ["+", "-"], ["x|y", "+"]]
+    write("d.csv", "a|b\n+|+\n-|-\n+|-\n")
+    assert table(vspace, "d.csv") == [["a", "b"], ["+", "+"], ["-", "-"], ["+", "-"]]
 
 
 @pytest.mark.parametrize(

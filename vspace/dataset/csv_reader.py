@@ -11,7 +11,7 @@ from vspace._util.notation import SINGLE_QUOTED, loses_backslash, unquote
 from vspace.dataset.grid import Grid, Record
 
 BLANKS = " "
-_SEPARATORS = "\t;,|"  # On a tie the first wins: commas also stand in numbers and prose.
+_SEPARATORS = "\t;,|，"  # On a tie the first wins: commas also stand in numbers and prose.
 _SAMPLE = 100
 _END = "\0"  # No file holds it, so a cell that does has swallowed the end of the file.
 
@@ -33,7 +33,7 @@ def cell_value(cell: str) -> str:
 def separator_of(lines: list[str]) -> str:
     """The one that gives the most lines the same number of cells. It may be BLANKS."""
     filled = [line for line in lines if line.strip() and line[:3] != "```"][:_SAMPLE]
-    quoted = rf""""[^"]*"|(?<![^\s,;|]){SINGLE_QUOTED}(?![^\s,;|])"""
+    quoted = rf""""[^"]*"|(?<![^\s,;|，]){SINGLE_QUOTED}(?![^\s,;|，])"""
     sample = [re.sub(quoted, "x", line) if "'" in line or '"' in line else line for line in filled]
 
     def agreement(separator: str) -> int:

@@ -51,4 +51,4 @@ def _cell(value: Value) -> str:
     text = inert(value)
     if text in MISSING or cell_value(text.strip()) != value:
         text = inert(single_quoted(value))
-    return double_quoted(text) if re.search(r"""[,;|"']|\s\s""", text) else text
+    return double_quoted(text) if re.search(r"""[,;|，"']|\s\s""", text) else text

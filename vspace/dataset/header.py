@@ -1,12 +1,16 @@
 """Whether the first row of a grid holds names, and naming the columns either way."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from vspace._util.prose import cited
 from vspace.core.attributes import Attribute, folded
-from vspace.dataset.kinds import is_number
+from vspace.dataset.kinds import NO_NUMBER, is_number
 from vspace.dataset.labels import are_yes_and_no
 from vspace.dataset.table import Column, Table
+
+_SAMPLE = 10_000
+"""The rows that the first is compared with."""
 
 
 def is_header(table: Table, first: list[str], expected: Sequence[Attribute]) -> bool:
@@ -36,6 +40,8 @@ def _looks_like_names(table: Table, keys: list[str]) -> tuple[bool, bool]:
     label, labels, votes = keys[-1], below[-1], sum(like_data)
     if len(filled) > 2 and filled == list(map(str, range(len(filled)))) and label not in labels:
         return True, False  # The names that pandas gives to nameless columns.
+    if votes == like_data[-1] == 1 and len(table) > 3 and _has_name_over_numbers(keys, numeric):
+        return True, False  # A class named y, over y and n.
     is_other_label = len(labels) < 2 and not numeric[-1]
     if are_yes_and_no({label, *labels}) and (like_data[-1] or is_other_label):
         return False, True
@@ -43,6 +49,11 @@ def _looks_like_names(table: Table, keys: list[str]) -> tuple[bool, bool]:
         return True, not votes
     header = 2 * votes < len(filled) and not (like_data[-1] and votes > 1)
     return header, not votes and (are_yes_and_no(labels) or any(numeric) or len(table) > 10)
+
+
+def _has_name_over_numbers(keys: list[str], numeric: list[bool]) -> bool:
+    above = compress(keys[:-1], numeric)
+    return any(key[:1].isalpha() and key not in NO_NUMBER for key in above)
 
 
 def _is_alone_over_yes_and_no(table: Table, label: str, labels: set[str]) -> bool:
@@ -62,7 +73,7 @@ def _repeats(table: Table) -> list[int]:
 
 
 def _texts_below(column: Column) -> set[str]:
-    return {folded(str(column.values[code])) for code in set(column.codes[1:]) if code}
+    return {folded(str(column.values[code])) for code in set(column.codes[1:_SAMPLE]) if code}
 
 
 def remove_header(table: Table) -> None:

@@ -5,7 +5,7 @@ So a column is left out only where its name or its counting says so as well.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from vspace._util.prose import cited, series
 from vspace.dataset.table import Column, Table
@@ -29,6 +29,8 @@ _FEW, _DECLARED, _MANY = 4, 8, 20
 
 def settle_identifiers(table: Table, chosen: Collection[Column]) -> None:
     """Leave out those that are plain, unless the user has `chosen` or the file declares them."""
+    if table.declared and len(table) < 3:
+        return
     doubtful = []
     for column in [c for c in table.columns if c not in chosen and _never_repeats(table, c)]:
         name, is_plain = cited(column.attribute.name), identifies_rows(table, column)
@@ -51,11 +53,13 @@ def settle_identifiers(table: Table, chosen: Collection[Column]) -> None:
 def identifies_rows(table: Table, column: Column) -> bool:
     if not _never_repeats(table, column):
         return False
-    name, texts = words_of(column.attribute.name) if table.named else "", _texts(column)
-    if re.fullmatch(_IDENTIFIER, name) or (re.fullmatch(_NAME, name) and len(texts) > 2):
+    name = words_of(column.attribute.name) if table.named else ""
+    if re.fullmatch(_IDENTIFIER, name):
         return True
-    prefix, numbers = _serial_numbers(texts)
-    leads = column is table.all_columns[0]
+    if re.fullmatch(_NAME, name):  # Names in the last column are what is to be learned.
+        return len(table) > 2 and column is not table.columns[-1]
+    prefix, numbers = _serial_numbers(column)
+    leads = column is table.columns[0] and all(c.number > column.number for c in table.left_out)
     if not numbers or not (leads or prefix):
         return False
     counts = counts_rows(table, column)
@@ -72,7 +76,7 @@ def counts_rows(table: Table, column: Column) -> bool:
     """Whether the column runs 1, 2, 3... or D1, D2, D3..., or so from 0."""
     if len(table) < 2 or not _never_repeats(table, column):
         return False
-    _, numbers = _serial_numbers(_texts(column))
+    _, numbers = _serial_numbers(column)
     return any(numbers == list(range(start, start + len(table))) for start in (0, 1))
 
 
@@ -89,24 +93,28 @@ def _never_repeats(table: Table, column: Column) -> bool:
     return len(table) < 2 * len(values) and len(set(values)) == len(values)
 
 
-def _texts(column: Column) -> list[str]:
-    return [str(value).removesuffix(".0").removesuffix(".") for value in column.seen()]
+def _texts(column: Column) -> Iterator[str]:
+    return (str(v).removesuffix(".0").removesuffix(".") for v in column if v is not None)
 
 
-def _serial_numbers(texts: list[str]) -> tuple[str, list[int]]:
-    """From D1, D2 and D7, the prefix D and the numbers. No numbers if the texts are otherwise."""
-    prefix = texts[0].rstrip("0123456789")
-    rests = [text.removeprefix(prefix) for text in texts if text.startswith(prefix)]
-    is_serial = len(rests) == len(texts) and all(re.fullmatch("[0-9]{1,9}", x) for x in rests)
-    if not is_serial or re.search("[0-9][.,]$|^-$", prefix):
+def _serial_numbers(column: Column) -> tuple[str, list[int]]:
+    """From D1, D2 and D7, the prefix D and the numbers. No numbers if the values are otherwise."""
+    prefix, numbers = next(_texts(column)).rstrip("0123456789"), []
+    if re.search("[0-9][.,]$|^-$", prefix):  # Part of a number.
         return "", []
-    return prefix, list(map(int, rests))
+    for text in _texts(column):
+        digits = text[len(prefix) :]
+        if not (text.startswith(prefix) and digits.isdecimal() and len(digits) < 10):
+            return "", []
+        numbers.append(int(digits))
+    return prefix, numbers
 
 
 def _is_suspect(table: Table, column: Column) -> bool:
     if len(table) > 2 and counts_rows(table, column):
         return True
-    texts = [] if column.attribute.is_numeric else _texts(column)
-    if all(re.fullmatch("[-+0-9.,eE]+", text) for text in texts):
-        return len(texts) >= _MANY and all(map(str.isdecimal, texts))
-    return len(texts) >= (_DECLARED if column.attribute.values else _FEW)
+    if column.attribute.is_numeric or len(table) < (_DECLARED if column.attribute.values else _FEW):
+        return False
+    if any(text.strip("-+0123456789.,eE") for text in _texts(column)):
+        return True
+    return len(table) >= _MANY and all(map(str.isdecimal, _texts(column)))

@@ -11,7 +11,7 @@ from vspace.core.attributes import MAX_INTEGER, Attribute, Value, folded
 from vspace.dataset.identifiers import words_of
 from vspace.dataset.table import Column, Table
 
-_NO_NUMBER = {"na", "n/a", "nan", "null", "none", "#n/a", "-"}
+NO_NUMBER = {"na", "n/a", "nan", "null", "none", "#n/a", "-"}
 _INFINITIES = {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"}
 _CODE_NAME = r"(.* )?(version|ver|code|zip|postcode|id)( (no|number))?"
 _MOST_VERSIONS = 30
@@ -64,12 +64,12 @@ def make_numeric(table: Table, column: Column) -> None:
             )
         return (
             None
-            if text.casefold() in _NO_NUMBER
+            if text.casefold() in NO_NUMBER
             else real.read(text.replace(",", "" if has_points else "."))
         )
 
     table.recode(column, number)
-    if absent := [cited(text) for text in texts if text.casefold() in _NO_NUMBER]:
+    if absent := [cited(text) for text in texts if text.casefold() in NO_NUMBER]:
         table.note(f"in {cited(real.name)}, read {series(absent)} as missing. `nominal` keeps it.")
     column.attribute = real
     numbers = [value for value in column.values if isinstance(value, float)]
@@ -134,7 +134,7 @@ def _are_whole(texts: list[str]) -> bool:
 
 def _texts(column: Column) -> list[str]:
     texts = (_ungrouped(text_of(value)) for value in column.seen())
-    return [text for text in texts if text.casefold() not in _NO_NUMBER]
+    return [text for text in texts if text.casefold() not in NO_NUMBER]
 
 
 def _ungrouped(text: str) -> str:
@@ -153,11 +153,11 @@ def are_measurements(name: str, texts: Sequence[str]) -> bool:
 
 def _sign_of_codes(name: str, texts: Sequence[str]) -> str:
     """What shows that numbers are versions or codes, in which each digit counts as written."""
-    if not all(re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) for text in texts):
+    if not all(text.replace(".", "", 1).isdecimal() for text in texts):
         return ""
     if re.fullmatch(_CODE_NAME, words_of(name)):
         return "its name"
-    if padded := [text for text in texts if re.match("0[0-9]", text)]:
+    if padded := [text for text in texts if text[0] == "0" and text[1:2].isdecimal()]:
         return cited(padded[0])
     if len(texts) > _MOST_VERSIONS:
         return ""

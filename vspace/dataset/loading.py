@@ -9,7 +9,7 @@ from vspace.core.attributes import Attribute
 from vspace.dataset.dataset import Dataset
 from vspace.dataset.formats import Source as Source
 from vspace.dataset.formats import read_raw
-from vspace.dataset.identifiers import settle_identifiers
+from vspace.dataset.identifiers import counts_rows, settle_identifiers
 from vspace.dataset.labels import class_column, leave_out_remarks, positive_value
 from vspace.dataset.table import Column, Table
 
@@ -99,8 +99,10 @@ def read_table(path: Source, reading: Reading) -> tuple[Table, Column]:
     numeric = [table.find(name, "`numeric`") for name in reading.numeric]
     nominal = [table.find(name, "`nominal`") for name in reading.nominal]
     chosen = {*numeric, *nominal}
-    if reading.class_attribute not in (None, "first", "last"):
-        chosen.add(class_column(table, reading.class_attribute, reading.positive))
+    if reading.class_attribute is not None:
+        named = class_column(table, reading.class_attribute, reading.positive)
+        if reading.class_attribute != "first" or not counts_rows(table, named):
+            chosen.add(named)
     settle_identifiers(table, chosen)
     if reading.class_attribute is None:
         leave_out_remarks(table, reading.positive)

@@ -14,6 +14,8 @@ def markdown_grid(table: Table, head: list[str], rest: Iterator[str]) -> Grid | 
     below = ((number, line) for number, line in enumerate(rest, len(head) + 1) if line.strip())
     for index, ((_, line), (_, under)) in enumerate(pairwise(top)):
         if "|" in line and not _is_rule(line) and _is_rule(under):
+            if index and _is_in_the_midst(top[index - 1], top[index]):
+                break
             rows = _records(table, chain(top[index + 2 :], below))
             records = chain([(top[index][0], _cells(line))], rows)
             return Grid(records, _without_markup, header=True if any(_cells(line)) else None)
@@ -22,6 +24,12 @@ def markdown_grid(table: Table, head: list[str], rest: Iterator[str]) -> Grid | 
         lines = dropwhile(lambda numbered: "|" not in numbered[1], chain(top, below))
         return Grid(_records(table, lines), _without_markup)
     return None
+
+
+def _is_in_the_midst(above: tuple[int, str], row: tuple[int, str]) -> bool:
+    """Whether the row goes on from another, so that a rule under it does not mark it as names."""
+    is_next = above[0] + 1 == row[0] and not _is_rule(above[1])
+    return is_next and "|" in above[1] and len(_cells(above[1])) == len(_cells(row[1]))
 
 
 def _is_rule(line: str) -> bool:
@@ -38,6 +46,8 @@ def _records(table: Table, lines: Iterator[tuple[int, str]]) -> Iterator[Record]
         if _is_rule(line) and ("--" in line or "==" in line):  # A single - is a value.
             continue
         if "|" not in line:
+            if not (has_ended or follows_gap or line.startswith("```")):
+                table.note(f"the table ends above line {number}, which has no |.")
             has_ended = True
         elif has_ended or (follows_gap and _is_rule(under)):
             table.note(f"read the first table, and none from line {number} on. Join or move them.")

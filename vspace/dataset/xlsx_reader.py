@@ -140,9 +140,9 @@ class _Workbook:
         if cell.data_type == "e" and value != "#N/A":
             problem = f"cell {cell.coordinate} shows the error {cited(str(value))}."
             raise self._table.error(cell.row, f"{problem} Mend or clear it.")
-        return (
-            "" if value is None or cell.data_type == "e" else self._shown(value, cell.number_format)
-        )
+        if value is None or cell.data_type == "e":
+            return ""
+        return self._shown(value, cell.number_format if cell.data_type == "n" else "")
 
     def _spread(self, rows: Rows, area: str) -> None:
         """A merged value belongs to each of its cells. A title on its own stays one cell."""
