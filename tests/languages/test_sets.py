@@ -37,6 +37,14 @@ def test_a_count_too_large_to_list(vspace):
     assert space.query()[1:] == (space.count() // 2, space.count(), True)
 
 
+def test_too_many_values_are_refused():
+    values = tuple(map(str, range(8000)))
+    space = api.VersionSpace(Sets([api.Attribute("code", values)]))
+    space.learn_many(api.Example((value,), value == "0") for value in values)
+    with pytest.raises(api.LimitError, match="'code', which has 8,000 values"):
+        space.count()
+
+
 def test_values_that_look_like_notation():
     values = ("a|b", "a", "b", "?", "#", "x, y", "it's|", "{")
     language = Sets([api.Attribute("v", values)])

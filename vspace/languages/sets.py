@@ -11,8 +11,8 @@ from functools import cached_property
 from itertools import chain, groupby, product
 from typing import Any, Self, final
 
-from vspace._util.errors import InputError
-from vspace._util.limits import Limits
+from vspace._util.errors import InputError, LimitError
+from vspace._util.limits import Limits, in_time
 from vspace._util.notation import cell, is_quoted, printable, quote, unquote
 from vspace._util.prose import cited, plural, series
 from vspace.core.attributes import Attribute, Instance, Value
@@ -29,6 +29,8 @@ from vspace.languages.taxonomy import Taxonomy, parents_by_attribute
 from vspace.reasoning.search import Search
 
 _YES = "yes"
+_MAX_CELLS = 50_000_000
+"""Rows times binary attributes, which is what binarized rows take in memory."""
 
 
 @final
@@ -87,6 +89,15 @@ class Sets(Language[Hypothesis]):
             x[i] if v is None else _YES if known[i] and x[i] != v else None
             for i, v in self._meanings
         )
+
+    def all_binarized(self, instances: Sequence[Instance]) -> list[Instance]:
+        if len(instances) * len(self._meanings) > _MAX_CELLS:
+            widest = max(self.attributes, key=lambda attribute: len(attribute.values))
+            raise LimitError(
+                f"with sets, rows times values may not pass {_MAX_CELLS:,}. Use fewer rows, or "
+                f"`ignore` {cited(widest.name)}, which has {plural(len(widest.values), 'value')}."
+            )
+        return [self.binarized(x) for x in in_time(instances)]
 
     def spanning(self, s: Hypothesis, columns: Sequence[Collection[Any]]) -> Hypothesis:
         """`s`, generalized to cover all the values of each attribute's column at once."""
@@ -246,7 +257,7 @@ class Sets(Language[Hypothesis]):
     def fast_update(
         self, G: Sequence[Hypothesis], negatives: Sequence[Instance]
     ) -> Update[Hypothesis] | None:
-        update = self.binary.fast_update(G, list(map(self.binarized, negatives)))
+        update = self.binary.fast_update(G, self.all_binarized(negatives))
         if update is None:
             return None
 
@@ -263,7 +274,8 @@ class Sets(Language[Hypothesis]):
 
     def fast_search(self) -> Any:
         def search(_: Sets, examples: Sequence[Example], limits: Limits) -> Search[Hypothesis]:
-            rows = [e._replace(instance=self.binarized(e.instance)) for e in examples]
+            instances = self.all_binarized([example.instance for example in examples])
+            rows = [e._replace(instance=x) for e, x in zip(examples, instances, strict=True)]
             return Search.of(self.binary, rows, limits)
 
         return search
@@ -281,7 +293,7 @@ class SetSpace(Space[Hypothesis]):
 
     @cached_property
     def _binary(self) -> Space[Hypothesis]:
-        negatives = map(self.language.binarized, self.negatives)
+        negatives = self.language.all_binarized(self.negatives)
         return Space.of(self.language.binary, self.S, negatives, self.limits)
 
     def __reduce__(self) -> tuple[Any, ...]:
