@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, tee
 
 from vspace._util.errors import InputError, LimitError
-from vspace._util.limits import DEFAULT_LIMITS, Limits
+from vspace._util.limits import DEFAULT_LIMITS, Limits, in_time
 from vspace._util.prose import magnitude
 from vspace.core.examples import Example, checked
 from vspace.core.language import H, Language
@@ -18,11 +18,13 @@ def list_then_eliminate(
     """List every hypothesis, and strike out those that an example contradicts."""
     rows, ahead = tee(checked(language.attributes, examples))
     space = limits.held("The version space", _all_hypotheses(language, ahead, limits))
+    stopwatch = limits.stopwatch("List-Then-Eliminate", "use candidate-elimination")
     yield Guess(None, space)
     for example in rows:
         if not space:
             return
-        space = tuple(h for h in space if _fits(language, h, example))
+        with stopwatch:
+            space = tuple(h for h in in_time(space) if _fits(language, h, example))
         yield Guess(example, space)
 
 
@@ -33,14 +35,18 @@ def enumeration(
     rows, ahead = tee(checked(language.attributes, examples))
     untried = iter(_all_hypotheses(language, ahead, limits))
     held, seen = tuple(islice(untried, 1)), []
+    stopwatch = limits.stopwatch("Enumeration", "use find-s")
     yield Guess(None, held)
     for example in rows:
         if not held:
             return
         seen.append(example)
         if not _fits(language, held[0], example):
-            consistent = (h for h in untried if all(_fits(language, h, e) for e in reversed(seen)))
-            held = tuple(islice(consistent, 1))
+            consistent = (
+                h for h in in_time(untried) if all(_fits(language, h, e) for e in reversed(seen))
+            )
+            with stopwatch:
+                held = tuple(islice(consistent, 1))
         yield Guess(example, held)
 
 
