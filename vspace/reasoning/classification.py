@@ -47,10 +47,12 @@ def _reason(space: Space[H], x: Instance, verdict: Verdict) -> str:
     if verdict == "negative":
         return space.rejection(x)
     yes, no = space.covering(x)[0], next(s for s in space.S if not language.covers(s, x))
-    return (
-        f"{language.notated(yes)} ({language.describe(yes)}) covers it, "
-        f"and {language.notated(no)} does not: {language.explain_miss(no, x)}"
-    )
+    if any(attribute.is_numeric for attribute in language.attributes):  # Intervals read badly.
+        covering, missing = f"[{language.describe(yes)}]", f"[{language.describe(no)}]"
+    else:
+        covering = f"{language.notated(yes)} ({language.describe(yes)})"
+        missing = language.notated(no)
+    return f"{covering} covers it, and {missing} does not: {language.explain_miss(no, x)}"
 
 
 def share(space: Space[H], x: Instance, rule: Rule) -> float | None:

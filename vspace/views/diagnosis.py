@@ -11,6 +11,7 @@ from vspace.core.language import H, Language
 from vspace.core.space import Space
 from vspace.reasoning.conflicts import Diagnosis
 from vspace.reasoning.rules import RuleSet
+from vspace.views.labels import phrase
 
 _MOST_ROWS = 100
 
@@ -48,7 +49,7 @@ def richer_lines(spaces: Mapping[str, Space[Any]]) -> Iterator[str]:
         yield ""
     for name, space in spaces.items():
         fit = (
-            f"fits every row, with {space.language.brief(space.S[0])}"
+            f"fits every row, with {phrase(space.language, space.S[0])}"
             if space.S
             else "collapses too"
         )
