@@ -48,7 +48,7 @@ def _reason(space: Space[H], x: Instance, verdict: Verdict) -> str:
         return space.rejection(x)
     yes, no = space.covering(x)[0], next(s for s in space.S if not language.covers(s, x))
     if any(attribute.is_numeric for attribute in language.attributes):  # Intervals read badly.
-        covering, missing = f"[{language.describe(yes)}]", f"[{language.describe(no)}]"
+        covering, missing = f"({language.describe(yes)})", f"({language.describe(no)})"
     else:
         covering = f"{language.notated(yes)} ({language.describe(yes)})"
         missing = language.notated(no)
