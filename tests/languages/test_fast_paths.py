@@ -24,7 +24,7 @@ def learned(language, examples):
     return space
 
 
-@pytest.mark.parametrize("long_clause", [0, 0.25, 2])
+@pytest.mark.parametrize("long_clause", [0, 0.05, 100])
 @pytest.mark.parametrize("few_bits", [0, 6, 12])
 def test_every_way_to_count_hitting_sets(long_clause, few_bits):
     for seed in range(15):

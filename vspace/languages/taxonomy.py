@@ -71,8 +71,9 @@ def _parents(attribute: Attribute, groups: Mapping[str, Sequence[str]]) -> dict[
         raise InputError("the attribute is numeric. Use `nominal` to group its values.")
     names = [*attribute.values, *groups]
     known, parents = Spellings(names), dict[str, str]()
+    values = set(attribute.values)
     for group, members in groups.items():
-        if group in attribute.values:
+        if group in values:
             raise InputError(f"group {cited(group)} is named like a value. Rename the group.")
         for written in members:
             member = known.find(written)

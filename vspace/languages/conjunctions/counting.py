@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 
 from vspace._util.limits import check_time
 from vspace.languages.conjunctions.constraints import Bound, Conjunction, Constraint
@@ -33,18 +34,22 @@ def count_above(s: Conjunction, excluded: Excluded, rows: int, spared: int = 0) 
 
 def _levels(c: Constraint, excluded: Excluded) -> Iterator[tuple[int, int]]:
     """As `c` is weakened, each set of rows that it excludes, and for how many steps it does."""
-    if isinstance(c, Bound):
-        beyond_reach = excluded(c._replace(limit=c.outward * math.inf))
-        while (hit := excluded(c)) != beyond_reach:
-            check_time()
-            steps = _steps_to_a_row(c, excluded)
-            yield hit, steps
-            c = _moved(c, steps)
+    if not isinstance(c, Bound):
+        for hit, alike in groupby(_lineage(c), excluded):
+            yield hit, len(list(alike))
         return
-    level: Constraint | None = c
-    while level:
-        yield excluded(level), 1
-        level = level.weaker()
+    beyond_reach = excluded(c._replace(limit=c.outward * math.inf))
+    while (hit := excluded(c)) != beyond_reach:
+        check_time()
+        steps = _steps_to_a_row(c, excluded)
+        yield hit, steps
+        c = _moved(c, steps)
+
+
+def _lineage(c: Constraint | None) -> Iterator[Constraint]:
+    while c:
+        yield c
+        c = c.weaker()
 
 
 def _moved(c: Bound, steps: int) -> Bound:

@@ -20,10 +20,10 @@ bit, and how many choices it stands for. Bit 0 is "none". Any other bit stands a
 
 Clauses = frozenset[int]
 _MAX_MEMO_CLAUSES = 5_000_000
-_FEW_CLAUSES = 5
+_FEW_CLAUSES = 16
 _FEW_BITS = 18
-_LONG_CLAUSE = 0.15
-"""The share of all bits from which a clause is long."""
+_LONG_CLAUSE = 0.025
+"""Branching on clauses pays where they are long, both beside the bits and beside their number."""
 
 
 def minimal(clauses: Iterable[int]) -> list[int]:
@@ -106,13 +106,14 @@ class HittingSets:
     def _product(self, clauses: list[int], bits: int) -> Generator[Clauses, int, int]:
         if 0 in clauses:
             return 0
-        if (plain := self._at_once(clauses)) is not None:
-            return plain * self._choices(bits & ~_union(clauses))
-        total = self._choices(bits & ~self._span(clauses))
-        for group in components(clauses):
-            key = frozenset(group)
-            count = self._memo[key] if key in self._memo else self._at_once(group)
-            total *= (yield key) if count is None else count
+        span = self._span(clauses)
+        total = self._choices(bits & ~span)
+        is_small = span.bit_count() <= _FEW_BITS and not span & self._chained
+        for group in [clauses] if is_small else components(clauses):
+            if (count := self._at_once(group)) is None:
+                key = frozenset(group)
+                count = self._memo[key] if key in self._memo else (yield key)
+            total *= count
         return total
 
     def _at_once(self, clauses: list[int]) -> int | None:
@@ -120,13 +121,15 @@ class HittingSets:
         span = _union(clauses)
         if span & self._chained:
             return None
-        if len(clauses) <= _FEW_CLAUSES:
+        # The formula takes 2^clauses steps. The more bits there are, the longer branching takes.
+        if len(clauses) <= min(_FEW_CLAUSES, max(5, span.bit_count() // 4)):
             return _inclusion_exclusion(clauses, span)
         return _by_truth_table(clauses, span) if span.bit_count() <= _FEW_BITS else None
 
     def _branch(self, clauses: Clauses) -> Generator[Clauses, int, int]:
         span, ordered = self._span(clauses), sorted(clauses, key=int.bit_count)
-        is_long = ordered[len(ordered) // 4].bit_count() >= _LONG_CLAUSE * span.bit_count()
+        length = ordered[len(ordered) // 4].bit_count()
+        is_long = length**2 >= _LONG_CLAUSE * span.bit_count() * len(clauses)
         branch = self._on_clauses if is_long and not span & self._chained else self._on_a_bit
         total = yield from branch(ordered, span)
         self._remembered += len(clauses)

@@ -1,0 +1,67 @@
+"""Time limits, on a clock that the tests wind."""
+
+import itertools
+from unittest import mock
+
+import pytest
+
+import vspace as api
+from tests.conftest import workload
+from vspace._util import limits
+from vspace._util.limits import Limits, check_time
+
+
+@pytest.fixture
+def clock():
+    with mock.patch.object(limits, "monotonic", return_value=0) as monotonic:
+        yield monotonic
+
+
+def test_a_part_cannot_outlast_the_whole(clock):
+    with Limits(max_seconds=10).deadline("The whole").imposed():
+        clock.return_value = 9
+        with Limits(max_seconds=10).deadline("A part").imposed():
+            check_time()
+            clock.return_value = 11
+            with pytest.raises(api.LimitError, match="The whole took more than 10 s"):
+                check_time()
+    check_time()
+
+
+def test_a_trace_waits_for_its_reader(clock):
+    data = api.load("figure.arff")
+    steps = api.candidate_elimination(api.Conjunctions(data.attributes), data.examples())
+    for step in steps:
+        clock.return_value += 1000
+        last = step
+    assert last.status is api.Status.CONVERGED
+
+
+def work(clock):
+    while True:
+        clock.return_value += 1
+        check_time()
+        yield
+
+
+def test_timed_work_adds_up(clock):
+    made = Limits(max_seconds=10).timed("The work", work(clock))
+    for _ in itertools.islice(made, 9):
+        clock.return_value += 1000
+    with pytest.raises(api.LimitError, match="The work"):
+        next(made)
+
+
+def test_a_stream_may_outlast_the_limit(clock):
+    stream = Limits(max_seconds=300).streamed("The next", work(clock))
+    assert len(list(itertools.islice(stream, 1000))) == 1000
+
+
+@pytest.mark.parametrize("language", ["conjunctions", "pairs", "sets"])
+@pytest.mark.parametrize("command", ["train", "train -v", "count", "count --steps", "query"])
+def test_a_hard_job_stops(vspace, clock, command, language):
+    clock.side_effect = itertools.count()  # Each look at the clock takes a second.
+    done = vspace(
+        command, "--max-seconds 500 --language", language, "-t", workload("dense", 60, 300)
+    )
+    assert done.refused("took more than 500 s", "--max-seconds", code=3)
