@@ -7,7 +7,7 @@ With a bit set of negatives for each constraint, that test costs the length of t
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache, partial, reduce
 from itertools import chain
 from operator import and_, or_
 from typing import Any
@@ -24,7 +24,7 @@ _ANSWERS_KEPT = 1024
 
 
 class _Excluded(dict[Constraint, int]):
-    """For each constraint, the bit set of the negatives that it excludes."""
+    """For each constraint, the bit set of the negatives that it excludes. Hot loops read it."""
 
     def __init__(self, negatives: list[Instance]) -> None:
         self._negatives = negatives
@@ -40,22 +40,23 @@ class _Excluded(dict[Constraint, int]):
         return self.setdefault(c, below(size) ^ admitted)
 
 
+def _barely_excluded(excluded: _Excluded, c: Constraint) -> int:
+    """The negatives that a constraint excludes, and the next weaker one does not."""
+    weaker = c.weaker()
+    return excluded[c] & ~(excluded[weaker] if weaker else 0)
+
+
 class Exclusions:
     """Which of a list of negative instances each constraint excludes."""
 
     def __init__(self, negatives: Iterable[Instance]) -> None:
         self.negatives = list(negatives)
         self.excluded = _Excluded(self.negatives)
-        self._barely = cache(self._barely_excluded)
+        self._barely = cache(partial(_barely_excluded, self.excluded))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy needs none of the remembered answers."""
         return Exclusions, (self.negatives,)
-
-    def _barely_excluded(self, c: Constraint) -> int:
-        """The negatives that a constraint excludes, and the next weaker one does not."""
-        weaker = c.weaker()
-        return self.excluded[c] & ~(self.excluded[weaker] if weaker else 0)
 
     def covered(self, h: Conjunction) -> int:
         """The negatives that `h` covers."""
