@@ -120,6 +120,41 @@ def test_the_unbiased_learner(opened):
         page.click("#next", force=True)
 
 
+class AtMost(api.Language):
+    """A language of one's own, with no form: a hypothesis is how many of the sizes it covers."""
+
+    attributes, bottom, top = (api.Attribute("size", tuple("SML")),), 0, 3
+
+    def covers(self, h, x):
+        return "SML".index(x[0]) < h
+
+    def more_general(self, a, b):
+        return a >= b
+
+    def generalize(self, s, x):
+        return ["SML".index(x[0]) + 1]
+
+    def specialize(self, g, x):
+        return ["SML".index(x[0])]
+
+    def show(self, h):
+        return f"first {h}"
+
+    def hypotheses(self):
+        return range(4)
+
+
+def test_a_language_of_ones_own(opened):
+    write("x.html", api.render(AtMost(), [api.Example(("L",), False, 1)], "html", practice=True))
+    page = opened()
+    page.get_by_label("hypothesis, member 1 of G").select_option("first 1")
+    page.click("#check")
+    assert "not maximally general: first 2 is above it" in page.text_content("#feedback")
+    page.get_by_label("hypothesis, member 1 of G").select_option("first 2")
+    page.click("#check")
+    assert page.text_content("#result").startswith("Right.")
+
+
 @pytest.mark.parametrize("name", ["figure4", "cards", "pairs"])
 def test_any_member_gets_the_true_verdict(opened, name):
     data = api.load(f"{name}.arff")

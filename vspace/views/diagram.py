@@ -228,6 +228,6 @@ def _band(texts: Sequence[str], size: int, role: Role, band: Band) -> list[list[
     shown = sum(map(len, rows))
     if len(rows) == 1 and size == shown:
         return rows
-    part = f"; {shown} are shown" if size > shown else ""
+    part = f"; {shown} {'are' if shown > 1 else 'is'} shown" if size > shown else ""
     note = [Node(f"{role.name} has {magnitude(size)} members{part}", Role.NOTE)]
     return [*rows, note] if role is Role.G else [note, *rows]

@@ -47,8 +47,8 @@ def columns(text: str) -> int:
 def wrapped(text: str, width: int) -> tuple[str, ...]:
     """The text in lines, broken after commas and blanks, and as near to the width as they allow."""
     lines = [""]
-    for piece in re.split(r"(?<=[, |])(?=[^ ])", text):
-        if lines[-1] and columns(lines[-1] + piece.rstrip()) > width:
+    for piece in re.findall(r"[^, |]{0,40}[,|]? *", text):  # An endless word breaks too.
+        if piece and lines[-1] and columns(lines[-1] + piece.rstrip()) > width:
             lines.append("")
         lines[-1] += piece
     return tuple(line.rstrip() for line in lines)

@@ -34,7 +34,7 @@ def page(
 ) -> str:
     rows, language = _rows(start, examples, practice), start.language
     with start.limits.deadline("Making the page", "draw an .svg, or use fewer rows").imposed():
-        steps = list(in_time(start.steps(rows)))
+        steps = _steps(start, rows)
         changes = _changes(start, steps)
         run = {
             "attributes": [printable(attribute.name) for attribute in language.attributes],
@@ -65,6 +65,15 @@ def _rows(start: Space[Any], examples: Iterable[Example], practice: bool) -> lis
     if practice and not (rows and start.S):
         raise InputError("`practice` needs examples to learn from, and there are none.")
     return rows
+
+
+def _steps(start: Space[Any], rows: list[Example]) -> list[Step[Any]]:
+    """A step that changes nothing shares the boundaries before it, which may be large."""
+    steps: list[Step[Any]] = []
+    for step in in_time(start.steps(rows)):
+        is_same = steps and (step.S, step.G) == (steps[-1].S, steps[-1].G)
+        steps.append(steps[-1]._replace(example=step.example) if is_same else step)
+    return steps
 
 
 def _changes(start: Space[Any], steps: list[Step[Any]]) -> dict[int, Outline]:

@@ -30,16 +30,22 @@ function folded(name) {
   const cut = name.length > 260 ? name.indexOf(" ", 170) : -1;
   if (cut < 0) return [name];
   const rest = html("span", { tabindex: -1 }, name.slice(cut));
-  const opener = button("…", () => {
-    opener.replaceWith(rest);
-    rest.focus();
-  }, { "aria-label": "Show the rest of this hypothesis" });
+  const opener = button(
+    "…",
+    () => {
+      opener.replaceWith(rest);
+      rest.focus();
+    },
+    { "aria-label": "Show the rest of this hypothesis" },
+  );
   return [name.slice(0, cut), " ", opener];
 }
 
 // A sentence has a tab on both sides of each hypothesis.
 function sentence(text, className = "") {
-  const parts = text.split("\t").map((part, i) => (i % 2 ? html("code", {}, ...folded(part)) : part));
+  const parts = text
+    .split("\t")
+    .map((part, i) => (i % 2 ? html("code", {}, ...folded(part)) : part));
   return html("p", { class: className }, ...parts);
 }
 
@@ -50,7 +56,9 @@ const labelSize = () => parseFloat(getComputedStyle(byId("picture")).fontSize);
 // Each entry is a sample, drawn in a box of 20 by 14, and its words.
 function showCaption(caption, legend) {
   byId("caption").textContent = caption;
-  byId("legend").replaceChildren(...legend.map(([sample, words]) => (
-    html("span", {}, svg("svg", { viewBox: "0 0 20 14" }, sample), words)
-  )));
+  byId("legend").replaceChildren(
+    ...legend.map(([sample, words]) =>
+      html("span", {}, svg("svg", { viewBox: "0 0 20 14" }, sample), words),
+    ),
+  );
 }

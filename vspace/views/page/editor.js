@@ -15,29 +15,54 @@ class Editor {
 
   mark(faults) {
     for (const row of byId("editor").querySelectorAll(".row")) {
-      row.classList.toggle("wrong", faults.some(({ name, index }) => row.id === `${name}-${index}`));
+      row.classList.toggle(
+        "wrong",
+        faults.some(({ name, index }) => row.id === `${name}-${index}`),
+      );
     }
   }
 
   #boundary(name, extreme) {
     const members = this.#draft[name];
     const anything = run.practice.known[run.practice.top].ways[0];
-    return html("fieldset", { class: `boundary ${name}` },
+    return html(
+      "fieldset",
+      { class: `boundary ${name}` },
       html("legend", {}, `${name}, most ${extreme}`),
-      ...(members.length ? members.map((_, index) => this.#row(name, index)) : [html("p", {}, "No members.")]),
-      button(`Add to ${name}`, () => this.#insert(name, members.length, anything), { id: `add-${name}` }));
+      ...(members.length
+        ? members.map((_, index) => this.#row(name, index))
+        : [html("p", {}, "No members.")]),
+      button(`Add to ${name}`, () => this.#insert(name, members.length, anything), {
+        id: `add-${name}`,
+      }),
+    );
   }
 
   #row(name, index) {
     const member = this.#draft[name][index];
     const title = `member ${index + 1} of ${name}`;
-    const cells = run.practice.form.cells.map((cell) => html("fieldset", { class: "cell" },
-      html("legend", {}, cell.name), ...cell.choices.map((i) => this.#control(member, i, cell, title))));
-    return html("div", { id: `${name}-${index}`, class: "row", role: "group", "aria-label": title },
-      html("span", { class: "number", "aria-hidden": true }, index + 1), ...cells,
-      html("span", { class: "buttons" },
-        button("Copy", () => this.#insert(name, index + 1, member), { "aria-label": `Copy ${title}` }),
-        button("Remove", () => this.#remove(name, index), { "aria-label": `Remove ${title}` })));
+    const cells = run.practice.form.cells.map((cell) =>
+      html(
+        "fieldset",
+        { class: "cell" },
+        html("legend", {}, cell.name),
+        ...cell.choices.map((i) => this.#control(member, i, cell, title)),
+      ),
+    );
+    return html(
+      "div",
+      { id: `${name}-${index}`, class: "row", role: "group", "aria-label": title },
+      html("span", { class: "number", "aria-hidden": true }, index + 1),
+      ...cells,
+      html(
+        "span",
+        { class: "buttons" },
+        button("Copy", () => this.#insert(name, index + 1, member), {
+          "aria-label": `Copy ${title}`,
+        }),
+        button("Remove", () => this.#remove(name, index), { "aria-label": `Remove ${title}` }),
+      ),
+    );
   }
 
   #control(member, i, cell, title) {
@@ -48,12 +73,19 @@ class Editor {
       this.#onChange();
     };
     if (isBox) {
-      const box = html("input", { type: "checkbox", "aria-label": label, onchange: () => choose(box.checked ? 0 : 1) });
+      const box = html("input", {
+        type: "checkbox",
+        "aria-label": label,
+        onchange: () => choose(box.checked ? 0 : 1),
+      });
       box.checked = member[i] === options[0];
       return html("label", {}, box, name);
     }
-    const select = html("select", { "aria-label": label, title: name, onchange: () => choose(select.selectedIndex) },
-      ...options.map((option) => html("option", {}, run.practice.form.texts[option])));
+    const select = html(
+      "select",
+      { "aria-label": label, title: name, onchange: () => choose(select.selectedIndex) },
+      ...options.map((option) => html("option", {}, run.practice.form.texts[option])),
+    );
     select.selectedIndex = options.indexOf(member[i]);
     return select;
   }

@@ -1,10 +1,12 @@
 // Compares a student's S and G with the ones that Python found. Nothing here learns.
 // A member is a list of options, one for each choice on the form; see practice.py.
 
-const isEmpty = (member) => run.practice.form.empty.some((set) => set.every((option) => member.includes(option)));
+const isEmpty = (member) =>
+  run.practice.form.empty.some((set) => set.every((option) => member.includes(option)));
 
 // Whether the member asks for at least as much as the option does.
-const meets = (member, option) => run.practice.form.below[option].some((lower) => member.includes(lower));
+const meets = (member, option) =>
+  run.practice.form.below[option].some((lower) => member.includes(lower));
 
 function isAbove(a, b) {
   return isEmpty(b) || (!isEmpty(a) && a.every((option) => meets(b, option)));
@@ -45,9 +47,11 @@ function refutation(member, upTo) {
 function whyExtra(member, name, number) {
   const refuted = refutation(member, number);
   if (refuted) return refuted;
-  const [extreme, side, isInside] = name === "G" ? ["general", "above", isBelowKnown] : ["specific", "below", isAboveKnown];
+  const [extreme, side, isInside] =
+    name === "G" ? ["general", "above", isBelowKnown] : ["specific", "below", isAboveKnown];
   const better = answerAt(number, name).find((known) => isInside(member, known));
-  if (better) return `is not maximally ${extreme}: \t${better.name}\t is ${side} it and fits every example too`;
+  if (better)
+    return `is not maximally ${extreme}: \t${better.name}\t is ${side} it and fits every example too`;
   return "does not lie between the boundaries of the step before";
 }
 
@@ -55,13 +59,22 @@ function whyExtra(member, name, number) {
 function faultsIn(name, members, number) {
   const right = answerAt(number, name);
   const extreme = name === "G" ? "general" : "specific";
-  const extra = members.flatMap((member, index) => (
-    right.some((known) => isSame(member, known)) ? [] : [{
-      name, index, text: `Member ${index + 1} of ${name} is extra. It ${whyExtra(member, name, number)}.`,
-    }]
-  ));
-  const missing = right.filter((known) => !members.some((member) => isSame(member, known))).map((known) => ({
-    name, text: `\t${known.name}\t is missing from ${name}. It fits every example so far, and nothing more ${extreme} does.`,
-  }));
+  const extra = members.flatMap((member, index) =>
+    right.some((known) => isSame(member, known))
+      ? []
+      : [
+          {
+            name,
+            index,
+            text: `Member ${index + 1} of ${name} is extra. It ${whyExtra(member, name, number)}.`,
+          },
+        ],
+  );
+  const missing = right
+    .filter((known) => !members.some((member) => isSame(member, known)))
+    .map((known) => ({
+      name,
+      text: `\t${known.name}\t is missing from ${name}. It fits every example so far, and nothing more ${extreme} does.`,
+    }));
   return [...extra, ...missing];
 }

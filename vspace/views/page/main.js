@@ -56,14 +56,23 @@ const MOVES = {
 };
 // Presenters' remotes send Page Up and Page Down.
 const KEYS = {
-  ArrowLeft: MOVES.back, PageUp: MOVES.back, ArrowRight: MOVES.next, PageDown: MOVES.next, " ": MOVES.next,
-  Home: () => 0, End: furthest,
+  ArrowLeft: MOVES.back,
+  PageUp: MOVES.back,
+  ArrowRight: MOVES.next,
+  PageDown: MOVES.next,
+  " ": MOVES.next,
+  Home: () => 0,
+  End: furthest,
 };
-const SHIFTED_KEYS = { ArrowLeft: MOVES["back-change"], ArrowRight: MOVES["next-change"], " ": MOVES.back };
+const SHIFTED_KEYS = {
+  ArrowLeft: MOVES["back-change"],
+  ArrowRight: MOVES["next-change"],
+  " ": MOVES.back,
+};
 
 // Whether the element that has the focus has its own use for the key.
 function isTaken({ key, target }) {
-  if (target.closest("#question")) return true;
+  if (target.closest("#editor, #actions")) return true;
   if (target.matches("select")) return !key.startsWith("Page");
   if (target.matches("button")) return key === " ";
   return target.matches("#picture.pans") && key.startsWith("Arrow");

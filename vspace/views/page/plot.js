@@ -3,7 +3,8 @@
 const UNBOUNDED = [-0.1, 1.1];
 
 function drawPoint(sign, x, y, attributes = {}) {
-  if (sign === "positive") return svg("circle", { class: sign, cx: x, cy: y, r: 4.5, ...attributes });
+  if (sign === "positive")
+    return svg("circle", { class: sign, cx: x, cy: y, r: 4.5, ...attributes });
   return svg("path", { class: sign, d: `M${x - 4} ${y - 4}l8 8m0 -8l-8 8`, ...attributes });
 }
 
@@ -11,7 +12,13 @@ function drawPoint(sign, x, y, attributes = {}) {
 function drawBox(role, [left, right], [bottom, top]) {
   const least = role === "specific" ? 16 : 4;
   const [width, height] = [Math.max(least, right - left), Math.max(least, bottom - top)];
-  return svg("rect", { class: `box ${role}`, x: (left + right - width) / 2, y: (top + bottom - height) / 2, width, height });
+  return svg("rect", {
+    class: `box ${role}`,
+    x: (left + right - width) / 2,
+    y: (top + bottom - height) / 2,
+    width,
+    height,
+  });
 }
 
 // As many of the ticks as have room for their labels.
@@ -23,7 +30,8 @@ function thinned(ticks, length, room) {
 class Plane {
   constructor(across, up) {
     const em = labelSize();
-    const longest = (axis) => 0.64 * em * Math.max(...run.plot.axes[axis].ticks.map(([, text]) => text.length));
+    const longest = (axis) =>
+      0.64 * em * Math.max(...run.plot.axes[axis].ticks.map(([, text]) => text.length));
     Object.assign(this, { across, up, em, tickWidth: longest(across) + em });
     this.outerWidth = byId("picture").offsetWidth - 1;
     this.outerHeight = byId("picture").offsetHeight - 1;
@@ -38,7 +46,8 @@ class Plane {
 
   axes() {
     const { x, y, em, width, height } = this;
-    const text = (words, anchor, attributes) => svg("text", { "text-anchor": anchor, ...attributes }, words);
+    const text = (words, anchor, attributes) =>
+      svg("text", { "text-anchor": anchor, ...attributes }, words);
     return [
       ...thinned(run.plot.axes[this.across].ticks, width, this.tickWidth).flatMap(([at, words]) => [
         svg("path", { class: "grid", d: `M${x(at)} ${y(0)}V${y(1)}` }),
@@ -50,7 +59,11 @@ class Plane {
       ]),
       svg("path", { class: "frame", d: `M${x(0)} ${y(1)}V${y(0)}H${x(1)}` }),
       text(run.attributes[this.across], "middle", { x: x(0.5), y: y(0) + 2.7 * em }),
-      text(run.attributes[this.up], "middle", { x: -y(0.5), y: 1.4 * em, transform: "rotate(-90)" }),
+      text(run.attributes[this.up], "middle", {
+        x: -y(0.5),
+        y: 1.4 * em,
+        transform: "rotate(-90)",
+      }),
     ];
   }
 
@@ -60,15 +73,23 @@ class Plane {
     const drawn = (role, members) => {
       const seen = members.map((box) => [box[this.across] ?? UNBOUNDED, box[this.up] ?? UNBOUNDED]);
       const distinct = new Map(seen.map((ends) => [String(ends), ends]));
-      return [...distinct.values()].map(([xs, ys]) => drawBox(role, xs.map(this.x), ys.map(this.y)));
+      return [...distinct.values()].map(([xs, ys]) =>
+        drawBox(role, xs.map(this.x), ys.map(this.y)),
+      );
     };
-    return svg("svg", { x: left, y: top, width, height, viewBox: `${left} ${top} ${width} ${height}` },
-      ...drawn("general", scene.G), ...drawn("specific", scene.S));
+    return svg(
+      "svg",
+      { x: left, y: top, width, height, viewBox: `${left} ${top} ${width} ${height}` },
+      ...drawn("general", scene.G),
+      ...drawn("specific", scene.S),
+    );
   }
 
   // An example with a missing value here has no place.
   placeOf(number) {
-    const [a, b] = [this.across, this.up].map((axis) => run.plot.axes[axis].places[number - 1] ?? null);
+    const [a, b] = [this.across, this.up].map(
+      (axis) => run.plot.axes[axis].places[number - 1] ?? null,
+    );
     return a === null || b === null ? null : [this.x(a), this.y(b)];
   }
 
@@ -85,7 +106,11 @@ class Plane {
     const [anchor, shift] = x < this.x(0.7) ? ["start", 11] : ["end", -11];
     return [
       svg("circle", { class: "current", cx: x, cy: y, r: 12 }),
-      svg("text", { class: "halo", x: x + shift, y: y - 11, "text-anchor": anchor }, `row ${run.steps[number].row}`),
+      svg(
+        "text",
+        { class: "halo", x: x + shift, y: y - 11, "text-anchor": anchor },
+        `row ${run.steps[number].row}`,
+      ),
     ];
   }
 }
@@ -93,7 +118,11 @@ class Plane {
 function plotCaption({ G }, state) {
   const size = state.G.new.count + state.G.kept.count;
   const part = G.length && size > G.length ? ` ${G.length} of ${size} in G.` : "";
-  return (run.attributes.length > 2 ? `Seen in 2 of ${run.attributes.length} attributes.` : "S and G as rectangles.") + part;
+  return (
+    (run.attributes.length > 2
+      ? `Seen in 2 of ${run.attributes.length} attributes.`
+      : "S and G as rectangles.") + part
+  );
 }
 
 // Returns the function that draws the space after one step, with the examples up to another.
@@ -115,7 +144,15 @@ function setUpPlot(redraw) {
       [drawBox("general", [0, 20], [14, 0]), "G"],
     ]);
     const plane = new Plane(...selects.map((select) => select.selectedIndex));
-    byId("picture").replaceChildren(svg("svg", { width: plane.outerWidth, height: plane.outerHeight },
-      ...plane.axes(), plane.boxes(run.scenes[state]), ...plane.marker(examples), ...plane.points(examples)));
+    byId("picture").replaceChildren(
+      svg(
+        "svg",
+        { width: plane.outerWidth, height: plane.outerHeight },
+        ...plane.axes(),
+        plane.boxes(run.scenes[state]),
+        ...plane.marker(examples),
+        ...plane.points(examples),
+      ),
+    );
   };
 }

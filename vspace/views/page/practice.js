@@ -37,7 +37,10 @@ class Practice {
     byId("story").hidden = asking;
     byId("restart").hidden = !Object.keys(results).length;
     byId("tally").textContent = "Practice";
-    Object.assign(byId("result"), { textContent: this.#verdict(number), className: results[number] ?? "" });
+    Object.assign(byId("result"), {
+      textContent: this.#verdict(number),
+      className: results[number] ?? "",
+    });
     drawSizes(step - 1);
     if (asking) {
       const { row, sign } = run.steps[number];
@@ -84,9 +87,11 @@ class Practice {
 
   #hint() {
     const { hints } = run.practice.questions[this.#progress.step];
-    const given = this.#progress.hints = Math.min(this.#progress.hints + 1, hints.length);
+    const given = (this.#progress.hints = Math.min(this.#progress.hints + 1, hints.length));
     this.#save();
-    this.#say(hints.slice(0, given).map((hint, i) => sentence(`Hint ${i + 1} of ${hints.length}: ${hint}`)));
+    this.#say(
+      hints.slice(0, given).map((hint, i) => sentence(`Hint ${i + 1} of ${hints.length}: ${hint}`)),
+    );
   }
 
   #say(paragraphs) {

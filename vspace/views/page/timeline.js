@@ -14,12 +14,19 @@ function sizeHeights() {
 // In practice, only the steps that are done may show.
 function drawSizes(upTo) {
   const heights = sizeHeights();
-  const points = run.states.map((state, i) => [state.step, 0.7 - 0.7 * heights[i]])
+  const points = run.states
+    .map((state, i) => [state.step, 0.7 - 0.7 * heights[i]])
     .filter(([step]) => step <= upTo);
   const area = `M0 1${points.map(([step, y]) => `H${step}V${y}`).join("")}H${upTo}V1Z`;
-  const marks = points.slice(1).map(([step, y]) => `M${step} 1V${y}`).join("");
+  const marks = points
+    .slice(1)
+    .map(([step, y]) => `M${step} 1V${y}`)
+    .join("");
   byId("sizes").setAttribute("viewBox", `0 0 ${lastStep || 1} 1`);
-  byId("sizes").replaceChildren(svg("path", { class: "area", d: area }), svg("path", { class: "marks", d: marks }));
+  byId("sizes").replaceChildren(
+    svg("path", { class: "area", d: area }),
+    svg("path", { class: "marks", d: marks }),
+  );
 }
 
 function setUpTimeline() {

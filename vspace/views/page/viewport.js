@@ -16,11 +16,15 @@ class Viewport {
     byId("zoom-all").onclick = () => this.#choose("all");
     byId("zoom-follow").onclick = () => this.#choose("follow");
     this.#frame.addEventListener("scroll", () => this.#noticeScroll());
-    this.#frame.addEventListener("wheel", (event) => {
-      if (!event.ctrlKey) return; // A pinch on a touchpad comes with Ctrl too.
-      event.preventDefault();
-      this.#zoom(Math.exp(-clamp(-25, event.deltaY, 25) / 100));
-    }, { passive: false });
+    this.#frame.addEventListener(
+      "wheel",
+      (event) => {
+        if (!event.ctrlKey) return; // A pinch on a touchpad comes with Ctrl too.
+        event.preventDefault();
+        this.#zoom(Math.exp(-clamp(-25, event.deltaY, 25) / 100));
+      },
+      { passive: false },
+    );
     this.#allowDragging();
     this.#allowPinching();
   }
@@ -35,7 +39,10 @@ class Viewport {
     if (this.#mode !== "free") return this.#choose(this.#mode);
     const { middle, box } = old;
     const stretch = [this.#box.width / box.width, this.#box.height / box.height];
-    this.#place(this.#scale, middle.map((value, axis) => value * stretch[axis]));
+    this.#place(
+      this.#scale,
+      middle.map((value, axis) => value * stretch[axis]),
+    );
   }
 
   get #box() {
@@ -55,7 +62,10 @@ class Viewport {
   #choose(mode) {
     const legible = labelSize() / DRAWN_FONT_SIZE;
     this.#setMode(mode);
-    this.#place(clamp(mode === "all" ? 0 : legible, this.#fittingScale, 1.6 * legible), this.#focus);
+    this.#place(
+      clamp(mode === "all" ? 0 : legible, this.#fittingScale, 1.6 * legible),
+      this.#focus,
+    );
   }
 
   #setMode(mode) {
