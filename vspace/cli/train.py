@@ -89,7 +89,8 @@ def command(
         output.emit_json(learned_json(runs, traced, quiet) | figures)
     else:
         if not quiet:
-            output.emit(learned_lines(runs, form, traced, fragment), stepwise=True)
+            lines = learned_lines(runs, form, traced, fragment)
+            output.emit(model.limits.timed("Writing the run", lines), stepwise=True)
         if results:
             _evaluate(results, evaluation, shown, with_training, seconds)
     return _outcome(runs, expect, method)

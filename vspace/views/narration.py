@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Generic
 
+from vspace._util.limits import in_time
 from vspace._util.prose import plural, series
 from vspace.core.candidate_elimination import is_above, is_strictly_above
 from vspace.core.examples import Example
@@ -66,7 +67,7 @@ class Narrator(Generic[H]):
 
     def _wrong(self, boundary: Sequence[H], example: Example) -> list[H]:
         covers = self._language.covers
-        return [h for h in boundary if covers(h, example.instance) != example.positive]
+        return [h for h in in_time(boundary) if covers(h, example.instance) != example.positive]
 
     def _fault(self, h: H, example: Example) -> str:
         if example.positive:
@@ -135,7 +136,7 @@ class Narrator(Generic[H]):
         covered = [h for h in tried if h not in G and h not in rejected]
         few = 3 if len(G) < 100 else 1  # Each takes a search through G.
         for h in covered[:few]:
-            above = next(g for g in after.G if language.more_general(g, h))
+            above = next(g for g in in_time(after.G) if language.more_general(g, h))
             yield f"{show(h)} goes: it is not maximally general, as {show(above)} is above it."
         if covered[few:]:
             yield f"{len(covered) - few:,} more go, being below other members of G."

@@ -45,13 +45,15 @@ def render(
         return drawing(start, rows, format, step, title, practice, fragment)[0]
     _check_options(format, practice, fragment)
     if format == "explain":
-        return _text(explain_lines(language, start.steps(rows)))
-    if format == "markdown":
-        return _text(markdown_lines(language, [(None, start.steps(rows))]))
-    if format == "latex":
-        return _text(latex_lines(language, [(None, start.steps(rows))], fragment))
-    formats = series(["explain", "markdown", "latex", *DRAWINGS], "or")
-    raise InputError(f"there is no `format` {cited(format)}. Use {formats}.")
+        lines = explain_lines(language, start.steps(rows))
+    elif format == "markdown":
+        lines = markdown_lines(language, [(None, start.steps(rows))])
+    elif format == "latex":
+        lines = latex_lines(language, [(None, start.steps(rows))], fragment)
+    else:
+        formats = series(["explain", "markdown", "latex", *DRAWINGS], "or")
+        raise InputError(f"there is no `format` {cited(format)}. Use {formats}.")
+    return _text(limits.timed("Writing the run", lines))
 
 
 def drawing(

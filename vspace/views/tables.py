@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import Any
 
+from vspace._util.limits import in_time
 from vspace.core.language import Language
 from vspace.core.step import Step
 from vspace.traces.writing import MESSAGES, class_heading
@@ -25,7 +26,7 @@ def markdown_lines(language: Language[Any], runs: Runs) -> Iterator[str]:
         for number, step in enumerate(steps):
             example = "" if step.example is None else _code(str(step.example))
             S, G = (
-                ", ".join(_code(language.notated(h)) for h in members) or "empty"
+                ", ".join(_code(language.notated(h)) for h in in_time(members)) or "empty"
                 for members in (step.S, step.G)
             )
             yield (
@@ -69,7 +70,7 @@ def _longtables(language: Language[Any], runs: Runs, columns: str) -> Iterator[s
         message = None
         for number, step in enumerate(steps):
             S, G = (
-                [tex.escaped(language.notated(h)) for h in members] or [r"$\emptyset$"]
+                [tex.escaped(language.notated(h)) for h in in_time(members)] or [r"$\emptyset$"]
                 for members in (step.S, step.G)
             )
             example = tex.escaped(str(step.example or ""))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 _SPECIAL = {c: rf"\char{ord(c)}{{}}" for c in '\\^~"<>|*'} | {c: "\\" + c for c in "#$%&_{}"}
 _SPECIAL |= {
@@ -46,6 +47,7 @@ def escaped(text: str) -> str:
     return "".join(map(_word, words))
 
 
+@lru_cache(maxsize=4096)
 def _word(word: str) -> str:
     """One that would run into the next column may break at its marks, as small|big may."""
     if len(word) <= _LONGEST_WORD:
