@@ -87,6 +87,8 @@ def test_a_second_file_may_bring_identifiers_of_its_own(vspace):
         ("leaf,Label,milk green,1,yes black,0,yes green,1,no", "Label", 3),
         ("class,a,b,c x,y,n,y y,n,y,y z,n,n,n", "class", 4),
         ("Class,Sex,Survived 1st,f,yes 3rd,m,no 1st,m,no", "Survived", 1),
+        ("Class,Sex,Outcome 1st,f,up 3rd,m,down 1st,m,out", "Outcome", 1),
+        ("Target,leaf,kind 1.5,p,a 2.5,p,b 3.5,q,c 4.5,q,c", "kind", 1),
         ("liked,leaf,kind yes,green,a no,black,b no,green,c", "kind", 1),
     ],
 )

@@ -11,6 +11,7 @@ from vspace.dataset.table import Column, Table
 _YES = {"positive", "pos", "yes", "y", "true", "t", "1", "+", "positivo", "sim", "si", "sí", "是"}
 _NO = {"negative", "neg", "no", "n", "false", "f", "0", "-", "negativo", "não", "否"}
 _CLASS_NAMES = {"class", "classes", "classlabel", "classname", "label", "target", "类别", "标签"}
+_OUTCOME_NAMES = {"outcome", "result", "decision", "y"}
 _REMARKS = {"note", "notes", "remark", "remarks", "comment", "comments", "备注"}
 
 
@@ -91,6 +92,9 @@ def _wins(table: Table, named: Column, positive: str | None) -> bool:
     last = table.columns[-1]
     if positive is not None and _holds(named, positive) != _holds(last, positive):
         return _holds(named, positive)
+    has_too_many_values = len(named.seen()) > max(3, len(table) // 2)
+    if has_too_many_values or last.attribute.name.casefold() in _OUTCOME_NAMES:
+        return False
     is_common = 2 * sum(map(_is_two_way, table.columns)) > len(table.columns) + 1
     return _is_two_way(named) or not _is_two_way(last) or is_common
 
