@@ -175,7 +175,7 @@ SHAPES = [
     ("Steps", "`count --steps` on `nearing`", 500, on("count --steps", "nearing")),
     ("Steps", "`draw` to `.html` on `nearing`", 490, on("draw -o page.html", "nearing")),
     ("Classes", "`count` on `classes`", 100, on("count", "classes")),
-    ("Negatives, with no positive", "`count` on `negatives`", 500, on("count", "negatives")),
+    ("Negatives, with no positive", "`count` on `negatives`", 100, on("count", "negatives")),
     ("Distinct values", "`rules` on `distinct`", 500, on("rules", "distinct")),
     ("Levels of a taxonomy", "`count` on `deep`", 200, deep),
     (

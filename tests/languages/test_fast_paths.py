@@ -25,14 +25,14 @@ def learned(language, examples):
 
 
 @pytest.mark.parametrize("long_clause", [0, 0.05, 100])
-@pytest.mark.parametrize("few_bits", [0, 6, 12])
-def test_every_way_to_count_hitting_sets(long_clause, few_bits):
+@pytest.mark.parametrize("table_bits", [1, 3, 6, 12])
+def test_every_way_to_count_hitting_sets(long_clause, table_bits):
     for seed in range(15):
         rng = random.Random(seed)
         sizes = [rng.randint(2, 5) for _ in range(rng.randint(6, 30))]
         clauses = [sum(1 << bit for bit in rng.sample(range(11), size)) for size in sizes]
         expected = sum(all(chosen & clause for clause in clauses) for chosen in range(1 << 12))
-        with mock.patch.multiple(hitting_sets, _LONG_CLAUSE=long_clause, _FEW_BITS=few_bits):
+        with mock.patch.multiple(hitting_sets, _LONG_CLAUSE=long_clause, _TABLE_BITS=table_bits):
             assert hitting_sets.HittingSets([]).count(clauses, 12) == expected
 
 

@@ -72,15 +72,15 @@ def _nearest_misses(columns: Sequence[int], rows: int) -> list[int]:
 
     That costs a pass over the columns for each result, however many rows there are.
     """
-    clauses, others = [], [rows & ~column for column in columns]
+    clauses, others = [], [(1 << i, rows & ~column) for i, column in enumerate(columns)]
     while rows:
         check_time()
         nearest, clause, unlike = rows, 0, 0
-        for i, outside in enumerate(others):
-            if nearest & outside:
-                nearest &= outside
+        for bit, outside in others:
+            if nearer := nearest & outside:
+                nearest = nearer
             else:
-                clause |= 1 << i
+                clause |= bit
                 unlike |= outside
         clauses.append(clause)
         rows &= unlike

@@ -7,7 +7,7 @@ negative's *clause*: the constraints which that negative fails. Both are bit mas
 from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
 from functools import cache, reduce
-from itertools import chain
+from itertools import chain, islice
 from math import prod
 from operator import or_
 
@@ -21,7 +21,7 @@ bit, and how many choices it stands for. Bit 0 is "none". Any other bit stands a
 Clauses = frozenset[int]
 _MAX_MEMO_CLAUSES = 5_000_000
 _FEW_CLAUSES = 16
-_FEW_BITS = 18
+_TABLE_BITS = 14
 _LONG_CLAUSE = 0.025
 """Branching on clauses pays where they are long, both beside the bits and beside their number."""
 
@@ -108,7 +108,7 @@ class HittingSets:
             return 0
         span = self._span(clauses)
         total = self._choices(bits & ~span)
-        is_small = span.bit_count() <= _FEW_BITS and not span & self._chained
+        is_small = _fits_tables(clauses, span) and not span & self._chained
         for group in [clauses] if is_small else components(clauses):
             if (count := self._at_once(group)) is None:
                 key = frozenset(group)
@@ -124,7 +124,7 @@ class HittingSets:
         # The formula takes 2^clauses steps. The more bits there are, the longer branching takes.
         if len(clauses) <= min(_FEW_CLAUSES, max(5, span.bit_count() // 4)):
             return _inclusion_exclusion(clauses, span)
-        return _by_truth_table(clauses, span) if span.bit_count() <= _FEW_BITS else None
+        return _by_truth_tables(clauses, span) if _fits_tables(clauses, span) else None
 
     def _branch(self, clauses: Clauses) -> Generator[Clauses, int, int]:
         span, ordered = self._span(clauses), sorted(clauses, key=int.bit_count)
@@ -167,18 +167,35 @@ def _truth_table(width: int) -> list[int]:
     return [column | column << half for column in _truth_table(width - 1)] + [below(half) << half]
 
 
-def _by_truth_table(clauses: list[int], span: int) -> int:
-    width = span.bit_count()
-    having = dict(zip(positions(span), _truth_table(width), strict=True))
-    left = below(1 << width)
+def _fits_tables(clauses: list[int], span: int) -> bool:
+    """Whether there would be only a few truth tables for each clause."""
+    return span.bit_count() - _TABLE_BITS <= min(len(clauses).bit_length() + 1, _TABLE_BITS)
+
+
+def _by_truth_tables(clauses: list[int], span: int) -> int:
+    """The first bits span a truth table, and each choice among the rest has such a table.
+
+    It holds the choices that hit the clauses which those other bits miss.
+    """
+    first = list(islice(positions(span), _TABLE_BITS))
+    having = dict(zip(first, _truth_table(len(first)), strict=True))
+    low = span & below(first[-1] + 1)
+    rest, everything = span ^ low, below(1 << len(first))
+    hitting: dict[int, int] = {}
     for clause in clauses:
-        hitting = 0
-        while clause:
-            bit = clause.bit_length() - 1
-            clause ^= 1 << bit
-            hitting |= having[bit]
-        left &= hitting
-    return left.bit_count()
+        table, bits = 0, clause & low
+        while bits:
+            bit = bits.bit_length() - 1
+            bits ^= 1 << bit
+            table |= having[bit]
+        others = rest & ~clause
+        hitting[others] = hitting.get(others, everything) & table
+    for position in positions(rest):  # What misses a clause also misses it with one bit fewer.
+        bit = 1 << position
+        for others in [others for others in hitting if others & bit]:
+            hitting[others ^ bit] = hitting.get(others ^ bit, everything) & hitting[others]
+    untouched = (1 << rest.bit_count()) - len(hitting)
+    return (untouched << len(first)) + sum(map(int.bit_count, hitting.values()))
 
 
 def _inclusion_exclusion(clauses: list[int], span: int) -> int:
