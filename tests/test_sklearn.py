@@ -110,6 +110,14 @@ def test_columns_keep_their_kinds():
     assert mixed.predict([[7, "p"], [100, "q"]]).tolist() == [False, True]
 
 
+@pytest.mark.parametrize("estimator", BOTH, ids=repr)
+def test_a_fold_may_lack_values(estimator):
+    X = [[color, None] for color in ["red", "pink", "blue", "green"] * 9]
+    taxonomy = {"x0": {"warm": ["red", "pink", "orange"]}}
+    fitted = clone(estimator).set_params(taxonomy=taxonomy).fit(X, [1, 1, 0, 0] * 9)
+    assert fitted.predict([["orange", "new"], ["blue", "new"]]).tolist() == [1, 0]
+
+
 def test_bad_input():
     with pytest.raises(ValueError, match="finite numbers"):
         RuleClassifier().fit([[2.5], [np.inf]], [0, 1])

@@ -78,6 +78,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         instances = _instances(attributes, columns)
         rows = [(*x, label.values[code]) for x, code in zip(instances, codes, strict=True)]
         table = Table.of("X", [*attributes, label], rows)
+        table.declared = False  # A taxonomy may name values that these rows lack.
         try:
             self.model_ = self._train(
                 Dataset(table, table.columns[-1], self._concept(label.values))
@@ -213,7 +214,7 @@ def _text(value: Any) -> str:
 def _attribute(name: str, column: list[Any], is_categorical: bool) -> Attribute:
     """Numbers are numeric, unless they are all 0 or 1. Anything else is nominal."""
     known = [value for value in column if value is not None]
-    if is_categorical or not all(map(_is_number, known)) or (known and set(known) <= {0, 1}):
+    if is_categorical or not all(map(_is_number, known)) or set(known) <= {0, 1}:
         return Attribute(name, tuple(sorted(set(map(_text, known)))))
     return Attribute(
         name, kind="integer" if all(isinstance(v, Integral) for v in known) else "real"

@@ -8,6 +8,7 @@ many rules, and revision keeps what pays for itself. Sets of rows are bit sets.
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 from vspace._util.limits import Deadline
@@ -18,8 +19,9 @@ Body = tuple[Condition[Any], ...]
 """The conditions of a rule. The last rule of a list has none."""
 
 _REVISIONS = 2
-_REDUNDANCY = 0.75
+_REDUNDANCY = 0.8
 """Many conditions say much the same, so naming one takes only this share of the bits."""
+_BITS_PER_RULE = 3
 _LEAST_DOUBT = 16
 """The m of the m-estimate, in rows. It grows as the square root of their number."""
 
@@ -64,9 +66,9 @@ class _Learner:
         return self._error_bits(errors) + sum(self._rule_bits(body) for body, _ in rules[:-1])
 
     def _rule_bits(self, body: Body) -> float:
-        """Name each condition, in any order, and then the end of the rule."""
-        naming = (len(body) + 1) * math.log2(len(self._conditions) + 1)
-        return _REDUNDANCY * (naming - _log_factorial(len(body)))
+        """Name each condition, in any order, and then the rule's end and class."""
+        naming = len(body) * math.log2(len(self._conditions) + 1) - _log_factorial(len(body))
+        return _REDUNDANCY * naming + _BITS_PER_RULE
 
     def _error_bits(self, errors: int) -> float:
         """Name the rows that are wrong, and the right class of each."""
@@ -197,25 +199,20 @@ class _Learner:
 
     def _extended(self, rules: list[Draft]) -> list[Draft]:
         """Add each rule that pays for itself, at the end of the list or as an exception to all."""
-        for label in self._classes:
-            for is_exception in (False, True):
-                while longer := self._with_rule(
-                    rules, label, 0 if is_exception else len(rules) - 1
-                ):
-                    rules = longer
+        right, left = self._right(rules), self._reaching(rules)[-2]
+        for label, is_exception in product(self._classes, (False, True)):
+            while body := self._worth_adding(label, self._all if is_exception else left, right):
+                place = 0 if is_exception else len(rules) - 1
+                rules = [*rules[:place], Draft(body, label), *rules[place:]]
+                right, left = self._right(rules), self._reaching(rules)[-2]
         return rules
 
-    def _with_rule(self, rules: list[Draft], label: str, place: int) -> list[Draft] | None:
-        if self._deadline.passed():
-            return None
-        left, right = self._reaching(rules[:place])[-1], self._right(rules)
+    def _worth_adding(self, label: str, left: int, right: int) -> Body:
         errors = self._size - right.bit_count()
         good, bad = left & self._classes[label] & ~right, left & ~self._classes[label] & right
         bits = partial(self._bits_with, errors, good, bad)
         body = min(self._grown((), good, bad), key=bits, default=())
-        if not body or bits(body) >= self._error_bits(errors):
-            return None
-        return [*rules[:place], Draft(body, label), *rules[place:]]
+        return body if body and bits(body) < self._error_bits(errors) else ()
 
 
 def _most_informative(
