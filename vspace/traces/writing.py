@@ -11,6 +11,7 @@ START = "Initializing VersionSpace"
 CONVERGED = "Version Space converged to a single hypothesis."
 COLLAPSED = "Language is insufficient to describe the concept."
 MESSAGES = {Status.CONVERGED: CONVERGED, Status.COLLAPSED: COLLAPSED}
+_NO_MORE = object()
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -25,8 +26,12 @@ def label(language: Language[H], name: str, number: int | None) -> str:
     return name + str(number).translate(_SUBSCRIPTS)
 
 
+def _brackets(language: Language[H]) -> tuple[str, str]:
+    return ("[", "]") if language.notation == "weka" else ("{", "}")
+
+
 def set_text(language: Language[H], members: Iterable[str]) -> str:
-    opening, closing = "[]" if language.notation == "weka" else "{}"
+    opening, closing = _brackets(language)
     return f"{opening}{', '.join(members)}{closing}"
 
 
@@ -37,21 +42,24 @@ class _Boundary(Generic[H]):
         self._language, self._name = language, name
         self._members: Sequence[H] = ()
         self._texts: list[str] = []
-        self._text = set_text(language, ())
+        self._text = ""
 
     def line(self, members: Sequence[H], number: int | None) -> str:
         language = self._language
         if members != self._members:
             self._texts = self._texts_of(members)
-            self._members, self._text = members, set_text(language, self._texts)
-        return f"{label(language, self._name, number)} = {self._text}"
+            self._members, self._text = members, ", ".join(self._texts)
+        opening, closing = _brackets(language)
+        return f"{label(language, self._name, number)} = {opening}{self._text}{closing}"
 
     def _texts_of(self, members: Sequence[H]) -> list[str]:
         """Survivors stand first and keep their order, so one pass finds them."""
-        texts: list[str] = []
+        texts, waiting = [], iter(members)
+        first = next(waiting, _NO_MORE)
         for old, text in zip(self._members, self._texts, strict=True):
-            if len(texts) < len(members) and members[len(texts)] is old:
+            if old is first:
                 texts.append(text)
+                first = next(waiting, _NO_MORE)
         return texts + list(map(self._language.notated, members[len(texts) :]))
 
 
