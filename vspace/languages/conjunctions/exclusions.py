@@ -9,7 +9,7 @@ With a bit set of negatives for each constraint, that test costs the length of t
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial, reduce
 from itertools import chain
-from operator import and_, or_
+from operator import or_
 from typing import Any
 
 from vspace._util.bitsets import below, bitset, positions
@@ -52,7 +52,7 @@ class Exclusions:
     def __init__(self, negatives: Iterable[Instance]) -> None:
         self.negatives = list(negatives)
         self.excluded = _Excluded(self.negatives)
-        self._barely = cache(partial(_barely_excluded, self.excluded))
+        self.barely = cache(partial(_barely_excluded, self.excluded))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy needs none of the remembered answers."""
@@ -62,14 +62,19 @@ class Exclusions:
         """The negatives that `h` covers."""
         return below(len(self.negatives)) ^ reduce(or_, map(self.excluded.__getitem__, h), 0)
 
-    def critical(self, h: Conjunction, among: int = -1) -> list[int]:
-        """For each constraint of `h`, the negatives that keep it from being weakened."""
+    def shared(self, h: Conjunction) -> int:
+        """The negatives that two or more constraints of `h` exclude."""
         once = twice = 0
-        for excluded in map(self.excluded.__getitem__, h):
+        for c in h:
+            excluded = self.excluded[c]
             twice |= once & excluded
             once |= excluded
-        unshared = among & ~twice
-        return [barely & unshared for barely in map(self._barely, h)]
+        return twice
+
+    def critical(self, h: Conjunction) -> list[int]:
+        """For each constraint of `h`, the negatives that keep it from being weakened."""
+        unshared = ~self.shared(h)
+        return [self.barely(c) & unshared for c in h]
 
     def add(self, x: Instance) -> None:
         bit = 1 << len(self.negatives)
@@ -77,7 +82,7 @@ class Exclusions:
         for c in self.excluded:
             if not c.admits(x[c.attribute]):
                 self.excluded[c] |= bit
-        self._barely.cache_clear()
+        self.barely.cache_clear()
 
 
 class Additions:
@@ -90,10 +95,11 @@ class Additions:
         self._exclusions, self._separators, self._earlier = exclusions, separators, earlier
         admitted = [earlier & ~exclusions.excluded[c] for c in separators]
         self._all_are_safe = all(negatives == earlier for negatives in admitted)
+        self._all = below(len(separators))
         self._can_replace = not all(map(is_flat, separators))
         # Each of these maps to or from a bit set of the separators. Members of G are much alike.
         remember = lru_cache(_ANSWERS_KEPT)
-        self._sparing = remember(lambda critical: bitset(bool(critical & n) for n in admitted))
+        self._sparing = remember(lambda critical: bitset([critical & n != 0 for n in admitted]))
         self._replacing = remember(lambda old: bitset(c.implies(old) for c in separators))
         self._listed = remember(lambda safe: [separators[i] for i in positions(safe)])
 
@@ -102,10 +108,11 @@ class Additions:
         check_time()
         if self._all_are_safe:
             return self._separators
-        safe = map(self._sparing, self._exclusions.critical(g, self._earlier))
-        if self._can_replace:
-            safe = map(or_, safe, map(self._replacing, g))
-        return self._listed(reduce(and_, safe, below(len(self._separators))))
+        barely, sparing = self._exclusions.barely, self._sparing
+        safe, unshared = self._all, self._earlier & ~self._exclusions.shared(g)
+        for c in g:
+            safe &= sparing(barely(c) & unshared) | (self._replacing(c) if self._can_replace else 0)
+        return self._listed(safe)
 
 
 class Updater:
@@ -127,8 +134,12 @@ class Updater:
         kept: list[Conjunction] = []
         covering: list[Conjunction] = []
         for g in G:
-            if g is not None:
-                (covering if failed.isdisjoint(g) else kept).append(g)
+            if g is None:
+                continue
+            if failed.isdisjoint(g):
+                covering.append(g)
+            else:
+                kept.append(g)
         # A negative that no member covers teaches nothing, now or later.
         return chain(kept, self._children(covering, x, separators) if covering else ())
 
