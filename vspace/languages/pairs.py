@@ -109,7 +109,13 @@ class Pairs(Language[Hypothesis]):
                 for h in (both.specialize(c, y) if both.covers(c, y) else [c])
             ]
         found = list(self._pairs(conjunctions))
-        return [h for h in found if not any(h != o and self.more_general(o, h) for o in found)]
+        # Only one that tests no other attributes can be more general, and that is quick to see.
+        tested = [(h, {c.attribute % self._half for c in _ordered(h) or ()}) for h in found]
+        return [
+            h
+            for h, own in in_time(tested)
+            if not any(its <= own and o != h and self.more_general(o, h) for o, its in tested)
+        ]
 
     def fast_update(
         self, G: Sequence[Hypothesis], negatives: Sequence[Instance]
