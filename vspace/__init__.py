@@ -34,6 +34,9 @@ if TYPE_CHECKING:
     from vspace.model.version_space import VersionSpace as VersionSpace
     from vspace.reasoning.conflicts import why as why
     from vspace.reasoning.rules import learn_rules as learn_rules
+    from vspace.teaching.grading import Grade as Grade
+    from vspace.teaching.grading import check as check
+    from vspace.traces.comparison import diff as diff
     from vspace.traces.writing import trace_lines as trace_lines
     from vspace.views.render import render as render
 
@@ -62,6 +65,8 @@ _EXPORTS = {
     "model.version_space": ["VersionSpace"],
     "reasoning.conflicts": ["why"],
     "reasoning.rules": ["learn_rules"],
+    "teaching.grading": ["Grade", "check"],
+    "traces.comparison": ["diff"],
     "traces.writing": ["trace_lines"],
     "views.render": ["render"],
 }

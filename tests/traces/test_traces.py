@@ -14,7 +14,9 @@ import vspace as api
 from tests.brute_force import WORLDS
 from tests.conftest import DATA, write
 from vspace._util.notation import unquote
-from vspace.traces.reading import parse_trace
+from vspace.core.written import taken_apart
+from vspace.traces.reading import Reader
+from vspace.traces.vocabulary import Vocabulary
 
 KEY = DATA / "figure4.trace"
 TRACE = KEY.read_text()
@@ -22,6 +24,7 @@ FIGURE = (DATA / "figure.trace").read_text()
 PIECES = [
     *"ab ,'\"\\%?#Ø[]{}<>()\n\t\x1b\u00a0é.;=",
     "S = ",
+    "] G = [",
     "Instance: ",
     "..",
     "\u2028",
@@ -32,13 +35,13 @@ PIECES = [
 
 def assert_reads_back(language, examples):
     steps = list(api.candidate_elimination(language, examples))
-    (run,) = parse_trace("\n".join(api.trace_lines(language, steps)), "trace")
-    for step, written in zip(steps, run.steps, strict=True):
-        assert [tuple(map(language.parse, written.boundaries[name])) for name in "SG"] == [
-            step.S,
-            step.G,
-        ]
-        assert (written.message or "open") == step.status
+    text = "\n".join(api.trace_lines(language, steps))
+    for reader in (Reader([Vocabulary.of(language, examples)]), Reader.without_data([text])):
+        (run,) = reader.read(text)
+        for step, written in zip(steps, run.steps, strict=True):
+            for name, true in (("S", step.S), ("G", step.G)):
+                assert tuple(language.parse(taken_apart(h)) for h in written.members[name]) == true
+            assert (written.message or "open") == step.status
     return zip(steps[1:], run.steps[1:], strict=True)
 
 
@@ -56,6 +59,7 @@ def test_a_printed_trace_reads_back_whatever_its_values():
         rows = [tuple(rng.choice(a.values) for a in attributes) for _ in range(3)]
         examples = [api.Example(x, rng.random() < 0.5, label=rng.choice(x)) for x in rows]
         language = (api.Pairs if pairs else api.Conjunctions)(attributes)
+        language.notation = "mitchell" if seed % 3 == 0 else "weka"
         for step, written in assert_reads_back(language, examples):
             assert tuple(map(unquote, written.instance)) == (
                 *step.example.instance,
@@ -236,7 +240,9 @@ def test_numbered_boundaries_typed_by_hand(vspace):
     kept = BY_HAND.replace("G4", "  {<big, ?, ?>}\nG4")
     assert "[big,?,?] in G does not cover" in vspace("check -t figure.arff", write("t", kept)).out
     late = BY_HAND.replace("S₀", "x").replace("G0", "G1")
-    assert "initial S and G" in vspace("check -t figure.arff", write("t", late)).out
+    assert vspace("check -t figure.arff", write("figure.trace", late)).code == 0
+    shutil.copy(DATA / "figure.arff", ".")
+    assert "initial S and G" in vspace("check figure.trace").out
 
 
 def test_the_options_beside_the_data_hold_with_t_too(vspace):

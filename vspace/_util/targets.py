@@ -48,6 +48,9 @@ class Target:
         except OSError as error:
             raise InputError(f"cannot check {self.path}: {error.strerror}.") from None
 
+    def holds(self, text: str) -> bool:
+        return self._seen == text.encode()
+
     def write(self, text: str) -> None:
         data = text.encode()
         try:

@@ -1,9 +1,10 @@
 import click
 
+from vspace._util.files import read_text, source_name
 from vspace.cli import options, output
 from vspace.cli.options import Exit
-from vspace.traces.comparison import compare, compare_bytes
-from vspace.traces.reading import read_trace
+from vspace.traces.comparison import diff
+from vspace.traces.reading import MAX_LINE
 
 
 @click.command("diff", cls=options.Command)
@@ -26,9 +27,9 @@ def command(first: str, second: str, strict: bool, encoding: tuple[str, ...], fo
     """
     if first == second == "-":
         raise click.UsageError("standard input can be only one of the traces.")
-    a_text, a = read_trace(first, encoding[0] if encoding else None)
-    b_text, b = read_trace(second, encoding[-1] if encoding else None)
-    difference = compare(a, b) or (compare_bytes(a_text, a, b_text) if strict else None)
+    a = read_text(first, encoding[0] if encoding else None, MAX_LINE)
+    b = read_text(second, encoding[-1] if encoding else None, MAX_LINE)
+    difference = diff(a, b, strict=strict, names=(source_name(first), source_name(second)))
     if form == "json":
         step, reasons, heading, _ = difference or (None, [], None, None)
         output.emit_json(

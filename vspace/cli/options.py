@@ -173,3 +173,15 @@ rule_option: Decorator = choice(
 per_class_option: Decorator = flag(
     "-i", "per_class", help="Add precision, recall and ROC area by class."
 )
+asked_options: Decorator = together(
+    click.option(
+        "--require",
+        type=click.Choice(["steps", "final"]),
+        help="Ask for every step, or only the end.",
+    ),
+    click.option(
+        "--algorithm",
+        type=click.Choice(["candidate-elimination", "find-s"]),
+        help="The learner that was asked for.",
+    ),
+)

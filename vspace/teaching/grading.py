@@ -1,157 +1,241 @@
-"""Grading a trace against the data, with a witness for the first thing that is wrong."""
+"""Reading, stage 4: from an answer's text to its grade."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
-from typing import Any, Generic, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
+from typing import Any, NamedTuple
 
 from vspace._util.errors import InputError
-from vspace._util.notation import NUMBER, cell, printable, unquote
-from vspace._util.prose import cited, plural
-from vspace.core.attributes import folded
-from vspace.core.examples import Example
-from vspace.core.language import H, Language, Written
-from vspace.core.step import Status, Step
-from vspace.traces.boundaries import spelled
-from vspace.traces.comparison import Difference, news
-from vspace.traces.reading import WrittenRun, WrittenStep, instance_cells
-from vspace.traces.writing import MESSAGES, class_heading, trace_lines
-
-_MOST_REASONS = 8
-
-
-class Run(NamedTuple):
-    """What the data really leads to."""
-
-    heading: str | None
-    steps: Sequence[Step[Any]]
+from vspace._util.limits import DEFAULT_LIMITS, Limits
+from vspace._util.notation import printable, unquote
+from vspace._util.prose import cited, series
+from vspace.core.examples import Example, in_order
+from vspace.dataset.dataset import Dataset
+from vspace.languages import DEFAULT_LANGUAGE
+from vspace.languages.taxonomy import Taxonomy
+from vspace.model.model import LanguageChoice, Model
+from vspace.teaching.key import Key
+from vspace.teaching.mistakes import MISTAKES
+from vspace.traces.comparison import Difference, compare_bytes, in_source
+from vspace.traces.reading import Reader
+from vspace.traces.runs import Learner, Scope, WrittenRun
+from vspace.traces.vocabulary import Vocabulary
+from vspace.traces.writing import class_heading, trace_lines
 
 
-class Grader(Generic[H]):
-    """Grades any number of traces of the same data."""
+class Asked(NamedTuple):
+    """What the question wanted. Where that is None, the answer may choose."""
 
-    def __init__(self, language: Language[H], runs: Sequence[Run]) -> None:
-        self.language = language
-        self.runs = runs
-        self._parsed: dict[Written, H] = {}
+    require: Scope | None = None
+    algorithm: Learner | None = None
+    marks: float | None = None
+    strict: bool = False
+    is_key: bool = False
+    """A key must be a whole trace, with nothing implied."""
+
+    def in_full(self) -> "Asked":
+        return self._replace(
+            require=self.require or "steps", algorithm=self.algorithm or "candidate-elimination"
+        )
+
+
+class Grade(NamedTuple):
+    """The verdict on one answer: right, `wrong`, or with an `error` that says why there is none."""
+
+    trace: str
+    wrong: Difference | None = None
+    error: str | None = None
+    scope: Scope | None = None
+    learner: Learner | None = None
+    mistake: str | None = None
+    mark: float | None = None
+    read: Sequence[WrittenRun] = ()
+
+    @property
+    def ok(self) -> bool:
+        return self.wrong is None and self.error is None
+
+    @property
+    def first_wrong_step(self) -> int | None:
+        return self.wrong.step if self.wrong else None
+
+    @property
+    def reasons(self) -> list[str]:
+        return self.wrong.reasons if self.wrong else [self.error] if self.error else []
+
+    @property
+    def advice(self) -> str | None:
+        return MISTAKES[self.mistake] if self.mistake else None
+
+    @property
+    def understood(self) -> list[str]:
+        """What was read, as the lines of a trace."""
+        return [line for run in self.read for line in run.lines()]
+
+
+def check(
+    data: Dataset,
+    answer: str,
+    *,
+    require: Scope | None = None,
+    algorithm: Learner | None = None,
+    marks: float | None = None,
+    strict: bool = False,
+    positives_first: bool = False,
+    language: LanguageChoice = DEFAULT_LANGUAGE,
+    taxonomy: Taxonomy | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Grade:
+    """Grade the text of an answer, in whatever form it is written."""
+    grader = Grader.of(
+        Model.untrained(data, language, taxonomy or {}, limits), data, positives_first
+    )
+    return grader.grade("the answer", answer, Asked(require, algorithm, marks, strict))
+
+
+class Grader:
+    """Grades any number of answers about the same data."""
+
+    def __init__(self, model: Model, examples: Mapping[str, Sequence[Example]]) -> None:
+        self._model, self._examples = model, examples
+        language = model.language
+        self.keys = [
+            Key(language, rows, model.limits, model.heading(value))
+            for value, rows in examples.items()
+        ]
+        groups = [name for table in model.taxonomy.values() for name in table]
+        self._vocabularies = [Vocabulary.of(language, rows, groups) for rows in examples.values()]
+        self._reader = Reader(self._vocabularies)
+
+    @staticmethod
+    def of(model: Model, data: Dataset, positives_first: bool = False) -> "Grader":
+        return Grader(
+            model, {v: list(in_order(data.examples(v), positives_first)) for v in model.spaces}
+        )
 
     def right_text(self) -> str:
         """The trace that train -v prints."""
         lines: list[str] = []
-        for heading, steps in self.runs:
-            if heading is not None:
-                lines.append(class_heading(heading))
-            lines += trace_lines(self.language, steps)
+        for key in self.keys:
+            if key.heading is not None:
+                lines.append(class_heading(key.heading))
+            lines += trace_lines(key.language, key.steps)
         return "".join(line + "\n" for line in lines)
 
-    def grade(self, written: Sequence[WrittenRun]) -> Difference | None:
-        for run, given in zip_longest(self.runs, written):
-            if run is None:
-                return Difference(0, ["the trace starts again; the data gives no further run"])
-            heading = None if run.heading is None else printable(run.heading).strip()
-            if given is None or heading not in (None, given.heading):
-                reason = f"the trace has no run headed {cited(f'Class: {run.heading}')} here"
-                return Difference(0, [reason], run.heading)
-            if difference := self._grade_run(run, given):
-                return difference
-        return None
+    def read(self, text: str, asked: Asked) -> list[WrittenRun]:
+        return self._reader.read(text, asked.algorithm, asked.require == "final", asked.is_key)
 
-    def _grade_run(self, run: Run, trace: WrittenRun) -> Difference | None:
-        written = trace.steps
-        true_messages = (
-            s.status if s.status in MESSAGES and trace.has_messages else None for s in run.steps
-        )
-        messages = zip_longest(news(true_messages), news(step.message for step in written))
-        seen: list[Example] = []
-        for number, (step, given) in enumerate(zip_longest(run.steps, written)):
-            if step is None:
-                why = "the collapse ends it" if not run.steps[-1].S else "the data has no more rows"
-                return Difference(number, [f"the trace goes on, but {why}"], run.heading)
-            if step.example is not None:
-                seen.append(step.example)
-            if given is None:
-                left = plural(len(run.steps) - number, "step")
-                reasons = [f"the trace stops early, with {left} to go"]
-            else:
-                reasons = list(self._faults(step, given, seen)) or _message_faults(*next(messages))
-            if reasons:
-                if len(reasons) > _MOST_REASONS:
-                    reasons[_MOST_REASONS:] = ["and more"]
-                return Difference(number, reasons, run.heading, step.example and str(step.example))
-        return None
+    def grade(self, name: str, text: str, asked: Asked) -> Grade:
+        if asked.marks is not None or asked.is_key:
+            asked = asked.in_full()
+        try:
+            grade = self.judge(name, self.read(text, asked), asked)
+            if asked.strict and grade.ok:
+                right = self.right_text()
+                grade = grade._replace(wrong=compare_bytes(right, self.read(right, Asked()), text))
+        except InputError as error:
+            return Grade(name, error=in_source(name, error))
+        return grade
 
-    def _faults(self, step: Step[H], given: WrittenStep, seen: list[Example]) -> Iterator[str]:
-        if step.example is None and (given.instance is not None or not given.boundaries):
-            yield "the initial S and G, from before the first instance, are missing"
-            return
-        if step.example and given.instance and not _is_row(given.instance, step.example):
-            yield f"row {step.example.row} is next, not {','.join(given.instance)}"
-            return
-        for name, true in (("S", step.S), ("G", step.G)):
-            if name not in given.boundaries:
-                yield f"there is no {name} at this step"
-                continue
-            yield from islice(
-                self._boundary_faults(name, true, given.boundaries[name], seen), _MOST_REASONS + 1
+    def judge(self, name: str, runs: Sequence[WrittenRun], asked: Asked) -> Grade:
+        if asked.require == "final":
+            runs = [replace(run, steps=[], final=run.final or run.steps[-1]) for run in runs]
+        grade = Grade(name, scope=runs[0].scope, learner=runs[0].learner, read=runs)
+        pairs = list(zip(self.keys, runs, strict=False))
+        try:
+            is_understood = self._is_understood(pairs, asked)
+            wrong = next(self._faults(runs, asked), None)
+        except InputError as error:
+            return grade._replace(error=in_source(name, error))
+        if wrong and is_understood:
+            key, run = next((pair for pair in pairs if pair[0].heading == wrong.heading), pairs[0])
+            is_asked = asked.algorithm in (None, run.learner) and asked.require in (None, run.scope)
+            variant = (
+                next(key.mistakes(run), None) if is_asked and key.first_fault(run, False) else None
             )
+            grade = grade._replace(mistake=variant and variant[0])
+        if asked.marks is not None:
+            shares = [
+                key.share(run, asked.require == "final") if run.learner == asked.algorithm else 0
+                for key, run in pairs
+            ]
+            grade = grade._replace(mark=round(asked.marks * sum(shares) / len(self.keys), 2))
+        return grade._replace(wrong=wrong)
 
-    def _boundary_faults(
-        self, name: str, true: Sequence[H], written: Sequence[Written], seen: list[Example]
-    ) -> Iterator[str]:
-        claimed: Counter[H] = Counter()
-        for text in written:
-            try:
-                if text not in self._parsed:
-                    self._parsed[text] = self.language.parse(text)
-                claimed[self._parsed[text]] += 1
-            except InputError as error:
-                yield f"{spelled(text)} in {name} is not a hypothesis: {error}"
-        expected, show = set(true), self.language.show
-        for h, times in claimed.items():
-            if h not in expected:
-                yield f"{show(h)} in {name} {self._witness(name, h, true, seen)}"
-            elif times > 1:
-                yield f"{show(h)} stands {times} times in {name}"
-        extreme = "specific" if name == "S" else "general"
-        for h in true:
-            if h not in claimed:
-                yield f"{show(h)} is missing from {name}: it is consistent and maximally {extreme}"
+    def _is_understood(self, pairs: Sequence[tuple[Key[Any], WrittenRun]], asked: Asked) -> bool:
+        """A misspelled value is wrong in Weka's form. In any other it may be our misreading."""
+        try:
+            for key, run in pairs:
+                for step in run.all_steps:
+                    key.understood(step)
+        except InputError as error:
+            if not asked.is_key:
+                self._explain_unlisted_values([run for _, run in pairs], asked, error)
+            if asked.marks is not None or not pairs[0][1].is_verbatim:
+                raise
+            return False
+        return True
 
-    def _witness(self, name: str, h: H, true: Sequence[H], seen: list[Example]) -> str:
-        language = self.language
-        for example in seen:
-            if language.covers(h, example.instance) != example.positive:
-                if not example.positive:
-                    return f"covers negative row {example.row} ({example})"
-                miss = language.explain_miss(h, example.instance)
-                return f"does not cover positive row {example.row} ({example}): {miss}"
-        if name == "G":
-            above = next(g for g in true if language.more_general(g, h))
-            return f"is not maximally general, as {language.show(above)} is consistent and above it"
-        below = next(s for s in true if language.more_general(h, s))
-        return f"is not maximally specific, as {language.show(below)} is consistent and below it"
+    def _faults(self, runs: Sequence[WrittenRun], asked: Asked) -> Iterator[Difference]:
+        if len(self.keys) > 1 and runs[0].heading is None and not runs[0].is_verbatim:
+            names = series((cited(str(key.heading)) for key in self.keys), "or")
+            raise InputError(
+                f"the data has several classes. Say with `positive` which one this is about: {names}."
+            )
+        for key, run in zip_longest(self.keys, runs):
+            if key is None:
+                yield Difference(0, ["the trace starts again; the data gives no further run"])
+            elif run is None or (
+                key.heading is not None and run.heading != printable(key.heading).strip()
+            ):
+                yield Difference(
+                    0,
+                    [f"the trace has no run headed {cited(f'Class: {key.heading}')} here"],
+                    key.heading,
+                )
+            elif asked.algorithm not in (None, run.learner):
+                given = "Find-S's one hypothesis" if run.learner == "find-s" else "S and G"
+                yield Difference(
+                    int(not asked.is_key),
+                    [f"it gives {given}, and {asked.algorithm} was asked for"],
+                    key.heading,
+                )
+            elif asked.require == "steps" and not run.steps and len(key.states(run.learner)) > 2:
+                yield Difference(
+                    1, ["it gives only the end, and every step was asked for"], key.heading
+                )
+            elif fault := key.first_fault(run, needs_start=asked.is_key or run.is_verbatim):
+                yield fault
 
-
-def _message_faults(due: Status | None, said: Status | None) -> list[str]:
-    if said and said != due:
-        return [f'the trace says "{MESSAGES[said]}", which is not so']
-    return [f'the line "{MESSAGES[due]}" is missing'] if due and not said else []
-
-
-def _is_row(cells: tuple[str, ...], example: Example) -> bool:
-    """Whether the cells are this row, with its class or without."""
-
-    def key(text: str) -> object:
-        return float(text) if NUMBER.fullmatch(text) else folded(unquote(text))
-
-    if bracketed := re.fullmatch(r"[<(](.*)[>)](.*)", ",".join(map(unquote, cells))):
-        inside = [text.strip() for text in bracketed[1].split(",")]  # As in <big,red> +
-        if list(map(key, inside)) == [key(cell(value)) for value in example.instance]:
-            return True
-    row = list(map(key, instance_cells(str(example))))
-    given, at = (
-        list(map(key, cells)),
-        len(row) - 1 if example.label_at is None else example.label_at,
-    )
-    return given in (row, row[:at] + row[at + 1 :])
+    def _explain_unlisted_values(
+        self, runs: Sequence[WrittenRun], asked: Asked, error: InputError
+    ) -> None:
+        """A CSV file declares no values, so it may lack some that the textbook has."""
+        model, vocabulary = self._model, self._vocabularies[0]
+        if model.schema.declared:
+            return
+        new: list[dict[str, None]] = [{} for _ in model.schema.attributes]
+        members = chain.from_iterable(
+            step.members.get("G", ()) for run in runs for step in run.all_steps
+        )
+        for cells in (c for c in map(vocabulary.cells, members) if len(c) == len(new)):
+            for place, word in enumerate(cells):
+                if word not in ("?", "#") and not vocabulary.is_value(place, word):
+                    new[place][unquote(word)] = None
+        pairs = list(zip(model.schema.attributes, new, strict=True))
+        if not any(new) or any(attribute.is_numeric for attribute, more in pairs if more):
+            return
+        attributes = tuple(replace(a, values=(*a.values, *more)) for a, more in pairs)
+        schema = model.schema._replace(attributes=attributes, declared=True)
+        wider = Model(schema, model.positive, type(model.language), model.taxonomy, model.limits)
+        if Grader(wider, self._examples).judge("", runs, asked).ok:
+            lacking = series(
+                f"{cited(a.name)} can be {series(map(cited, more), 'or')}"
+                for a, more in pairs
+                if more
+            )
+            raise InputError(
+                f"it is right if {lacking}, as in a textbook. A CSV file has only the values in "
+                "its rows. Check it against an ARFF file that declares them all; vspace convert "
+                "writes one to start from."
+            ) from error

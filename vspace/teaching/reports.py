@@ -1,92 +1,135 @@
-"""The results of checking traces, as text, JSON, CSV or JUnit XML."""
+"""Grades as text, JSON, CSV, JUnit XML or Gradescope's results."""
 
 import csv
 import io
-import re
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 from xml.etree import ElementTree
 
-from vspace._util.notation import printable
-from vspace.traces.comparison import Difference
+from vspace._util.notation import inert, printable
+from vspace._util.prose import series
+from vspace.teaching.grading import Grade
+
+_JUDGED = {
+    ("candidate-elimination", "final"): "Judged: the final S and G alone.",
+    ("find-s", "steps"): "Judged: the steps of Find-S.",
+    ("find-s", "final"): "Judged: the final hypothesis of Find-S alone.",
+}
 
 
-class Grade(NamedTuple):
-    trace: str
-    wrong: Difference | None = None
-    error: str | None = None
-    """Why the trace could not be graded."""
-
-    @property
-    def ok(self) -> bool:
-        return self.wrong is None and self.error is None
-
-    @property
-    def reasons(self) -> list[str]:
-        return self.wrong.reasons if self.wrong else [self.error] if self.error else []
+def verdict(grade: Grade) -> str:
+    return f"wrong at {grade.wrong.place}" if grade.wrong else "ok" if grade.ok else "not graded"
 
 
-def text_lines(grades: Sequence[Grade]) -> Iterator[str]:
+def feedback(grade: Grade, marks: float | None = None, show: bool = False) -> Iterator[str]:
+    """What there is to say after the verdict."""
+    yield from map(printable, grade.reasons)
+    if grade.mistake:
+        yield f"Mistake ({grade.mistake}): {grade.advice}"
+    if not grade.error and (judged := _JUDGED.get((str(grade.learner), str(grade.scope)))):
+        yield judged
+    if grade.mark is not None:
+        yield f"Mark: {grade.mark:g} of {marks:g}"
+    if show and grade.read:
+        yield "Read as:"
+        yield from ("  " + printable(line) for line in grade.understood)
+
+
+def text_lines(
+    grades: Sequence[Grade], marks: float | None = None, show: bool = False
+) -> Iterator[str]:
     for grade in grades:
-        result = (
-            f"wrong at {grade.wrong.place}" if grade.wrong else "ok" if grade.ok else "not graded"
-        )
-        yield f"{printable(grade.trace)}: {result}"
-        yield from ("  " + printable(reason) for reason in grade.reasons)
+        yield f"{printable(grade.trace)}: {verdict(grade)}"
+        yield from ("  " + line for line in feedback(grade, marks, show))
     if len(grades) > 1:
         yield f"{sum(grade.ok for grade in grades)} of {len(grades)} traces are right."
+        yield from commonest_mistakes(grades)
 
 
-def as_json(grade: Grade) -> dict[str, Any]:
-    return {
+def commonest_mistakes(grades: Iterable[Grade]) -> Iterator[str]:
+    if counts := Counter(grade.mistake for grade in grades if grade.mistake):
+        yield f"Commonest mistakes: {series(f'{name} ({n})' for name, n in counts.most_common())}."
+
+
+def as_json(grade: Grade, marks: float | None = None, show: bool = False) -> dict[str, Any]:
+    record = {
         "trace": grade.trace,
         "ok": grade.ok,
-        "first_wrong_step": grade.wrong.step if grade.wrong else None,
+        "first_wrong_step": grade.first_wrong_step,
         "class": grade.wrong.heading if grade.wrong else None,
         "reasons": grade.reasons,
+        "scope": grade.scope,
+        "learner": grade.learner,
+        "mistake": grade.mistake,
+        "advice": grade.advice,
     }
+    if marks is not None:
+        record["mark"] = grade.mark
+    return record | {"read": grade.understood} if show else record
 
 
-def csv_lines(grades: Sequence[Grade]) -> list[str]:
+def csv_lines(records: Sequence[dict[str, Any]], columns: Sequence[str]) -> list[str]:
     table = io.StringIO()
-    writer = csv.writer(table, lineterminator="\n")
-    writer.writerow(["trace", "ok", "first_wrong_step", "reasons"])
-    for grade in grades:
-        step = grade.wrong.step if grade.wrong else ""
-        reasons = " | ".join(grade.reasons)
-        writer.writerow([_inert(grade.trace), str(grade.ok).lower(), step, _inert(reasons)])
+    rows = ([_csv_cell(record[column]) for column in columns] for record in records)
+    csv.writer(table, lineterminator="\n").writerows([columns, *rows])
     return table.getvalue().split("\n")[:-1]
 
 
-def _inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, and some also split cells at ;."""
-    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", printable(text))
+def _csv_cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        return f"{value:.10g}"
+    return inert(" | ".join(value) if isinstance(value, list) else value or "")
 
 
-def junit_lines(grades: Sequence[Grade]) -> list[str]:
+def junit_lines(grades: Sequence[Grade], suite_name: str = "vspace check") -> list[str]:
     counts = {
         "tests": len(grades),
         "failures": sum(grade.wrong is not None for grade in grades),
         "errors": sum(grade.error is not None for grade in grades),
     }
     suite = ElementTree.Element(
-        "testsuite", {k: str(n) for k, n in counts.items()}, name="vspace check"
+        "testsuite", {k: str(n) for k, n in counts.items()}, name=suite_name
     )
     for grade in grades:
         case = ElementTree.SubElement(
             suite, "testcase", classname="vspace", name=printable(grade.trace)
         )
         if not grade.ok:
-            kind, message = (
-                ("failure", f"wrong at {grade.wrong.place}")
-                if grade.wrong
-                else ("error", "not graded")
+            problem = ElementTree.SubElement(
+                case, "failure" if grade.wrong else "error", message=verdict(grade)
             )
-            ElementTree.SubElement(case, kind, message=message).text = "\n".join(
-                map(printable, grade.reasons)
-            )
+            problem.text = "\n".join(map(printable, grade.reasons))
     ElementTree.indent(suite)
     return [
         '<?xml version="1.0" encoding="UTF-8"?>',
         *ElementTree.tostring(suite, "unicode").split("\n"),
     ]
+
+
+def gradescope_test(
+    name: str, score: float, out_of: float, passed: bool, lines: Iterable[str]
+) -> dict[str, Any]:
+    """Gradescope would take the name and the output for HTML, unless told otherwise."""
+    return {
+        "name": printable(name),
+        "name_format": "text",
+        "score": score,
+        "max_score": out_of,
+        "status": "passed" if passed else "failed",
+        "output": "\n".join(lines),
+        "output_format": "text",
+    }
+
+
+def gradescope(grades: Sequence[Grade], marks: float | None, show: bool = False) -> dict[str, Any]:
+    tests = []
+    for grade in grades:
+        score = float(grade.ok) if marks is None else grade.mark or 0
+        lines = [verdict(grade), *feedback(grade, marks, show)]
+        tests.append(
+            gradescope_test(grade.trace, score, 1 if marks is None else marks, grade.ok, lines)
+        )
+    return {"tests": tests}

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile, zip_longest
-from operator import eq
+from itertools import zip_longest
+from os.path import commonprefix
 from typing import NamedTuple
 
+from vspace._util.errors import InputError
 from vspace._util.notation import printable
 from vspace._util.prose import cited, series
-from vspace.core.language import Written
 from vspace.core.step import Status
-from vspace.traces.boundaries import canonical, spelled
-from vspace.traces.reading import WrittenRun, WrittenStep
+from vspace.traces.reading import Reader
+from vspace.traces.runs import WrittenRun, WrittenStep, canonical
 from vspace.traces.writing import MESSAGES
 
 
@@ -31,8 +31,29 @@ class Difference(NamedTuple):
         return f"step {self.step}{within}" + (f" ({printable(which)})" if which else "")
 
 
-def compare(a: Sequence[WrittenRun], b: Sequence[WrittenRun]) -> Difference | None:
-    """How the second trace differs from the first."""
+def diff(
+    first: str,
+    second: str,
+    *,
+    strict: bool = False,
+    names: tuple[str, str] = ("the first trace", "the second trace"),
+) -> Difference | None:
+    """How the second text differs from the first in what it says, or if `strict` in any way."""
+    reader, runs = Reader.without_data([first, second]), []
+    for name, text in zip(names, (first, second), strict=True):
+        try:
+            runs.append(reader.read(text))
+        except InputError as error:
+            raise InputError(in_source(name, error)) from None
+    return _compare(*runs) or (compare_bytes(first, runs[0], second) if strict else None)
+
+
+def in_source(name: str, error: Exception) -> str:
+    """The reader's message, with the name of the file before it."""
+    return f"{name}{',' if str(error).startswith('line ') else ':'} {error}"
+
+
+def _compare(a: Sequence[WrittenRun], b: Sequence[WrittenRun]) -> Difference | None:
     for first, second in zip_longest(a, b):
         if first is None or second is None:
             reason = f"the {'second' if first else 'first'} trace lacks this whole run"
@@ -40,14 +61,35 @@ def compare(a: Sequence[WrittenRun], b: Sequence[WrittenRun]) -> Difference | No
         if first.heading != second.heading:
             names = [cited(run.heading) if run.heading else "no class" for run in (first, second)]
             return Difference(0, [f"the first trace is headed {names[0]}, the second {names[1]}"])
-        said = zip_longest(
-            news(s.message for s in first.steps), news(s.message for s in second.steps)
-        )
-        for number, (x, y) in enumerate(zip_longest(first.steps, second.steps)):
-            if reasons := list(_reasons(x, y, *next(said))):
-                instance = ",".join((x or y).instance or ())
-                return Difference(number, reasons, first.heading, instance)
+        if first.scope != second.scope:
+            reason = f"the {'second' if first.steps else 'first'} trace gives only the end"
+            return Difference(0, [reason], first.heading)
+        if difference := _compare_steps(first, second):
+            return difference
     return None
+
+
+def _compare_steps(a: WrittenRun, b: WrittenRun) -> Difference | None:
+    first, second = (run.steps or [run.final or WrittenStep()] for run in (a, b))
+    said = zip_longest(news(s.message for s in first), news(s.message for s in second))
+    # By hand or by program, the initial state is a convention, and may be left out.
+    both_start = not a.steps or all(run.is_verbatim for run in (a, b))
+    for number, (x, y) in enumerate(zip_longest(first, second)):
+        messages = next(said)
+        if number == 0 and not both_start and _is_conventional(first, second):
+            continue
+        if reasons := list(_reasons(x, y, *messages)):
+            return Difference(number, reasons, a.heading, ",".join((x or y).instance or ()))
+    ends = [run.final or steps[-1] for run, steps in ((a, first), (b, second))]
+    reasons = list(_reasons(ends[0], ends[1], None, None))
+    return Difference(len(first) - 1, reasons, a.heading) if reasons else None
+
+
+def _is_conventional(*traces: Sequence[WrittenStep]) -> bool:
+    return any(
+        not steps[0].boundaries or (steps[1:] and steps[0].members == steps[1].members)
+        for steps in traces
+    )
 
 
 def news(messages: Iterable[Status | None]) -> Iterator[Status | None]:
@@ -66,30 +108,33 @@ def _reasons(
         return
     if a.instance and b.instance and a.instance != b.instance:
         yield f"the second trace has another instance: {','.join(b.instance)}"
-    for name in "SG":
-        first, second = a.boundaries.get(name), b.boundaries.get(name)
+    for name in "SGh":
+        first, second = a.members.get(name), b.members.get(name)
         if first is None or second is None:
             if first is not second:
                 yield f"the {'first' if first is None else 'second'} trace has no {name}"
         elif first != second:
-            if missing := surplus(first, second):
-                yield f"missing from the second trace's {name}: {series(map(spelled, missing))}"
-            if extra := surplus(second, first):
-                yield f"extra in the second trace's {name}: {series(map(spelled, extra))}"
+            if missing := _surplus(first, second):
+                yield f"missing from the second trace's {name}: {series(missing)}"
+            if extra := _surplus(second, first):
+                yield f"extra in the second trace's {name}: {series(extra)}"
     if a_says != b_says:
         for which, message in (("first", a_says), ("second", b_says)):
             if message:
                 yield f'only the {which} trace says "{MESSAGES[message]}"'
 
 
-def surplus(these: Sequence[Written], those: Sequence[Written]) -> list[Written]:
-    spelling = {canonical(h): h for h in these}
-    counts = Counter(map(canonical, these)) - Counter(map(canonical, those))
-    return [spelling[key] for key in counts]
+def _surplus(these: Sequence[str], those: Sequence[str]) -> list[str]:
+    mine, theirs = Counter(these), Counter(those)
+    spelling = {canonical(h): h for h in mine - theirs}
+    counts = Counter(map(canonical, (mine - theirs).elements()))
+    return [spelling[key] for key in counts - Counter(map(canonical, (theirs - mine).elements()))]
 
 
 def compare_bytes(a: str, runs: Sequence[WrittenRun], b: str) -> Difference | None:
     """The first line that differs at all, placed in the steps of the first trace."""
+    if a == b:
+        return None
     for number, (x, y) in enumerate(zip_longest(a.split("\n"), b.split("\n")), 1):
         if x != y:
             begun = [
@@ -99,7 +144,7 @@ def compare_bytes(a: str, runs: Sequence[WrittenRun], b: str) -> Difference | No
                 if step.line <= number
             ]
             heading, step = begun[-1] if begun else (None, 0)
-            column = sum(takewhile(bool, map(eq, x or "", y or "")))
+            column = len(commonprefix([x or "", y or ""]))
             first, second = (
                 "the end" if z is None else cited(z[max(0, column - 30) :]) for z in (x, y)
             )

@@ -1,0 +1,90 @@
+"""check on answers as people and programs write them."""
+
+import json
+import os
+import random
+from collections import Counter
+
+import pytest
+
+import vspace as api
+from tests.conftest import ROOT, write
+from tests.teaching.handwriting import Hand
+
+ANSWERS = ROOT / "tests/answers"
+EXPECTED = json.loads((ANSWERS / "expected.json").read_text())
+TEA = api.load(ANSWERS / "tea.arff")
+CASES = int(os.environ.get("VSPACE_CASES", 30)) * 20
+WORDS = "big small red blue round flat warm cold wet dry young tall light heavy soft".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_the_shapes_that_people_hand_in(vspace, name):
+    (found,) = vspace("check --format json -t", ANSWERS / "tea.arff", ANSWERS / name).json
+    assert {key: found[key] for key in EXPECTED[name]} == EXPECTED[name]
+    if (found["scope"], found["learner"]) == ("steps", "candidate-elimination"):
+        write("key", vspace("train -v -t", ANSWERS / "tea.arff").out)
+        differs = vspace("diff --format json key", ANSWERS / name).json
+        assert differs["first_different_step"] == found["first_wrong_step"]
+
+
+def random_run(rng):
+    words = iter(rng.sample(WORDS, len(WORDS)))
+    sizes = rng.choices([2, 3], k=rng.randint(2, 5))
+    attributes = [
+        api.Attribute(f"a{i}", tuple(next(words) for _ in range(n))) for i, n in enumerate(sizes)
+    ]
+    concept = {i: rng.choice(attributes[i].values) for i in rng.sample(range(len(sizes)), 2)}
+    examples = []
+    for _ in range(rng.randint(3, 6)):
+        x = [rng.choice(a.values) for a in attributes]
+        if rng.random() < 0.5:
+            x = [concept.get(i, value) for i, value in enumerate(x)]
+        is_positive = all(x[i] == value for i, value in concept.items()) != (rng.random() < 0.05)
+        examples.append(api.Example(tuple(x), is_positive))
+    language = api.Conjunctions(attributes)
+    states = [
+        {name: [language.show(h)[1:-1].split(",") for h in getattr(step, name)] for name in "SG"}
+        for step in api.candidate_elimination(language, examples)
+    ]
+    return api.Dataset.from_examples(attributes, examples), examples, states
+
+
+def plant(rng, data, states):
+    """Change one value of one member, or drop a member."""
+    step, name = rng.randrange(1, len(states)), rng.choice("SG")
+    members = [list(h) for h in states[step][name]]
+    if len(members) > 1 and rng.random() < 0.5:
+        members.pop()
+    elif members and "#" not in members[0]:
+        place = rng.randrange(len(data.attributes))
+        members[0][place] = rng.choice(
+            [v for v in ("?", *data.attributes[place].values) if v != members[0][place]]
+        )
+    else:
+        return None
+    states[step] = states[step] | {name: members}
+    return step
+
+
+def outcome(seed):
+    rng = random.Random(seed)
+    data, examples, states = random_run(rng)
+    step = plant(rng, data, states) if seed % 2 else None
+    text = Hand(rng, examples).write(states)
+    grade = api.check(data, text)
+    if grade.error:
+        return "unread", text, grade
+    return (
+        "true"
+        if grade.first_wrong_step == step and (grade.scope == "steps" or len(states) < 4)
+        else "false",
+        text,
+        grade,
+    )
+
+
+def test_no_verdict_is_false_and_few_answers_go_unread():
+    outcomes = [outcome(seed) for seed in range(CASES)]
+    assert [(text, grade) for kind, text, grade in outcomes if kind == "false"][:1] == []
+    assert Counter(kind for kind, _, _ in outcomes)["unread"] < CASES / 50

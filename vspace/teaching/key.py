@@ -1,0 +1,290 @@
+"""What one concept's examples really lead to, and how an answer compares with that."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import groupby, islice, zip_longest
+from typing import Generic
+
+from vspace._util.errors import InputError
+from vspace._util.limits import Limits
+from vspace._util.notation import cells
+from vspace._util.prose import plural
+from vspace.core.candidate_elimination import candidate_elimination, generalized
+from vspace.core.examples import Example
+from vspace.core.find_s import find_s
+from vspace.core.language import H, Language
+from vspace.core.step import Status, Step
+from vspace.core.written import taken_apart
+from vspace.teaching.mistakes import VARIANTS, State, reproduces, updated
+from vspace.teaching.witnesses import boundary_faults
+from vspace.traces.comparison import Difference, news
+from vspace.traces.runs import ANYTHING, NOTHING, WrittenRun, WrittenStep, canonical, doubt
+from vspace.traces.vocabulary import key
+from vspace.traces.writing import MESSAGES
+
+_MOST_REASONS = 8
+
+
+class Key(Generic[H]):
+    def __init__(
+        self,
+        language: Language[H],
+        examples: Sequence[Example],
+        limits: Limits,
+        heading: str | None,
+    ) -> None:
+        self.language, self.examples, self.heading = language, examples, heading
+        self._limits = limits
+        self._parsed: dict[str, H] = {NOTHING: language.bottom, ANYTHING: language.top}
+
+    @cached_property
+    def steps(self) -> list[Step[H]]:
+        return list(candidate_elimination(self.language, self.examples, self._limits))
+
+    @cached_property
+    def _boundaries(self) -> list[State]:
+        return [{"S": step.S, "G": step.G} for step in self.steps]
+
+    @cached_property
+    def _guesses(self) -> list[State]:
+        guesses = find_s(self.language, self.examples, self._limits)
+        return [{"h": guess.hypotheses} for guess in guesses if not guess.check]
+
+    def states(self, learner: str) -> list[State]:
+        """The right state at each step."""
+        return self._guesses if learner == "find-s" else self._boundaries
+
+    def parse(self, text: str) -> H:
+        if text not in self._parsed:
+            try:
+                with self._limits.deadline("Reading a hypothesis").imposed():
+                    self._parsed[text] = self.language.parse(taken_apart(text))
+            except InputError:
+                if canonical(text) not in (NOTHING, ANYTHING) or "{" not in text:
+                    raise
+                self._parsed[text] = self._parsed[canonical(text)]
+        return self._parsed[text]
+
+    def understood(self, step: WrittenStep) -> State:
+        """The step's hypotheses. One that is none raises a doubt."""
+        state = {}
+        for name, boundary in step.boundaries.items():
+            members = []
+            for text in boundary.members:
+                try:
+                    members.append(self.parse(text))
+                except InputError as error:
+                    raise doubt(
+                        boundary.line, f"{text} in {name} is not a hypothesis: {error}"
+                    ) from None
+            state[name] = members
+        return state
+
+    # Right or wrong
+
+    def first_fault(self, run: WrittenRun, needs_start: bool) -> Difference | None:
+        true = self.states(run.learner)
+        last = len(true) - 1
+        messages = self._messages(run)
+        for number, given in enumerate(run.steps):
+            if number > last and (run.is_verbatim or number > len(self.examples)):
+                why = (
+                    "the collapse ends it"
+                    if last < len(self.examples)
+                    else "the data has no more rows"
+                )
+                return Difference(number, [f"the trace goes on, but {why}"], self.heading)
+            if number == 0 and (given.instance is not None or not given.boundaries):
+                faults = (
+                    ["the initial S and G, from before the first instance, are missing"]
+                    if needs_start
+                    else []
+                )
+            else:
+                faults = self._faults(run, number, given)
+            if faults := faults or _message_faults(*next(messages, (None, None))):
+                return self._difference(min(number, last), faults)
+        if 0 < len(run.steps) <= last and not self._may_end_at(len(run.steps) - 1, run):
+            self._refuse_guessing(run, len(run.steps), "")
+            left = plural(len(true) - len(run.steps), "step")
+            return self._difference(len(run.steps), [f"the trace stops early, with {left} to go"])
+        faults = self._faults(run, last, run.final) if run.final else []
+        return self._difference(last, faults) if faults else None
+
+    def _difference(self, number: int, reasons: list[str]) -> Difference:
+        if len(reasons) > _MOST_REASONS:
+            reasons[_MOST_REASONS:] = ["and more"]
+        return Difference(
+            number, reasons, self.heading, str(self.examples[number - 1]) if number else None
+        )
+
+    def _messages(self, run: WrittenRun) -> Iterator[tuple[Status | None, Status | None]]:
+        """The message that is due at each step, and the one given. Only Weka's form needs any."""
+        if run.learner == "find-s":
+            return iter(())
+        due = [step.status if step.status in MESSAGES else None for step in self.steps]
+        said = [step.message for step in run.steps]
+        if run.is_verbatim and (run.has_header or any(said)):
+            return zip_longest(news(due), news(said))
+        return ((message and true, message) for true, message in zip(due, said, strict=False))
+
+    def _faults(self, run: WrittenRun, number: int, given: WrittenStep) -> list[str]:
+        true, seen = self.states(run.learner), self.examples[:number]
+        if given.instance and not _is_row(given.instance, seen[-1]):
+            return [f"row {seen[-1].row} is next, not {','.join(given.instance)}"]
+        faults = []
+        for name, right in true[min(number, len(true) - 1)].items():
+            if name not in given.boundaries:
+                self._refuse_guessing(run, number, name)
+                faults.append(f"there is no {name} at this step")
+                continue
+            boundary, claimed = given.boundaries[name], []
+            for text in boundary.members:
+                try:
+                    claimed.append(self.parse(text))
+                except InputError as error:
+                    faults.append(f"{text} in {name} is not a hypothesis: {error}")
+            if not self.is_right(run, number, name, claimed):
+                self._refuse_guessing(run, number, name, given)
+                if boundary.is_implied:
+                    faults.append(f"no {name} is given here, and it does not stay as it was")
+                faults += islice(
+                    boundary_faults(self.language, name, right, claimed, seen), _MOST_REASONS + 1
+                )
+        return faults
+
+    def is_right(self, run: WrittenRun, number: int, name: str, claimed: Sequence[H]) -> bool:
+        true = self.states(run.learner)
+        state = true[min(number, len(true) - 1)]
+        if len(claimed) == len(state[name]) and set(claimed) == set(state[name]):
+            return True
+        if run.is_verbatim:
+            return False
+        if not claimed and list(state.get("G", ())) == [self.language.bottom]:
+            return True  # Textbooks leave open whether G may be what covers nothing.
+        if number > 0 or name == "G":
+            return False
+        # S may start as row 1, and Find-S's hypothesis as the first positive.
+        rows = [*self.examples[:1], *islice((e for e in self.examples if e.positive), name == "h")]
+        return any(
+            list(claimed) == generalized(self.language, [self.language.bottom], e.instance)
+            for e in rows
+        )
+
+    def _may_end_at(self, number: int, run: WrittenRun) -> bool:
+        return (
+            not run.is_verbatim
+            and run.learner != "find-s"
+            and run.steps[number].members.get("G") == ()
+        )
+
+    def _refuse_guessing(
+        self, run: WrittenRun, number: int, name: str, step: WrittenStep | None = None
+    ) -> None:
+        """No verdict of wrong, where another reading of the text would be right."""
+        if run.is_verbatim:
+            return
+        boundary = step.boundaries[name] if step else None
+        true = self.states(run.learner)
+        if boundary and run.is_counted and (run.learner == "find-s" or len(run.steps) < len(true)):
+            if _changes(map(self.understood, run.steps[1:])) == _changes(true[1:]):
+                problem = "the steps have no numbers, and some seem to be left out."
+                raise doubt(boundary.line, f"{problem} Number them, as in {name}2 =.")
+        if boundary and not boundary.is_implied:
+            right = {
+                canonical(self.language.show(h)) for h in true[min(number, len(true) - 1)][name]
+            }
+            claimed, all_near = set(map(canonical, boundary.members)), set()
+            for aside in run.asides_after(boundary.line):
+                near = set(map(canonical, aside.members))
+                all_near |= near
+                if (
+                    near
+                    and right
+                    in (near, all_near, claimed - near, claimed - all_near, claimed | all_near)
+                    and right != claimed
+                ):
+                    break
+            else:
+                return
+        elif not (aside := run.aside_at(number)):
+            return
+        problem = f"this may or may not change {name or 'a boundary'}."
+        raise doubt(
+            aside.line, f"{problem} End each step with the whole set, after {name or 'G'} =."
+        )
+
+    # More than a verdict
+
+    def mistakes(self, run: WrittenRun) -> Iterator[tuple[str, ...]]:
+        """The variants of the learner that reproduce the answer."""
+        steps = [self.understood(step) for step in run.steps[1:]]
+        end = self.understood(run.final) if run.final else None
+        for variant in VARIANTS[run.learner] if any(steps) or end else ():
+            if reproduces(self.language, self.examples, run.learner, variant, steps, end):
+                yield variant
+
+    def share(self, run: WrittenRun, only_the_end: bool) -> float:
+        """The part of the marks that it earns. A slip costs only once, if the rest follows from it."""
+        true = self.states(run.learner)
+        last = len(true) - 1
+        given = {number: self.understood(step) for number, step in enumerate(run.steps[: last + 1])}
+        if run.final and (only_the_end or last not in given):
+            given[last] = self.understood(run.final)
+        earned = []
+        for number in [last] if only_the_end or not last else range(1, last + 1):
+            state, before = given.get(number, {}), {} if only_the_end else given.get(number - 1, {})
+            for name in true[number]:
+                is_right = name in state and self.is_right(
+                    run, number, name, list(dict.fromkeys(state[name]))
+                )
+                earned.append(
+                    is_right
+                    or (
+                        name in state
+                        and set(state[name]) == self._following(before, number).get(name)
+                    )
+                )
+        return sum(earned) / len(earned)
+
+    def _following(self, before: State, number: int) -> dict[str, set[H]]:
+        """What the step makes of the answer's own last state."""
+        example = self.examples[number - 1] if before else None
+        if example and "h" in before:
+            h = list(before["h"])
+            return {
+                "h": set(generalized(self.language, h, example.instance) if example.positive else h)
+            }
+        if not example or len(before) < 2 or not (before["S"] or before["G"]):
+            return {}
+        S, G = updated(self.language, list(before["S"]), list(before["G"]), example)
+        return {"S": set(S), "G": set(G)}
+
+
+def _changes(states: Iterator[State] | Sequence[State]) -> list[object]:
+    return [state for state, _ in groupby({name: set(s[name]) for name in s} for s in states)]
+
+
+def _message_faults(due: Status | None, said: Status | None) -> list[str]:
+    if said and said != due:
+        return [f'the trace says "{MESSAGES[said]}", which is not so']
+    return [f'the line "{MESSAGES[due]}" is missing'] if due and not said else []
+
+
+def _is_row(given: Sequence[str], example: Example) -> bool:
+    """Whether the cells are this row, with its class or without."""
+    row = list(map(key, cells(str(example))))
+    at = len(row) - 1 if example.label_at is None else example.label_at
+    instance, written = row[:at] + row[at + 1 :], list(map(key, given))
+    if (
+        [key(text.strip("<>()")) for text in given[: len(instance)]]
+        == instance
+        != written[: len(instance)]
+    ):
+        return True  # As in <big,red>,+
+    return written in (
+        row,
+        instance,
+        [*instance, "+" if example.positive else "-"],
+        [*instance, example.sign],
+    )

@@ -1,0 +1,167 @@
+"""Reading, stage 3a: which learner a text is about, and which boundary each statement gives."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from vspace.core.written import taken_apart
+from vspace.traces.runs import ANYTHING, NOTHING, Learner, canonical, doubt
+from vspace.traces.statements import PASSING, UNLABELLED, Statement
+from vspace.traces.vocabulary import Vocabulary
+
+_LABEL_THEM = "Put S = or G = before each set, or h = for Find-S."
+
+
+def named(
+    stated: list[Statement], vocabulary: Vocabulary, is_find_s: bool | None, only_the_end: bool
+) -> Learner:
+    """Leaves each statement with the name S, G, h or PASSING.
+
+    `is_find_s` says how to take an answer that has no G.
+    """
+    _name_unlabelled(stated, vocabulary, only_the_end)
+    _drop_padding([s for s in stated if s.name == "G" and s.members], vocabulary.width)
+    _follow_references(stated)
+    S, G, h = ([s for s in stated if s.name == name and _is_given(s)] for name in "SGh")
+    is_worded = all(s.in_words for s in S)
+    # Many Find-S programs begin by printing the most general hypothesis, too.
+    is_decoration = len(G) == 1 and _is(ANYTHING, G[0]) and is_worded and len(S + h) > 1
+    if G and not (is_decoration and (h[-1].line > G[0].line if h else is_find_s)):
+        _rename(stated, {"h": PASSING if S else "S"})
+    elif (h and is_worded) or (S and is_find_s):
+        _rename(stated, {"S": "h", "G": PASSING})
+        return "find-s"
+    elif S and is_worded and is_find_s is None:
+        problem = "this could be Find-S's hypothesis, or an S with no G."
+        raise doubt(S[0].line, f"{problem} Say which with `algorithm`.")
+    _rename(stated, {"h": PASSING})
+    return "candidate-elimination"
+
+
+def _is_given(statement: Statement) -> bool:
+    return statement.members is not None and not statement.is_unread
+
+
+def _is(extreme: str, statement: Statement) -> bool:
+    return {canonical(h) for h in (statement.members or ())[:50]} == {extreme}
+
+
+def _rename(stated: Sequence[Statement], names: dict[str, str]) -> None:
+    for statement in stated:
+        statement.name = names.get(statement.name, statement.name)
+
+
+def _name_unlabelled(stated: list[Statement], vocabulary: Vocabulary, only_the_end: bool) -> None:
+    """Hypotheses with no label are the steps, if no more than the start and the end have one."""
+    labelled = [s for s in stated if s.name in ("S", "G", "h") and _is_given(s)]
+    ends = [s for s in labelled if not (s.is_initial or _is(NOTHING, s) or _is(ANYTHING, s))]
+    loose = _without_echoes([s for s in stated if s.name == UNLABELLED], vocabulary)
+    loose = [s for s in loose if not ends or s.line < ends[-1].line]
+    has_labels = max(Counter(s.name for s in labelled).values(), default=0) > 2
+    _rename(stated, {UNLABELLED: PASSING})
+    if not loose or has_labels or (ends and (len(loose) < 2 or only_the_end)):
+        return
+    for statement in loose:
+        statement.as_row = None
+    if any(s.name == "G" and not _is(ANYTHING, s) for s in labelled) or _shows_a_G(loose):
+        _pair(loose)
+    else:
+        _rename(loose, {PASSING: "h"})
+
+
+def _without_echoes(loose: list[Statement], vocabulary: Vocabulary) -> list[Statement]:
+    """Less the data: rows that are called examples, or that come in order at even intervals."""
+    # In "Example 3: <?,red>" the heading is all that stands before Find-S's hypothesis.
+    called = [s for s in loose if s.is_called_example]
+    if (
+        all(s.as_row for s in called)
+        or len({tuple(s.members or ()) for s in called if s.as_row}) > 1
+    ):
+        loose = [s for s in loose if not s.is_echo]
+    everything, positives = range(1, len(vocabulary.rows) + 1), vocabulary.positives
+    loose = _without(_without(loose, everything, 1, vocabulary), positives, 1, vocabulary)
+    if any(len(s.members or ()) != 1 or _is(ANYTHING, s) for s in loose[:9]):  # There is a G.
+        return _without(loose, everything, 3, vocabulary)
+    return _without(_without(loose, everything, 2, vocabulary), positives, 2, vocabulary)
+
+
+def _without(
+    loose: list[Statement], rows: Sequence[int], interval: int, vocabulary: Vocabulary
+) -> list[Statement]:
+    """Less these rows, if they stand so far apart. Echoes at each step may end at a collapse."""
+    for start in range(6):
+        places = range(start, len(loose), interval)[: len(rows)]
+        echoes = [loose[place].as_row for place in places]
+        is_whole = len(places) == len(rows) or interval == 3
+        differ = len({vocabulary.rows[k - 1] for k in rows[: len(places)]}) > 1
+        if len(places) < 2 or not is_whole or not (differ or interval == 3):
+            continue
+        if all(
+            e and k in vocabulary.numbers_of(e.value) for k, e in zip(rows, echoes, strict=False)
+        ):
+            return [s for place, s in enumerate(loose) if place not in places]
+    return loose
+
+
+def _generality(statement: Statement) -> int:
+    members = statement.members or []
+    if len(members) != 1:
+        return 10**9 if members else 0
+    return -1 if canonical(members[0]) == NOTHING else taken_apart(members[0]).count("?")
+
+
+def _shows_a_G(loose: list[Statement]) -> bool:
+    """Find-S has one hypothesis, of one form, which never gets more specific."""
+    return (
+        any(len(s.members or ()) != 1 for s in loose)
+        or any(a.is_set != b.is_set or _generality(a) > _generality(b) for a, b in pairwise(loose))
+        or (len(loose) == 2 and loose[0].is_set and not _is(NOTHING, loose[0]))
+    )
+
+
+def _pair(loose: list[Statement]) -> None:
+    """S and G in turn. G is the more general, and may be the only one that is printed as a set."""
+    pairs = list(zip(loose[::2], loose[1::2], strict=False))
+    gaps = (_generality(b) - _generality(a) for a, b in pairs if a.members and b.members)
+    names = "SG" if next(filter(None, gaps), 1) > 0 else "GS"
+    specific = loose[names.index("S") :: 2]
+    if len(loose) % 2 == 0 and len({s.is_set for s in specific if s.members}) < 2:
+        for index, statement in enumerate(loose):
+            statement.name = names[index % 2]
+        return
+    found = [(a, b) for a, b in pairwise(loose) if b.is_set and not a.is_set]
+    if not found or len(found) != sum(s.is_set for s in loose):
+        raise doubt(loose[0].line, f"these hypotheses do not pair up as S and G. {_LABEL_THEM}")
+    for S, G in found:
+        S.name, G.name = "S", "G"
+
+
+def _drop_padding(general: list[Statement], width: int) -> None:
+    """Many programs keep G as a square, whose unused rows are all ?."""
+    squares = [s for s in general if width <= len(s.members or ()) <= width + 1]
+    rows = [[h for h in s.members or () if canonical(h) != ANYTHING] for s in squares]
+    is_padded = any(len(s.members or ()) - len(r) > 1 for s, r in zip(squares, rows, strict=True))
+    if is_padded or (len(general) == len(squares) and all(map(_is_diagonal, squares))):
+        for statement, used in zip(squares, rows, strict=True):
+            statement.members = used or [ANYTHING]
+
+
+def _is_diagonal(statement: Statement) -> bool:
+    rows = enumerate(map(taken_apart, statement.members or ()))
+    return all(cell == "?" for i, row in rows for j, cell in enumerate(row) if i != j)
+
+
+def _follow_references(stated: list[Statement]) -> None:
+    """G3 = G2 gets the members of G2. One whose G2 is nowhere given stays as it was."""
+    numbered: dict[tuple[str, int | None], list[str] | None]
+    numbered = {("S", 0): [NOTHING], ("G", 0): [ANYTHING]}
+    numbered |= {(s.name, n): s.members for s in stated if _is_given(s) for n in s.numbers}
+    latest: dict[str, list[str] | None] = {}
+    for statement in stated:
+        if source := statement.equals:
+            other = latest.get(source.name) if source.name != statement.name else None
+            statement.members = numbered.get((source.name, source.number), other)
+            for number in statement.numbers:
+                numbered.setdefault((statement.name, number), statement.members)
+        elif _is_given(statement):
+            latest[statement.name] = statement.members

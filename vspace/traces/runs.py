@@ -1,0 +1,115 @@
+"""A run as a text tells it, before anybody asks whether it is right."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from vspace._util.errors import InputError
+from vspace.core.step import Status
+from vspace.core.written import taken_apart
+
+Learner = Literal["candidate-elimination", "find-s"]
+Scope = Literal["steps", "final"]
+
+NOTHING, ANYTHING = "[#]", "[?]"
+
+
+class Boundary(NamedTuple):
+    """Hypotheses, spelled as in a trace, and where they stand."""
+
+    members: tuple[str, ...]
+    line: int
+    is_implied: bool = False
+    """Whether the text leaves it out, so that it is the one from the step before."""
+
+
+@dataclass
+class WrittenStep:
+    line: int = 0
+    boundaries: dict[str, Boundary] = field(default_factory=dict)
+    """S and G, or Find-S's h. One that the text does not give is absent."""
+    instance: tuple[str, ...] | None = None
+    message: Status | None = None
+
+    @property
+    def members(self) -> dict[str, tuple[str, ...]]:
+        return {name: boundary.members for name, boundary in self.boundaries.items()}
+
+    @property
+    def is_collapsed(self) -> bool:
+        return bool(self.boundaries) and not any(self.members.values())
+
+
+@dataclass
+class WrittenRun:
+    """One run of a learner. A text has one for each class, or else just one."""
+
+    learner: Learner
+    steps: list[WrittenStep] = field(default_factory=list)
+    """From step 0 on. Empty if the text gives only the end."""
+    final: WrittenStep | None = None
+    """The end, where the text gives it apart from the steps."""
+    heading: str | None = None
+    has_header: bool = False
+    is_verbatim: bool = False
+    """Whether it has the form of Weka's trace, which leaves nothing out."""
+    is_counted: bool = False
+    """Whether only their order says which steps these are."""
+    says_collapsed: bool = False
+    asides: list[Boundary] = field(default_factory=list)
+    """Hypotheses that the text mentions, and that were not taken for a boundary."""
+    heading_lines: list[int] = field(default_factory=list)
+
+    @property
+    def scope(self) -> Scope:
+        return "steps" if self.steps else "final"
+
+    @property
+    def all_steps(self) -> list[WrittenStep]:
+        return [*self.steps, self.final] if self.final else self.steps
+
+    def asides_after(self, line: int) -> list[Boundary]:
+        """Those from this line on, until the next step begins."""
+        starts = (
+            min((b.line for b in s.boundaries.values() if not b.is_implied), default=0)
+            for s in self.all_steps
+        )
+        end = min(
+            (start for start in (*starts, *self.heading_lines) if start > line), default=math.inf
+        )
+        return [aside for aside in self.asides if line <= aside.line < end]
+
+    def aside_at(self, number: int) -> Boundary | None:
+        """The first one between the steps before and after this one."""
+        start = max((step.line for step in self.steps[:number]), default=0)
+        end = min(
+            (step.line for step in self.steps[number + 1 :] if step.line > start), default=math.inf
+        )
+        return next((aside for aside in self.asides if start < aside.line < end), None)
+
+    def lines(self) -> Iterator[str]:
+        """What was read, and from where."""
+        if self.heading is not None:
+            yield f"Class: {self.heading}"
+        for number, step in [*enumerate(self.steps), (" at the end", self.final or WrittenStep())]:
+            for name in sorted(step.boundaries, key="SGh".index):
+                members, line, is_implied = step.boundaries[name]
+                source = "not given, so unchanged" if is_implied else f"line {line}"
+                yield f"{name}{number} = [{', '.join(members)}]  ({source})"
+
+
+def doubt(line: int, problem: str) -> InputError:
+    return InputError(f"line {line}: {problem}")
+
+
+def canonical(hypothesis: str) -> Any:
+    """Equal for two spellings of one hypothesis. Groups, such as a pair's halves, have no order."""
+    parts = taken_apart(hypothesis)
+    cells = {cell for part in parts for cell in ((part,) if isinstance(part, str) else part)}
+    if "#" in cells:
+        return NOTHING
+    if cells == {"?"}:
+        return ANYTHING
+    groups = sorted(part for part in parts if isinstance(part, tuple))
+    return (*(part for part in parts if isinstance(part, str)), *groups)
