@@ -70,7 +70,10 @@ def introducing(lead: str, chains: list[re.Match[str]], is_title: bool) -> re.Ma
         return None
     chain = (named or meant)[-1]
     between = lead[chain.end() :][-200:]
-    if ASIDE.search(between) and not _AN_UPDATE.search(between):
+    is_adjective = re.search(r"(?i)(?:ic|al)$", chain[0]) and re.match(
+        r",| (?:and|one|enough)", between
+    )
+    if is_adjective or ASIDE.search(between) and not _AN_UPDATE.search(between):
         return None
     is_short_title = is_title and len(between.split()) < 7 and not between.rstrip().endswith(".")
     return chain if is_short_title or _INTRODUCES.search(between) else None

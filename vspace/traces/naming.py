@@ -79,9 +79,10 @@ def _without_echoes(loose: list[Statement], vocabulary: Vocabulary) -> list[Stat
     ):
         loose = [s for s in loose if not s.is_echo]
     everything, positives = range(1, len(vocabulary.rows) + 1), vocabulary.positives
-    loose = _without(_without(loose, everything, 1, vocabulary), positives, 1, vocabulary)
+    loose = _without(loose, everything, 1, vocabulary)
     if any(len(s.members or ()) != 1 or _is(ANYTHING, s) for s in loose[:9]):  # There is a G.
         return _without(loose, everything, 3, vocabulary)
+    loose = _without(loose, positives, 1, vocabulary)
     return _without(_without(loose, everything, 2, vocabulary), positives, 2, vocabulary)
 
 

@@ -17,7 +17,7 @@ WRAP = "\v"
 
 OWN_START = re.compile(r"(?m)^Initializing .*\n[Sh]₀? = [\[{]?[\[⟨]\{?[#Ø]")
 OWN_MEMBER = re.compile(rf"""\[(?:[^\[\]'"\n]++|{QUOTED})*+\]|⟨(?:[^⟨⟩'"\n]++|{QUOTED})*+⟩""")
-_OWN_CELL = rf"""(?:{QUOTED}|[^\s,'"]++)"""
+_OWN_CELL = rf"""(?:{QUOTED}|[^ \n,'"]++)"""
 OWN_ROW = rf"^Instance: (?P<row>{_OWN_CELL}(?:,{_OWN_CELL})++)$(?!\n ?,)"
 _OWN_SET = rf"(?:{OWN_MEMBER.pattern})(?:, (?:{OWN_MEMBER.pattern}))*+"
 _OWN_LINE = (
@@ -56,9 +56,9 @@ class Outliner:
         )
         word = rf"""(?:'(?:{known})'|"(?:{known})"|{known})(?![\w'])"""
         more = max(1, vocabulary.width - 1)
-        runs = "|".join(
-            rf"(?:{gap}{word}){{{more},}}+" for gap in (r" *+,\s*+", " ", " ++", r" *+[|\t] *+")
-        )
+        gaps = [r" *+,\s*+"] if vocabulary.has_numbers else [r" *+,\s*+", " ", " ++"]
+        gaps += [r" *+[|\t] *+"] if len(gaps) > 1 and vocabulary.width > 2 else []
+        runs = "|".join(rf"(?:{gap}{word}){{{more},}}+" for gap in gaps)
         group = group_pattern(odd)
         if vocabulary.is_nested:
             inner = group.replace("?P<group>", "?:")
@@ -86,7 +86,7 @@ class Outliner:
             return f"Instance: {ROW}", [f"[{','.join(cells(match[kind]))}]"]
         if kind == "set":  # G can have 100,000 members.
             members = [self._seen.setdefault(h, h) for h in OWN_MEMBER.findall(match[kind])]
-            return match["label"][0] + " = " + match["label"][-1] + HYPOTHESIS * len(
+            return match["label"][0] + " = " + match["label"][-1].strip() + HYPOTHESIS * len(
                 members
             ), members
         if kind == "nest":
@@ -108,8 +108,6 @@ class Outliner:
             if vocabulary.numbers_of(instance) or not ANY.intersection(map(key, instance)):
                 return ROW, [_text([quote(unquote(word)) for word in words])]
             words = list(instance)
-        if width == 2 and re.search("[|\t]", text) and NOTHING.issuperset(words):
-            return "", []  # An empty S beside an empty G.
         if not bracket and "  " in text and len(words) > width + 1:
             return "", []  # Several columns of a table.
         if len(words) == 1 and width > 1:
@@ -165,6 +163,8 @@ class Outliner:
             ):
                 return "", []
             groups.append("{" + ",".join(self._vocabulary.spelled(words)) + "}")
+        if len(groups) == 1 and "{" not in text:
+            return "", []  # A set of one, as in [[?,?]].
         lead = re.split(_OPEN, text, maxsplit=1)[0].lstrip()
         return HYPOTHESIS, [f"[{lead}{','.join(groups)}]"]
 

@@ -93,15 +93,10 @@ class Placer:
         state: State = {}
         for statement in group:
             earlier = state.get(statement.name)
-            if statement.name == SAME or (earlier and _rank(statement) < _rank(earlier)):
+            if statement.name == SAME or (earlier and _outranks(earlier, statement)):
                 continue
-            if (
-                earlier
-                and note_drafts
-                and len(earlier.members or ()) == 1
-                and earlier.line >= statement.line - 1
-            ):
-                self._run.asides.append(Boundary(tuple(earlier.members or ()), statement.line))
+            if earlier and earlier.members and note_drafts and _may_stand(earlier, statement):
+                self._run.asides.append(Boundary(tuple(earlier.members), statement.line))
             state[statement.name] = statement
         return state
 
@@ -337,10 +332,17 @@ def _in_turns(stated: Sequence[Statement]) -> list[State]:
     return states
 
 
-def _rank(statement: Statement) -> tuple[bool, int]:
+def _outranks(earlier: Statement, later: Statement) -> bool:
     """Hypotheses that are spelled out beat "unchanged", and G3 beats a mention of G2."""
-    is_spelled = statement.members is not None and not statement.equals
-    return is_spelled, max(statement.numbers, default=10**6)
+    if later.members is None or later.equals:
+        return earlier.members is not None and not earlier.equals
+    return bool(earlier.numbers and later.numbers) and max(earlier.numbers) > max(later.numbers)
+
+
+def _may_stand(earlier: Statement, later: Statement) -> bool:
+    """Whether the later one may be a remark, or one more member, and not a correction."""
+    is_casual = (earlier.numbers and not later.numbers) or later.in_words > earlier.in_words
+    return bool(is_casual) or (len(earlier.members or ()) == 1 and earlier.line >= later.line - 1)
 
 
 def _members(state: State) -> dict[str, list[str]]:

@@ -148,7 +148,7 @@ def _run(
         run.has_header and (has_instances or len(given) < 3)
     )
     if run.is_verbatim:
-        run.steps = verbatim_steps(found, many_h=vocabulary.is_nested)
+        run.steps = verbatim_steps(found)
     elif only_the_end:
         Placer(run, found, vocabulary).place_the_end()
     else:

@@ -152,6 +152,16 @@ class _Reader:
                 self._last = [self._latest[found[0].name]]
                 self._last[0].members += members  # type: ignore[operator]
                 return
+            if (
+                self._vocabulary.is_nested
+                and re.fullmatch(r"\nh\d* = ", gap)
+                and earlier
+                and earlier[0].name == "h"
+                and earlier[0].numbers == tuple(f.number for f in found if f.number is not None)
+            ):
+                self._last = earlier  # With pairs, Find-S holds several.
+                earlier[0].members += members  # type: ignore[operator]
+                return
             self._is_column = (
                 "\n" in gap[len(gap.rstrip(" \t-+•–·>0123456789.)")) - 1 :] and not is_set
             )

@@ -7,14 +7,14 @@ from vspace.traces.runs import Boundary, WrittenStep, doubt
 from vspace.traces.statements import PASSING, Cue, Statement
 
 
-def verbatim_steps(found: Sequence[Statement | Cue], many_h: bool) -> list[WrittenStep]:
+def verbatim_steps(found: Sequence[Statement | Cue]) -> list[WrittenStep]:
     """An Instance: line starts a step, and so does a second S or G. Nothing is filled in."""
     steps: list[WrittenStep] = []
     for item in found:
         item = item.as_row or item if isinstance(item, Statement) else item
         if isinstance(item, Statement):
             if item.name != PASSING:
-                _add(steps, item, many_h)
+                _add(steps, item)
         elif item.kind == "checking":  # Find-S looks back at the negatives.
             break
         elif item.kind == "instance":
@@ -32,12 +32,10 @@ def verbatim_steps(found: Sequence[Statement | Cue], many_h: bool) -> list[Writt
     return steps
 
 
-def _add(steps: list[WrittenStep], statement: Statement, many_h: bool) -> None:
+def _add(steps: list[WrittenStep], statement: Statement) -> None:
     name, members = statement.name, tuple(statement.members or ())
     if statement.is_unread:
         raise doubt(statement.line, f"could not read this {name}. A bracket may be missing.")
-    if steps and name == "h" and many_h and name in steps[-1].boundaries:
-        members = steps[-1].boundaries.pop(name).members + members
     if not steps or name in steps[-1].boundaries:
         steps.append(WrittenStep(statement.line))
     if statement.members is None and len(steps) > 1:
