@@ -23,9 +23,12 @@ if TYPE_CHECKING:
     from vspace.dataset.loading import load as load
     from vspace.evaluation.experiment import evaluate as evaluate
     from vspace.evaluation.rules import evaluate_rules as evaluate_rules
+    from vspace.languages import richer_languages as richer_languages
     from vspace.languages.conjunctions.language import Conjunctions as Conjunctions
     from vspace.languages.pairs import Pairs as Pairs
+    from vspace.languages.sets import Sets as Sets
     from vspace.languages.taxonomy import read_taxonomy as read_taxonomy
+    from vspace.languages.unbiased import Unbiased as Unbiased
     from vspace.model.cause import find_cause as find_cause
     from vspace.model.file import load_model as load_model
     from vspace.model.file import save_model as save_model
@@ -34,8 +37,15 @@ if TYPE_CHECKING:
     from vspace.model.version_space import VersionSpace as VersionSpace
     from vspace.reasoning.conflicts import why as why
     from vspace.reasoning.rules import learn_rules as learn_rules
+    from vspace.reasoning.sample_size import examples_needed as examples_needed
+    from vspace.teaching.assignment import check_assignment as check_assignment
+    from vspace.teaching.assignment import set_assignment as set_assignment
+    from vspace.teaching.exercises import generate as generate
     from vspace.teaching.grading import Grade as Grade
     from vspace.teaching.grading import check as check
+    from vspace.teaching.roster import read_roster as read_roster
+    from vspace.teaching.teach import teach as teach
+    from vspace.teaching.verification import verify as verify
     from vspace.traces.comparison import diff as diff
     from vspace.traces.writing import trace_lines as trace_lines
     from vspace.views.render import render as render
@@ -55,9 +65,12 @@ _EXPORTS = {
     "dataset.loading": ["load"],
     "evaluation.experiment": ["evaluate"],
     "evaluation.rules": ["evaluate_rules"],
+    "languages": ["richer_languages"],
     "languages.conjunctions.language": ["Conjunctions"],
     "languages.pairs": ["Pairs"],
+    "languages.sets": ["Sets"],
     "languages.taxonomy": ["read_taxonomy"],
+    "languages.unbiased": ["Unbiased"],
     "model.cause": ["find_cause"],
     "model.file": ["load_model", "save_model"],
     "model.model": ["Model"],
@@ -65,7 +78,13 @@ _EXPORTS = {
     "model.version_space": ["VersionSpace"],
     "reasoning.conflicts": ["why"],
     "reasoning.rules": ["learn_rules"],
+    "reasoning.sample_size": ["examples_needed"],
+    "teaching.assignment": ["check_assignment", "set_assignment"],
+    "teaching.exercises": ["generate"],
     "teaching.grading": ["Grade", "check"],
+    "teaching.roster": ["read_roster"],
+    "teaching.teach": ["teach"],
+    "teaching.verification": ["verify"],
     "traces.comparison": ["diff"],
     "traces.writing": ["trace_lines"],
     "views.render": ["render"],

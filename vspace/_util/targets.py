@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -48,9 +48,6 @@ class Target:
         except OSError as error:
             raise InputError(f"cannot check {self.path}: {error.strerror}.") from None
 
-    def holds(self, text: str) -> bool:
-        return self._seen == text.encode()
-
     def write(self, text: str) -> None:
         data = text.encode()
         try:
@@ -88,3 +85,17 @@ class Target:
         finally:
             with suppress(OSError):
                 os.unlink(draft)
+
+
+def write_files(texts: Mapping[str, str], kind: Kind, force: bool = False) -> None:
+    """Check them all, then write those that differ, making their folders."""
+    targets = [Target(path, kind, force) for path, text in texts.items() if not holds(path, text)]
+    for target in targets:
+        os.makedirs(os.path.dirname(target.path) or ".", exist_ok=True)
+        target.write(texts[target.path])
+
+
+def holds(path: Path, text: str) -> bool:
+    with suppress(OSError), open(path, "rb") as file:
+        return file.read() == text.encode()
+    return False

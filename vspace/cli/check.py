@@ -1,12 +1,13 @@
 import os
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import click
 
 from vspace._util.errors import InputError, LimitError, VspaceError
 from vspace._util.files import read_text
-from vspace._util.targets import Kind, Target
+from vspace._util.targets import Kind, Target, holds, write_files
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
 from vspace.cli.option_files import with_own_options
@@ -22,11 +23,11 @@ _KEY = Kind("a key that vspace wrote", r"(Class: .*\s+)?Initializing VersionSpac
 @click.command("check", cls=options.Command)
 @click.argument("paths", metavar="ANSWER|DIR...", nargs=-1, required=True, type=options.FILE)
 @options.asked_options
-@click.option(
-    "--marks",
-    type=options.Number(0, 1e6, min_open=True),
-    metavar="N",
-    help="Mark out of N, with follow-through.",
+@options.file_option(
+    "--assignment", help="A folder from generate --roster: grade each student against their sheet."
+)
+@options.file_option(
+    "--feedback", help="With --assignment: write ID.txt for each student in this folder."
 )
 @options.flag("--show", help="Print what was read, and from which lines.")
 @options.flag("--update", help="Write each data file's key, NAME.trace, anew.")
@@ -41,6 +42,8 @@ def command(
     require: Scope | None,
     algorithm: Learner | None,
     marks: float | None,
+    assignment: str | None,
+    feedback: str | None,
     show: bool,
     update: bool,
     force: bool,
@@ -57,14 +60,22 @@ def command(
     """
     inputs = Inputs(**given)
     asked = Asked(require, algorithm, marks, strict, is_key=not inputs.data)
+    if assignment:
+        if update or positives_first or inputs.data:
+            raise click.UsageError("--assignment has its own data. Leave out -t, -R and --update.")
+        return _check_class(
+            assignment, paths, asked, trace_encoding, inputs, form, feedback, show, force
+        )
+    if feedback:
+        raise click.UsageError("--feedback needs --assignment.")
     if update and inputs.data:
         raise click.UsageError("--update rewrites the keys beside data files, never an answer.")
     shared = _grader(inputs, positives_first, inputs.data) if inputs.data else None
-    work = (
-        dict.fromkeys(folders.answers_in(paths, inputs.data, output.note), list[str]())
-        if inputs.data
-        else folders.keys_in(paths)
-    )
+    work: dict[str, list[str]]
+    if inputs.data:
+        work = {path: [] for path in folders.answers_in(paths, inputs.data, output.note)}
+    else:
+        work = folders.keys_in(paths)
     grades, limited = list[Grade](), False
     for trace, data in work.items():
         output.progress(f"Checked {len(grades)} traces")
@@ -82,9 +93,60 @@ def command(
                 Grade(trace, error=str(error)),
                 limited or isinstance(error, LimitError),
             )
-        grades.append(grade._replace(error=grade.error and output.with_flags(grade.error)))
+        grades.append(_with_flags(grade))
     _report(grades, form, marks, show)
     return Exit.DONE if form == "gradescope" else _exit(grades, limited)
+
+
+def _check_class(
+    folder: str,
+    paths: Sequence[str],
+    asked: Asked,
+    encoding: str | None,
+    inputs: Inputs,
+    form: str,
+    feedback: str | None,
+    show: bool,
+    force: bool,
+) -> Exit:
+    from vspace.teaching import gradebook
+    from vspace.teaching.assignment import check_assignment
+
+    marks = asked.marks or 100
+    book = check_assignment(
+        folder,
+        *paths,
+        marks=marks,
+        require=asked.require,
+        algorithm=asked.algorithm,
+        strict=asked.strict,
+        encoding=encoding,
+        limits=inputs.limits,
+        progress=output.progress,
+    )
+    book.rows[:] = [row._replace(grade=_with_flags(row.grade)) for row in book.rows]
+    if feedback:
+        write_files(gradebook.feedback_files(book, feedback, marks), gradebook.FEEDBACK, force)
+    grades = [row.grade._replace(trace=str(row.student)) for row in book.rows]
+    if form == "json":
+        output.emit_json(gradebook.records(book, marks, show))
+    elif form == "csv":
+        output.emit(reports.csv_lines(gradebook.records(book, marks), gradebook.COLUMNS))
+    elif form == "text":
+        output.emit(
+            chain(reports.verdict_lines(grades, marks, show), ["", *gradebook.summary(book)])
+        )
+    else:
+        _report(grades, form, marks, show)
+    for line in gradebook.summary(book) if form != "text" else ():
+        output.note(line)
+    if form == "gradescope" or all(grade.ok for grade in grades) and not book.unmatched:
+        return Exit.DONE
+    return Exit.DIFFERENT if any(grade.wrong for grade in grades) else Exit.BAD_INPUT
+
+
+def _with_flags(grade: Grade) -> Grade:
+    return grade._replace(error=grade.error and output.with_flags(grade.error))
 
 
 def _grader(inputs: Inputs, positives_first: bool, data: str) -> Grader:
@@ -95,9 +157,8 @@ def _grader(inputs: Inputs, positives_first: bool, data: str) -> Grader:
 def _update(trace: str, text: str, force: bool) -> None:
     if not trace.endswith(".trace"):
         raise InputError(f"--update writes only NAME.trace files, so {trace} stays as it is.")
-    target = Target(trace, _KEY, force)
-    if not target.holds(text):
-        target.write(text)
+    if not holds(trace, text):
+        Target(trace, _KEY, force).write(text)
         output.note(f"wrote {trace}.")
 
 
@@ -124,9 +185,9 @@ def _report(grades: Sequence[Grade], form: str, marks: float | None, show: bool)
             "reasons",
             *(["mark", "mistake"] if marks else []),
         ]
-        output.emit(reports.csv_lines(list(records), columns))
+        output.emit(reports.csv_lines(records, columns))
     elif form == "junit":
-        output.emit(reports.junit_lines(grades))
+        output.emit(reports.junit_lines("vspace check", map(reports.case, grades)))
     elif len(grades) > 1 or not grades[0].error or (show and grades[0].read):
         output.emit(reports.text_lines(grades, marks, show))
 

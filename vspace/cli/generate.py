@@ -1,25 +1,17 @@
 import os
-import shlex
 from typing import Any
 
 import click
 
-from vspace._util.bundled import example_files, example_path
-from vspace._util.errors import InputError
 from vspace._util.notation import printable
+from vspace._util.prose import plural, series
 from vspace._util.targets import Target
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, tell
-from vspace.core.attributes import Value
-from vspace.core.candidate_elimination import candidate_elimination
-from vspace.core.step import Status
-from vspace.dataset.dataset import Dataset
+from vspace.cli.option_files import options_text
 from vspace.dataset.loading import read_dataset
-from vspace.teaching.exercises import Request, exercise
-from vspace.traces.writing import trace_lines
-
-_NUMBERS = 9
-"""How many different numbers an exercise uses in one attribute."""
+from vspace.languages import DEFAULT_LANGUAGE
+from vspace.teaching.exercises import Exercise, Setter, request_for
 
 
 @click.command("generate", cls=options.Command)
@@ -27,99 +19,122 @@ _NUMBERS = 9
     "-o",
     "name",
     required=True,
-    type=options.TARGET,
+    type=options.FILE,
     metavar="NAME",
     help="Write NAME.arff and its key, NAME.trace.",
 )
-@click.option(
-    "--seed",
-    type=click.IntRange(0),
-    default=1,
-    metavar="N",
-    help="Each seed gives its own exercise.  [default: 1]",
+@options.count_option("--seed", default=1, least=0, help="Each seed gives its own exercise.")
+@options.file_option(
+    "--roster", help="A table with an id column: one exercise for each student, in the folder NAME."
 )
 @click.option(
-    "--examples",
-    type=click.IntRange(1, 100),
-    default=5,
-    metavar="N",
-    help="How many examples.  [default: 5]",
+    "--examples", type=click.IntRange(1, 100), metavar="N", help="How many examples.  [default: 5]"
 )
-@options.choice(
-    "--outcome", of=("converged", "open", "collapsed"), help="How the version space ends."
+@click.option(
+    "--outcome",
+    type=click.Choice(["converged", "open", "collapsed"]),
+    help="How the version space ends.  [default: converged]",
 )
 @options.flag("--negative-first", help="Start with a negative example.")
 @click.option(
     "--max-g",
     type=click.IntRange(1, 10_000),
-    default=8,
     metavar="N",
     help="The largest G that a student must write.  [default: 8]",
 )
+@click.option(
+    "--min-g", type=click.IntRange(1, 10_000), metavar="N", help="G must reach so many members."
+)
+@options.list_option("--expose", "MISTAKE|all|none", "Mistakes that must give a wrong answer.")
+@click.option("--teach", metavar="HYPOTHESIS", help="A shortest sequence that converges to it.")
+@options.choice("--as", "form", of=("arff", "csv"), help="How the data is written.")
 @options.flag("--force", help="Overwrite files that are there.")
 @options.data_options
 def command(
     name: str,
     seed: int,
-    examples: int,
-    outcome: str,
-    negative_first: bool,
-    max_g: int,
+    roster: str | None,
+    teach: str | None,
+    form: Any,
     force: bool,
     **given: Any,
 ) -> None:
     """Example: vspace generate --seed 7 -o quiz --examples 5 --outcome converged
 
-    Make a new exercise and its key. It takes the attributes of -t FILE, or else size, color and
-    shape. Every example changes S or G.
+    Make an exercise and its key, or one for each student. It takes the attributes of -t FILE, or
+    else size, color and shape. Every example changes S or G.
     """
-    inputs, stem = Inputs(**given), name.removesuffix(".arff")
-    source = read_dataset(inputs.data or example_files()["figure.arff"], inputs.reading, False)
-    language = inputs.untrained(source).language
-    tell(source.notes)
+    inputs = Inputs(**{key: given.pop(key) for key in Inputs._fields if key in given})
+    wanted: Any = {key: value for key, value in given.items() if value}
+    if teach is not None and (wanted or roster):
+        raise click.UsageError("--teach settles the examples, so it takes no other wishes.")
+    if name == "-" or (name.endswith("/") and not roster):
+        raise click.UsageError(f"-o: '{name}' is not the name of a file.")
+    like = read_dataset(inputs.data, inputs.reading, False) if inputs.data else None
+    setter = Setter(like, inputs.language or DEFAULT_LANGUAGE, inputs.groups(), inputs.limits)
+    setter.model.language.notation = inputs.notation
+    tell(like.notes if like else ())
     output.progress("Searching")
-    request = Request(examples, Status(outcome), negative_first, max_g)
-    rows = exercise(language, _values(source), request, seed, inputs.limits)
-    files = {
-        ".arff": iter(
-            Dataset.from_examples(language.attributes, rows, f"exercise-{seed}")
-            .to_arff()
-            .splitlines()
-        ),
-        ".trace": trace_lines(language, candidate_elimination(language, rows, inputs.limits)),
-    }
-    if own := _own_options(inputs, stem):
-        files[".options"] = iter([shlex.join(own)])
-    elif os.path.exists(stem + ".options"):  # An earlier exercise's would mislead check.
-        files[".options"] = iter([])
-    for ending in files:
-        inputs.protect(stem + ending)
-        if os.path.lexists(stem + ending) and not force:
-            raise InputError(
-                f"{stem + ending} is already there. Choose another -o, or add --force."
-            )
-    for ending, lines in files.items():
-        Target(stem + ending, force=True).write_lines(lines)
-    output.emit(printable(stem + ending) for ending in files)
+    if roster:
+        _for_a_class(name, roster, setter, seed, inputs, force, wanted | {"form": form})
+        return
+    if teach is None:
+        exercise = next(
+            setter.exercises(request_for(wanted | {"form": form}), seed, f"exercise-{seed}")
+        )
+    else:
+        from vspace.teaching.teach import teach as lesson_for
+
+        lesson = lesson_for(setter.model.language, teach, inputs.limits)
+        exercise = setter.written(lesson.examples, "lesson", form)
+        output.note(
+            f"{plural(len(lesson.examples), 'example')}, {'' if lesson.proven else 'not '}proven shortest."
+        )
+    _write(name.removesuffix(f".{form}"), form, exercise, inputs, force)
 
 
-def _values(source: Dataset) -> list[list[Value]]:
-    """Each attribute's values. Integers are consecutive, so that S and G can meet."""
-    values: list[list[Value]] = []
-    for i, attribute in enumerate(source.attributes):
-        column = (x[i] for x in source.instances()) if attribute.is_numeric else ()
-        seen = sorted({round(v, 6) for v in column if isinstance(v, int | float)})
-        if attribute.kind == "real" and len(seen) > 2:
-            values.append(list(seen[:: 1 + len(seen) // _NUMBERS]))
-        else:
-            start = int(min(seen, default=1))
-            values.append(list(attribute.values or range(start, start + _NUMBERS)))
-    return values
+def _write(stem: str, form: str, exercise: Exercise, inputs: Inputs, force: bool) -> None:
+    files = {f"{stem}.{form}": exercise.text, stem + ".trace": exercise.key}
+    own = options_text(inputs, os.path.dirname(stem))
+    if own or os.path.exists(stem + ".options"):  # An earlier exercise's would mislead check.
+        files[stem + ".options"] = own
+    for path in files:
+        inputs.protect(path)
+    targets = [Target(path, force=force) for path in files]
+    for target in targets:
+        target.write(files[target.path])
+    output.emit(map(printable, files))
 
 
-def _own_options(inputs: Inputs, stem: str) -> list[str]:
-    own = ["--language", "pairs"] if inputs.language == "pairs" else []
-    if inputs.taxonomy:
-        path = example_path(inputs.taxonomy) or inputs.taxonomy
-        own += ["--taxonomy", os.path.relpath(path, os.path.dirname(stem) or ".")]
-    return own
+def _for_a_class(
+    folder: str,
+    roster: str,
+    setter: Setter,
+    seed: int,
+    inputs: Inputs,
+    force: bool,
+    wanted: dict[str, Any],
+) -> None:
+    from vspace.teaching.assignment import set_assignment
+    from vspace.teaching.roster import read_roster
+
+    students, model = read_roster(roster, inputs.encoding), setter.model
+    own = options_text(inputs, os.path.join(folder, "sheets"))
+    request = set_assignment(
+        folder,
+        students,
+        seed,
+        like=setter.like,
+        language=model.language,
+        taxonomy=model.taxonomy,
+        limits=model.limits,
+        force=force,
+        beside={".options": own} if own else {},
+        progress=output.progress,
+        **wanted,
+    )
+    exposed = f", and exposes {series(request.expose)}" if request.expose else ""
+    output.note(
+        f"{plural(len(students), 'exercise')}. Each ends {request.outcome}{exposed}. Hand out the sheets, and keep the keys."
+    )
+    output.emit(printable(os.path.join(folder, part)) for part in ("sheets", "keys"))

@@ -12,7 +12,7 @@ from vspace.cli import output
 from vspace.cli.options import Command, Exit
 
 COMMANDS = (
-    *("train", "diff", "check", "count", "list", "classify", "query"),
+    *("train", "diff", "check", "verify", "count", "list", "classify", "query"),
     *("why", "rules", "draw", "generate", "convert", "examples"),
 )
 

@@ -11,6 +11,7 @@ from vspace._util.errors import InputError
 from vspace._util.files import read_text
 from vspace.cli import options
 from vspace.cli.inputs import Inputs
+from vspace.languages import DEFAULT_LANGUAGE
 from vspace.teaching.folders import stem
 
 
@@ -46,3 +47,27 @@ def _read(path: str) -> dict[str, Any]:
         raise InputError(f"{path}: {error}") from None
     written = click.core.ParameterSource.COMMANDLINE
     return {k: v for k, v in context.params.items() if context.get_parameter_source(k) is written}
+
+
+def options_text(inputs: Inputs, folder: str) -> str:
+    """What NAME.options must hold, for data in this folder to be read as with these inputs."""
+    words = (
+        ["--language", inputs.language] if inputs.language not in (None, DEFAULT_LANGUAGE) else []
+    )
+    words += ["--notation", inputs.notation] if inputs.notation != "weka" else []
+    if inputs.taxonomy:
+        is_bundled = example_path(inputs.taxonomy) is not None
+        words += [
+            "--taxonomy",
+            inputs.taxonomy if is_bundled else _seen_from(folder, inputs.taxonomy),
+        ]
+    return shlex.join(map(str, words)) + "\n" if words else ""
+
+
+def _seen_from(folder: str, path: str) -> str:
+    """With forward slashes, which every system reads."""
+    try:
+        path = os.path.relpath(path, folder or ".")
+    except ValueError:  # On Windows, another drive.
+        path = os.path.abspath(path)
+    return path.replace(os.sep, "/")

@@ -100,11 +100,18 @@ def format_option(*formats: str) -> Decorator:
     return choice("--format", "form", of=formats or ("text", "json"), help="The output format.")
 
 
-def _columns(name: str, help: str) -> Decorator:
+def count_option(name: str, default: int, help: str, least: int = 1) -> Decorator:
+    described = f"{help}  [default: {default}]"
+    return click.option(
+        name, type=click.IntRange(least), default=default, metavar="N", help=described
+    )
+
+
+def list_option(name: str, metavar: str, help: str) -> Decorator:
     def split(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(name.strip() for names in given for name in names.split(",") if name.strip())
 
-    return click.option(name, metavar="COLS", multiple=True, callback=split, help=help)
+    return click.option(name, metavar=metavar, multiple=True, callback=split, help=help)
 
 
 reading_options: Decorator = together(
@@ -120,9 +127,9 @@ reading_options: Decorator = together(
     click.option(
         "--positive", metavar="VALUE", help="The class value to learn, against all others."
     ),
-    _columns("--ignore", "Attributes to leave out: names or numbers, with commas."),
-    _columns("--numeric", "Attributes to read as numbers."),
-    _columns("--nominal", "Attributes to read as unordered values."),
+    list_option("--ignore", "COLS", "Attributes to leave out: names or numbers, with commas."),
+    list_option("--numeric", "COLS", "Attributes to read as numbers."),
+    list_option("--nominal", "COLS", "Attributes to read as unordered values."),
     click.option("--header/--no-header", default=None, help="Whether a table starts with names."),
     flag("--match-case", help="Keep values apart that differ only in letter case."),
     click.option("--encoding", metavar="NAME", help="The data's encoding.  [default: utf-8]"),
@@ -184,4 +191,5 @@ asked_options: Decorator = together(
         type=click.Choice(["candidate-elimination", "find-s"]),
         help="The learner that was asked for.",
     ),
+    click.option("--marks", type=Number(0, 1e6, min_open=True), metavar="N", help="Mark out of N."),
 )

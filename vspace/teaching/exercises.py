@@ -1,150 +1,160 @@
-"""Fresh exercises from a seed, in which every example changes S or G."""
+"""An exercise: its data, its key and its sheet."""
 
-import math
-import random
+import os
+import tempfile
 from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
+from vspace._util.bundled import example_files
 from vspace._util.errors import InputError
-from vspace._util.limits import Deadline, Limits
-from vspace._util.prose import plural
-from vspace.core.attributes import Instance, Value
+from vspace._util.limits import DEFAULT_LIMITS, Limits
+from vspace._util.prose import cited, series, suggestion
+from vspace.core.attributes import Value
 from vspace.core.examples import Example
 from vspace.core.language import Language
-from vspace.core.space import Space
 from vspace.core.step import Status
+from vspace.dataset.dataset import Dataset
+from vspace.dataset.loading import Reading, read_dataset
+from vspace.languages import DEFAULT_LANGUAGE
+from vspace.languages.taxonomy import Taxonomy
+from vspace.model.model import LanguageChoice, Model
+from vspace.teaching.authoring import Request, candidates, refusal
+from vspace.teaching.grading import Grader
+from vspace.teaching.mistakes import COMMON, MISTAKES, NEED_A_COLLAPSE, NEED_A_NEGATIVE_FIRST
 
-_ATTEMPTS = 240
-_DRAWS_PER_STEP = 40
-_CHOICES_PER_STEP = 12
+Form = Literal["arff", "csv"]
+
+_NUMBERS = 9
+"""How many different numbers an exercise uses in one attribute."""
 
 
-class Request(NamedTuple):
+class Exercise(NamedTuple):
+    data: Dataset
+    text: str
+    """The data as a file."""
+    key: str
+    """The trace that train -v prints for that file."""
+
+
+class Wanted(TypedDict, total=False):
+    """What can be asked of an exercise."""
+
     examples: int
-    outcome: Status
+    outcome: str
     negative_first: bool
-    max_boundary: int
-    """The most members of S or G that a student must write at any step."""
+    max_g: int
+    min_g: int
+    expose: Sequence[str]
+    form: Form
 
 
-def exercise(
-    language: Language[Any],
-    values: Sequence[Sequence[Value]],
-    request: Request,
-    seed: int,
-    limits: Limits,
-) -> list[Example]:
-    """Examples that meet the request, made of the given values of each attribute."""
-    rng, deadline = random.Random(seed), limits.deadline("The search", "ask for fewer `examples`")
-    for attempt in range(_ATTEMPTS):
-        # A repeated instance makes a dull collapse, so it is the last resort.
-        kind = _Author if attempt < 20 or attempt % 2 else _SlowAuthor
-        author = kind(language, values, request, rng, may_repeat=attempt > _ATTEMPTS // 2)
-        if examples := author.write(Space.whole(language, limits), deadline):
-            return examples
-    first = "negative" if request.negative_first else "positive"
-    raise InputError(
-        f"cannot meet this request: {_ATTEMPTS} attempts found no exercise of "
-        f"{plural(request.examples, 'example')}, a {first} first, in which each changes S or G, "
-        f"G stays within {request.max_boundary}, and the space ends {request.outcome}. "
-        "Change `examples` or `outcome`, raise `max_g`, or take other attributes."
+def request_for(wanted: Wanted) -> Request:
+    """With the defaults. A mistake to expose brings the negative first or collapse that it needs."""
+    outcome, min_g = wanted.get("outcome"), wanted.get("min_g", 1)
+    if outcome not in (None, *Status) or wanted.get("examples", 1) < 1:
+        raise InputError(f"`outcome` is {series(Status, 'or')}, and `examples` at least 1.")
+    if wanted.get("max_g", min_g) < min_g:
+        raise InputError("`min_g` is above `max_g`. Raise `max_g`.")
+    names = _mistakes(wanted.get("expose", ()), outcome in (None, Status.COLLAPSED))
+    return Request(
+        wanted.get("examples", 5),
+        Status(outcome or ("collapsed" if NEED_A_COLLAPSE & set(names) else "converged")),
+        wanted.get("negative_first", False) or bool(NEED_A_NEGATIVE_FIRST & set(names)),
+        wanted.get("max_g", max(8, 2 * min_g)),
+        min_g,
+        names,
+        every_value=wanted.get("form") == "csv",
     )
 
 
-class _Author:
-    """One attempt: think of a concept, and draw examples near it."""
+def _mistakes(expose: Sequence[str], may_collapse: bool) -> list[str]:
+    names = {expose} if isinstance(expose, str) else set(expose)
+    for name in sorted(names - {*MISTAKES, "all", "none"}):
+        raise InputError(f"`expose`: {cited(name)} is no mistake. {suggestion(name, [*MISTAKES])}")
+    if "no-collapse" in names and not may_collapse:
+        raise InputError("only a collapse exposes no-collapse. Leave out `outcome`.")
+    if "all" in names:
+        names |= set(COMMON) if may_collapse else set(COMMON) - NEED_A_COLLAPSE
+    return [name for name in MISTAKES if name in names]
+
+
+def generate(
+    seed: int = 1,
+    *,
+    like: Dataset | None = None,
+    language: LanguageChoice = DEFAULT_LANGUAGE,
+    taxonomy: Taxonomy | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    **wanted: Unpack[Wanted],
+) -> Exercise:
+    """A new exercise on the attributes of `like`."""
+    setter = Setter(like, language, taxonomy or {}, limits)
+    return next(setter.exercises(request_for(wanted), seed, f"exercise-{seed}"))
+
+
+class Setter:
+    """Sets exercises on one dataset's attributes, or else on size, color and shape."""
 
     def __init__(
-        self,
-        language: Language[Any],
-        values: Sequence[Sequence[Value]],
-        request: Request,
-        rng: random.Random,
-        may_repeat: bool,
+        self, like: Dataset | None, language: LanguageChoice, taxonomy: Taxonomy, limits: Limits
     ) -> None:
-        self._language, self._values, self._request = language, values, request
-        self._rng, self._may_repeat = rng, may_repeat
-        width = len(values)
-        self._fixed = rng.sample(
-            range(width), rng.randint(1, max(1, min(width, request.examples - 1)))
+        if like is None:
+            like = read_dataset(example_files()["figure.arff"], Reading(), False)
+        self.model = Model.untrained(like, language, taxonomy, limits)
+        self.like, self._values = like, _values(like)
+
+    def can_meet(self, request: Request, seed: int) -> bool:
+        """Whether a short search finds a few such exercises."""
+        found = candidates(self.model.language, self._values, request, seed, self.model.limits, 100)
+        return all(next(found, None) for _ in range(3))
+
+    def exercises(self, request: Request, seed: int | str, name: str) -> Iterator[Exercise]:
+        """One after another, until the search gives up."""
+        for examples in candidates(
+            self.model.language, self._values, request, seed, self.model.limits
+        ):
+            yield self.written(examples, name, "csv" if request.every_value else "arff")
+        raise refusal(request)
+
+    def written(self, examples: Sequence[Example], name: str, form: Form) -> Exercise:
+        model = self.model
+        data = Dataset.from_examples(model.language.attributes, examples, name)
+        text, language = data.to_csv() if form == "csv" else data.to_arff(), model.language
+        if form == "csv":  # Its values come in the order of its rows, and so does G.
+            data = _read_back(text)
+            language = Model.untrained(data, type(language), model.taxonomy, model.limits).language
+            language.notation = model.language.notation
+            if _domains(language) != _domains(model.language):
+                raise InputError(
+                    "as CSV, these rows would lose some values or types. Leave out `form`."
+                )
+        grader = Grader.of(
+            Model(data.schema, "positive", language, model.taxonomy, model.limits), data
         )
-        self._free = [i for i in range(width) if i not in self._fixed]
-        one = tuple(rng.choice(choices) for choices in values)
-        self._anchors = one, self._changed(one, self._free + self._some(self._fixed, 0.15))
-        self._concept = language.bottom
-        for x in self._anchors:
-            self._concept = next(iter(language.generalize(self._concept, x)))
-
-    def _some(self, attributes: list[int], chance: float) -> list[int]:
-        return [i for i in attributes if self._rng.random() < chance]
-
-    def _changed(self, x: Instance, attributes: list[int]) -> Instance:
-        changed = list(x)
-        for i in attributes:
-            changed[i] = self._rng.choice([v for v in self._values[i] if v != x[i]] or [x[i]])
-        return tuple(changed)
-
-    def _draw(self) -> Example:
-        rng = self._rng
-        broken = rng.sample(self._fixed, min(len(self._fixed), rng.choice((0, 0, 1, 1, 1, 2, 3))))
-        loose = self._some(self._free, rng.choice((0, rng.random(), rng.random(), 1)))
-        x = self._changed(rng.choice(self._anchors), loose + broken)
-        return Example(x, self._language.covers(self._concept, x))
-
-    def write(self, space: Space[Any], deadline: Deadline) -> list[Example] | None:
-        examples: list[Example] = []
-        for left in reversed(range(self._request.examples)):
-            deadline.check()
-            options = list(islice(self._options(space, examples, left), _CHOICES_PER_STEP))
-            if not options:
-                return None
-            example, space = min(options, key=lambda o: self._off_pace(space, o[1], left))
-            examples.append(example)
-        return examples if len({e.positive for e in examples}) == min(2, len(examples)) else None
-
-    def _options(
-        self, space: Space[Any], examples: list[Example], left: int
-    ) -> Iterator[tuple[Example, Space[Any]]]:
-        request = self._request
-        wanted = request.outcome if left == 0 else Status.OPEN
-        used = set() if self._may_repeat else {example.instance for example in examples}
-        for example in dict.fromkeys(self._draw() for _ in range(_DRAWS_PER_STEP)):
-            verdict = space.verdict(example.instance)
-            if wanted is Status.COLLAPSED:
-                example = example._replace(positive=verdict != "positive")
-            informative = (verdict == "undecided") != (wanted is Status.COLLAPSED)
-            in_turn = bool(examples) or example.positive != request.negative_first
-            if informative and in_turn and example.instance not in used:
-                after = space.after([example])
-                may_converge = left == 1 and request.outcome is Status.COLLAPSED
-                on_course = after.status is wanted or (may_converge and bool(after.S))
-                if on_course and self._is_small(after):
-                    yield example, after
-
-    def _is_small(self, space: Space[Any]) -> bool:
-        most = self._request.max_boundary
-        return len(space.S) <= most and len(list(islice(space.walk_G(), most + 1))) <= most
-
-    def _off_pace(self, before: Space[Any], after: Space[Any], left: int) -> float:
-        """How far a step is from shrinking the space evenly over the steps that remain."""
-        if not after.S or before.has_no_positive or before.is_infinite or after.is_infinite:
-            return 0
-        if self._request.outcome is not Status.CONVERGED and after.size > 4 * left:
-            return 0
-        return abs(math.log(after.size) - math.log(before.size) * left / (left + 1))
+        return Exercise(data, text, grader.right_text())
 
 
-class _SlowAuthor(_Author):
-    """For a long exercise in a small space: no concept in mind, and a few hypotheses a step."""
+def _domains(language: Language[Any]) -> list[set[str]]:
+    return [set(attribute.values) for attribute in language.attributes]
 
-    def _draw(self) -> Example:
-        changed = self._some(self._fixed + self._free, self._rng.random())
-        return Example(self._changed(self._anchors[0], changed), self._rng.random() < 0.4)
 
-    def _off_pace(self, before: Space[Any], after: Space[Any], left: int) -> float:
-        if before.is_infinite or after.is_infinite:
-            return 0
-        end = {Status.COLLAPSED: 0, Status.CONVERGED: 1, Status.OPEN: 2}[self._request.outcome]
-        due = end + (int(before.size) - end) * left // (left + 1)
-        return abs(after.size - due) + (before.size if after.size < end + left else 0)
+def _read_back(text: str) -> Dataset:
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "exercise.csv")
+        with open(path, "w", encoding="utf-8") as file:
+            file.write(text)
+        return read_dataset(path, Reading())
+
+
+def _values(source: Dataset) -> list[list[Value]]:
+    """Each attribute's values. Integers are consecutive, so that S and G can meet."""
+    values: list[list[Value]] = []
+    for i, attribute in enumerate(source.attributes):
+        column = (x[i] for x in source.instances()) if attribute.is_numeric else ()
+        seen = sorted({round(v, 6) for v in column if isinstance(v, int | float)})
+        if attribute.kind == "real" and len(seen) > 2:
+            values.append(list(seen[:: 1 + len(seen) // _NUMBERS]))
+        else:
+            start = int(min(seen, default=1))
+            values.append(list(attribute.values or range(start, start + _NUMBERS)))
+    return values

@@ -20,7 +20,7 @@ from vspace.traces.comparison import Difference, compare_bytes, in_source
 from vspace.traces.reading import Reader
 from vspace.traces.runs import Learner, Scope, WrittenRun
 from vspace.traces.vocabulary import Vocabulary
-from vspace.traces.writing import class_heading, trace_lines
+from vspace.traces.writing import class_heading, guess_trace_lines, trace_lines
 
 
 class Asked(NamedTuple):
@@ -113,13 +113,16 @@ class Grader:
             model, {v: list(in_order(data.examples(v), positives_first)) for v in model.spaces}
         )
 
-    def right_text(self) -> str:
+    def right_text(self, learner: Learner | None = None) -> str:
         """The trace that train -v prints."""
         lines: list[str] = []
         for key in self.keys:
             if key.heading is not None:
                 lines.append(class_heading(key.heading))
-            lines += trace_lines(key.language, key.steps)
+            if learner == "find-s":
+                lines += guess_trace_lines(key.language, "Find-S", key.guesses, as_set=False)
+            else:
+                lines += trace_lines(key.language, key.steps)
         return "".join(line + "\n" for line in lines)
 
     def read(self, text: str, asked: Asked) -> list[WrittenRun]:
@@ -153,7 +156,7 @@ class Grader:
             variant = (
                 next(key.mistakes(run), None) if is_asked and key.first_fault(run, False) else None
             )
-            grade = grade._replace(mistake=variant and variant[0])
+            grade = grade._replace(mistake=variant[0] if variant else None)
         if asked.marks is not None:
             shares = [
                 key.share(run, asked.require == "final") if run.learner == asked.algorithm else 0

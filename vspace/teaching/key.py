@@ -13,7 +13,7 @@ from vspace.core.candidate_elimination import candidate_elimination, generalized
 from vspace.core.examples import Example
 from vspace.core.find_s import find_s
 from vspace.core.language import H, Language
-from vspace.core.step import Status, Step
+from vspace.core.step import Guess, Status, Step
 from vspace.core.written import taken_apart
 from vspace.teaching.mistakes import VARIANTS, State, reproduces, updated
 from vspace.teaching.witnesses import boundary_faults
@@ -46,13 +46,14 @@ class Key(Generic[H]):
         return [{"S": step.S, "G": step.G} for step in self.steps]
 
     @cached_property
-    def _guesses(self) -> list[State]:
-        guesses = find_s(self.language, self.examples, self._limits)
-        return [{"h": guess.hypotheses} for guess in guesses if not guess.check]
+    def guesses(self) -> list[Guess[H]]:
+        return [g for g in find_s(self.language, self.examples, self._limits) if not g.check]
 
     def states(self, learner: str) -> list[State]:
         """The right state at each step."""
-        return self._guesses if learner == "find-s" else self._boundaries
+        if learner == "find-s":
+            return [{"h": guess.hypotheses} for guess in self.guesses]
+        return self._boundaries
 
     def parse(self, text: str) -> H:
         if text not in self._parsed:
@@ -162,7 +163,7 @@ class Key(Generic[H]):
             return False
         if not claimed and list(state.get("G", ())) == [self.language.bottom]:
             return True  # Textbooks leave open whether G may be what covers nothing.
-        if number > 0 or name == "G":
+        if name == "G" or (number > 0 and (name, *state[name]) != ("h", self.language.bottom)):
             return False
         # S may start as row 1, and Find-S's hypothesis as the first positive.
         rows = [*self.examples[:1], *islice((e for e in self.examples if e.positive), name == "h")]

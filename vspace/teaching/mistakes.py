@@ -1,6 +1,7 @@
 """Common mistakes, each a small variant of the learner. An answer has one if it reproduces it."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from vspace.core.attributes import Instance
@@ -38,6 +39,8 @@ MISTAKES = {
 """What was done, and what the algorithm does instead."""
 
 COMMON = tuple(MISTAKES)[:6]
+NEED_A_COLLAPSE = {"no-collapse", "stops-at-convergence"}
+NEED_A_NEGATIVE_FIRST = {"first-row", "skips-early-negatives"}
 
 VARIANTS: dict[str, list[tuple[str, ...]]] = {
     "candidate-elimination": [
@@ -49,7 +52,7 @@ VARIANTS: dict[str, list[tuple[str, ...]]] = {
     "find-s": [("first-row",), ("skips-first-row",), ("learns-from-negatives",)],
 }
 
-State = Mapping[str, Collection[Any]]
+State = Mapping[str, Sequence[Any]]
 """The members of S and G, or of Find-S's h."""
 
 _LARGEST_G = 300
@@ -64,7 +67,7 @@ def mistaken_run(
     if "first-row" in mistakes and examples:
         S = generalized(language, S, examples[0].instance)
     for index, example in enumerate(examples):
-        is_early = not example.positive and S == [language.bottom]
+        is_early = not example.positive and language.bottom in S
         if (is_early and "skips-early-negatives" in mistakes) or (
             index == 0 and "skips-first-row" in mistakes
         ):
@@ -120,6 +123,25 @@ def _specialized(
     if "not-maximal" in mistakes or len(G) > 10 * _LARGEST_G:
         return G
     return [h for h in G if not any(is_strictly_above(language, g, h) for g in G)]
+
+
+def exposes(
+    language: Language[H],
+    examples: Sequence[Example],
+    mistakes: Collection[str],
+    at_the_end: bool = False,
+) -> bool:
+    """Whether candidate elimination with these mistakes goes wrong on the examples."""
+    right, wrong = (
+        (
+            {name: set(state[name]) for name in state}
+            for state in mistaken_run(language, examples, "candidate-elimination", made)
+        )
+        for made in ((), mistakes)
+    )
+    if at_the_end:
+        return list(right)[-1:] != list(wrong)[-1:]
+    return any(a != b for a, b in zip_longest(right, wrong))
 
 
 def reproduces(

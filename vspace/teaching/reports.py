@@ -4,7 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, Literal, NamedTuple
 from xml.etree import ElementTree
 
 from vspace._util.notation import inert, printable
@@ -22,13 +22,18 @@ def verdict(grade: Grade) -> str:
     return f"wrong at {grade.wrong.place}" if grade.wrong else "ok" if grade.ok else "not graded"
 
 
+def judged(grade: Grade) -> list[str]:
+    """What was judged, unless it is candidate elimination with its steps."""
+    line = _JUDGED.get((str(grade.learner), str(grade.scope)))
+    return [line] if line and not grade.error else []
+
+
 def feedback(grade: Grade, marks: float | None = None, show: bool = False) -> Iterator[str]:
     """What there is to say after the verdict."""
     yield from map(printable, grade.reasons)
     if grade.mistake:
         yield f"Mistake ({grade.mistake}): {grade.advice}"
-    if not grade.error and (judged := _JUDGED.get((str(grade.learner), str(grade.scope)))):
-        yield judged
+    yield from judged(grade)
     if grade.mark is not None:
         yield f"Mark: {grade.mark:g} of {marks:g}"
     if show and grade.read:
@@ -36,12 +41,14 @@ def feedback(grade: Grade, marks: float | None = None, show: bool = False) -> It
         yield from ("  " + printable(line) for line in grade.understood)
 
 
-def text_lines(
-    grades: Sequence[Grade], marks: float | None = None, show: bool = False
-) -> Iterator[str]:
+def verdict_lines(grades: Iterable[Grade], marks: float | None, show: bool) -> Iterator[str]:
     for grade in grades:
         yield f"{printable(grade.trace)}: {verdict(grade)}"
         yield from ("  " + line for line in feedback(grade, marks, show))
+
+
+def text_lines(grades: Sequence[Grade], marks: float | None, show: bool) -> Iterator[str]:
+    yield from verdict_lines(grades, marks, show)
     if len(grades) > 1:
         yield f"{sum(grade.ok for grade in grades)} of {len(grades)} traces are right."
         yield from commonest_mistakes(grades)
@@ -69,7 +76,7 @@ def as_json(grade: Grade, marks: float | None = None, show: bool = False) -> dic
     return record | {"read": grade.understood} if show else record
 
 
-def csv_lines(records: Sequence[dict[str, Any]], columns: Sequence[str]) -> list[str]:
+def csv_lines(records: Iterable[dict[str, Any]], columns: Sequence[str]) -> list[str]:
     table = io.StringIO()
     rows = ([_csv_cell(record[column]) for column in columns] for record in records)
     csv.writer(table, lineterminator="\n").writerows([columns, *rows])
@@ -84,24 +91,32 @@ def _csv_cell(value: Any) -> str:
     return inert(" | ".join(value) if isinstance(value, list) else value or "")
 
 
-def junit_lines(grades: Sequence[Grade], suite_name: str = "vspace check") -> list[str]:
-    counts = {
-        "tests": len(grades),
-        "failures": sum(grade.wrong is not None for grade in grades),
-        "errors": sum(grade.error is not None for grade in grades),
-    }
-    suite = ElementTree.Element(
-        "testsuite", {k: str(n) for k, n in counts.items()}, name=suite_name
-    )
-    for grade in grades:
-        case = ElementTree.SubElement(
-            suite, "testcase", classname="vspace", name=printable(grade.trace)
-        )
-        if not grade.ok:
-            problem = ElementTree.SubElement(
-                case, "failure" if grade.wrong else "error", message=verdict(grade)
+class Case(NamedTuple):
+    """A test case in JUnit's terms."""
+
+    name: str
+    problem: Literal["failure", "error"] | None
+    message: str
+    lines: Sequence[str]
+
+
+def case(grade: Grade) -> Case:
+    if grade.ok:
+        return Case(grade.trace, None, "", ())
+    return Case(grade.trace, "failure" if grade.wrong else "error", verdict(grade), grade.reasons)
+
+
+def junit_lines(name: str, cases: Iterable[Case]) -> list[str]:
+    cases = list(cases)
+    problems = Counter(case.problem for case in cases)
+    counts = {"tests": len(cases), "failures": problems["failure"], "errors": problems["error"]}
+    suite = ElementTree.Element("testsuite", {k: str(n) for k, n in counts.items()}, name=name)
+    for title, problem, message, lines in cases:
+        test = ElementTree.SubElement(suite, "testcase", classname="vspace", name=printable(title))
+        if problem:
+            ElementTree.SubElement(test, problem, message=message).text = "\n".join(
+                map(printable, lines)
             )
-            problem.text = "\n".join(map(printable, grade.reasons))
     ElementTree.indent(suite)
     return [
         '<?xml version="1.0" encoding="UTF-8"?>',
