@@ -28,3 +28,15 @@ def test_generate_refuses(vspace):
     assert vspace("generate -o a").refused("--force")
     assert (Path("a.trace").read_text(), Path("a.arff").exists()) == ("mine", False)
     assert vspace("generate -o a --force").lines == ["a.arff", "a.trace"]
+
+
+def test_wishes(vspace):
+    assert vspace("generate -o a --as csv --min-g 3 --expose diagonal").lines == [
+        "a.csv",
+        "a.trace",
+    ]
+    run = vspace("train -v --format json -t a.csv").json
+    assert max(len(step["G"]) for step in run["steps"]) >= 3
+    assert vspace("check --strict a.trace").code == 0
+    assert vspace("generate -o b --expose diagnal").refused("'diagonal'")
+    assert vspace("generate -o b --expose no-collapse --outcome open").refused("--outcome")

@@ -15,13 +15,15 @@ from vspace.teaching.grading import Asked, Grade, Grader
 from vspace.teaching.key import Key
 from vspace.teaching.programs import Outcome, Program
 from vspace.teaching.trials import Trial
+from vspace.traces.comparison import in_source
 from vspace.traces.runs import NOTHING, Boundary, WrittenRun, WrittenStep, canonical
 
 _GIVING_UP = re.compile(
     r"(?i)collaps|inconsisten|contradict|conflict|empty|insufficient|impossible|cannot|can't|"
     r"\bno\b.{0,20}(?:hypothes|concept|solution|version)|not learnable|fail"
 )
-_NO_INPUT = re.compile(r"EOFError|NoSuchElementException|No line found")
+_TRACEBACK = re.compile("Traceback|Exception")
+NO_INPUT = re.compile(r"EOFError|NoSuchElementException|No line found")
 
 
 class Layout(NamedTuple):
@@ -85,18 +87,11 @@ class Examiner:
         if end is None:
             self.usual |= words
         gives_up = end is not None and bool(words - self.usual)
-        has_crashed = outcome.code and not (
-            end
-            and (
-                gives_up
-                or (
-                    outcome.code > 0
-                    and "Traceback" not in outcome.errors
-                    and "Exception" not in outcome.errors
-                )
-            )
+        # Stopping at a collapse, with an exit code of its own choosing, is no crash.
+        is_deliberate = gives_up or (
+            end and outcome.code > 0 and not _TRACEBACK.search(outcome.errors)
         )
-        if outcome.stopped or has_crashed:
+        if outcome.stopped or (outcome.code and not is_deliberate):
             return result._replace(failure=outcome.stopped or _crash(outcome))
         try:
             runs = grader.read(outcome.output, self.asked)
@@ -104,7 +99,9 @@ class Examiner:
             return (
                 result
                 if end
-                else result._replace(grade=Grade("the output", error=f"the output, {error}"))
+                else result._replace(
+                    grade=Grade("the output", error=in_source("the output", error))
+                )
             )
         runs = [_forgiven(run, grader.keys[0], end, gives_up) for run in runs]
         return result._replace(grade=grader.judge("the output", runs, self.asked))
@@ -161,7 +158,7 @@ def _last_line(text: str) -> str:
 
 
 def _crash(outcome: Outcome) -> str:
-    if _NO_INPUT.search(outcome.errors):
+    if NO_INPUT.search(outcome.errors):
         return "it waits for input, and gets none. Make it read only its data file."
     ending = f"signal {-outcome.code}" if outcome.code < 0 else f"exit code {outcome.code}"
     return (

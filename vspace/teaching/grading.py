@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 from vspace._util.errors import InputError
+from vspace._util.files import require_decoded
 from vspace._util.limits import DEFAULT_LIMITS, Limits
 from vspace._util.notation import printable, unquote
 from vspace._util.prose import cited, series
@@ -137,7 +138,12 @@ class Grader:
                 right = self.right_text()
                 grade = grade._replace(wrong=compare_bytes(right, self.read(right, Asked()), text))
         except InputError as error:
-            return Grade(name, error=in_source(name, error))
+            grade = Grade(name, error=in_source(name, error))
+        try:
+            require_decoded(text if grade.error else "")
+        except InputError as error:
+            remedy = str(error).replace("`encoding", "`trace_encoding")
+            grade = grade._replace(error=in_source(name, InputError(remedy)))
         return grade
 
     def judge(self, name: str, runs: Sequence[WrittenRun], asked: Asked) -> Grade:

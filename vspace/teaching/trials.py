@@ -50,6 +50,10 @@ class Trial(NamedTuple):
     def has_both_classes(self) -> bool:
         return len({example.positive for example in self.examples}) == 2
 
+    @property
+    def collapses(self) -> bool:
+        return not self.states()[-1]["S"]
+
     def as_in_rows(self) -> "Trial":
         """With only the values that its rows show, as in a CSV file."""
         columns = zip(*(example.instance for example in self.examples), strict=True)
@@ -76,7 +80,7 @@ def _specializes_several(trial: Trial) -> bool:
         for s, e in steps
         if not e.positive
     )
-    return max(covering, default=0) > 2 and bool(trial.states()[-1]["S"])
+    return max(covering, default=0) > 2 and not trial.collapses
 
 
 def _collapses(trial: Trial, by_a_positive: bool) -> bool:
@@ -85,11 +89,11 @@ def _collapses(trial: Trial, by_a_positive: bool) -> bool:
 
 
 def _repeats_a_row(trial: Trial) -> bool:
-    return len(set(trial.examples)) < len(trial.examples) and bool(trial.states()[-1]["S"])
+    return len(set(trial.examples)) < len(trial.examples) and not trial.collapses
 
 
 def _starts_with_negatives(trial: Trial) -> bool:
-    return not any(e.positive for e in trial.examples[:2]) and bool(trial.states()[-1]["S"])
+    return not any(e.positive for e in trial.examples[:2]) and not trial.collapses
 
 
 def _grows_S_to_the_end(trial: Trial) -> bool:
@@ -101,7 +105,7 @@ def _exposes(name: str, trial: Trial) -> bool:
     """At the end, for a program that prints nothing else, and with no other mistake in the way."""
     return (
         trial.examples[0].positive != (name in NEED_A_NEGATIVE_FIRST)
-        and bool(trial.states()[-1]["S"]) != (name in NEED_A_COLLAPSE)
+        and trial.collapses == (name in NEED_A_COLLAPSE)
         and exposes(trial.language, trial.examples, [name], at_the_end=True)
     )
 

@@ -1,41 +1,25 @@
 """Testing somebody's learner: many trials, then the smallest file on which it fails."""
 
-import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import islice, product
+from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from vspace._util.bundled import example_files
 from vspace._util.errors import InputError
 from vspace._util.limits import Progress
 from vspace._util.prose import cited
 from vspace.core.attributes import Attribute
 from vspace.dataset.dataset import Dataset
-from vspace.dataset.loading import Reading, read_dataset
 from vspace.teaching import trials as data
 from vspace.teaching.examiner import Examiner, Layout, Result
 from vspace.teaching.exercises import Form
 from vspace.teaching.grading import Asked, Grade
+from vspace.teaching.hints import setup_hints
 from vspace.teaching.mistakes import MISTAKES
 from vspace.teaching.programs import Program
 from vspace.traces.runs import Learner, Scope
 
-_LABELS = [
-    ("yes", "no"),
-    ("Yes", "No"),
-    ("1", "0"),
-    ("Y", "N"),
-    ("True", "False"),
-    ("positive", "negative"),
-    ("+", "-"),
-    ("YES", "NO"),
-]
-_NO_FILE = re.compile(
-    r"""(?:No such file or directory: |FileNotFound(?:Exception|Error): (?!\[)|NoSuchFileException: )['"]?([^'"\n(]+)"""
-)
 _SHRINKING_RUNS = 80
 
 
@@ -90,7 +74,7 @@ def verify(
         if progress:
             progress(f"Trial {len(results) + 1} of {trials}")
         results.append(result := examiner.examine(trial))
-        if len(results) == 1 and (hints := list(_hints(examiner, result, attributes is None))):
+        if len(results) == 1 and (hints := setup_hints(examiner, result, attributes is None)):
             return _report(examiner, results, result, hints)
         if len(results) == 1 and result.grade.read:  # It will not change its ways.
             only_the_end: Scope | None = "final" if result.grade.scope == "final" else None
@@ -114,83 +98,26 @@ def _nominal(like: Dataset | None) -> Sequence[Attribute] | None:
     return like.attributes if like else None
 
 
-def _hints(examiner: Examiner, first: Result, may_widen: bool) -> Iterator[str]:
-    """If the easy trial fails, the program may expect another file. Find out which."""
-    program, outcome = examiner.program, first.outcome
-    if first.kind in ("right", "stopped") or "waits for input" in (first.failure or ""):
-        return
-    if missing := _NO_FILE.search(outcome.errors + outcome.output):
-        yield f"The program opens a file by a fixed name. Give that name with `file={missing[1].strip()!r}`."
-        return
-    reordered = first.trial._replace(
-        examples=(
-            first.trial.examples[2]._replace(positive=True),
-            first.trial.examples[0]._replace(positive=False),
-        )
-    )
-    ignores_data = (
-        not first.failure and examiner.examine(reordered).outcome.output == outcome.output
-    )
-    six = read_dataset(example_files()["enjoysport.arff"], Reading(), False)
-    own, is_given = examiner.layout, program.takes_path or program.file
-    for is_wide, header, labels in (
-        product(
-            [False, True][: 1 + may_widen],
-            [own.header, not own.header],
-            dict.fromkeys([own.labels, *_LABELS]),
-        )
-        if is_given
-        else ()
-    ):
-        layout = own._replace(
-            header=header,
-            labels=labels,
-            class_name=six.class_attribute.name if is_wide else own.class_name,
-        )
-        trial = data.easy_trial(six.attributes) if is_wide else first.trial
-        result = replace(examiner, layout=layout).examine(trial)
-        if result.kind == "stopped":
-            break
-        if result.kind == "right":
-            options = [
-                *(["`like='enjoysport.arff'`"] if is_wide else []),
-                *([f"`header={header}`"] if header != own.header else []),
-                *([f"`labels={','.join(labels)!r}`"] if labels != own.labels else []),
-            ]
-            yield f"The program expects another kind of file. It gets this trial right with {' '.join(options)}"
-            return
-    if ignores_data or not is_given:
-        yield "The program does not seem to read the data. Put {} in the command for the file's path, or give the name that it opens with `file`."
-    elif first.kind != "wrong":
-        yield "If the program expects certain attributes, labels or a format, give them with `like`, `labels` and `form`."
-
-
 def _shrunk(
     examiner: Examiner, results: list[Result], keep_attributes: bool, positive_first: bool
 ) -> Result:
     """The smallest file that fails in the same way."""
     best, runs = results[-1], 0
     likely = _likeliest(results, best)
-    is_shrinking = best.kind != "stopped"
-    while is_shrinking:
-        is_shrinking = False
-        for trial in data.smaller(best.trial, keep_attributes):
-            has_both_classes = len({e.positive for e in trial.examples}) == 2
-            if (
-                runs == _SHRINKING_RUNS
-                or not has_both_classes
-                or (positive_first and not trial.examples[0].positive)
-            ):
-                continue
-            runs += 1
-            result = examiner.examine(trial)
-            if result.kind == "stopped":
-                return best
-            if (result.kind, result.failure) == (best.kind, best.failure) and (
-                not likely or likely in result.variants
-            ):
-                best, is_shrinking = result, True
-                break
+
+    def is_alike(trial: data.Trial) -> bool:
+        starts_well = trial.examples[0].positive or not positive_first
+        return starts_well and (best.trial.collapses or not trial.collapses)
+
+    untried = data.smaller(best.trial, keep_attributes)
+    while best.kind != "stopped" and runs < _SHRINKING_RUNS:
+        trial = next((t for t in untried if t.has_both_classes and is_alike(t)), None)
+        if trial is None or (result := examiner.examine(trial)).kind == "stopped":
+            break
+        runs += 1
+        fails_alike = (result.kind, result.failure) == (best.kind, best.failure)
+        if fails_alike and (likely is None or likely in result.variants):
+            best, untried = result, data.smaller(result.trial, keep_attributes)
     return best
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from vspace.core.examples import Example
 from vspace.core.language import H, Language
+from vspace.views.labels import phrase
 
 
 def boundary_faults(
@@ -18,15 +19,15 @@ def boundary_faults(
     for h, times in counts.items():
         if h not in expected:
             place = "" if name == "h" else f" in {name}"
-            yield f"{language.notated(h)}{place} {_witness(language, name, h, true, seen)}"
+            yield f"{phrase(language, h)}{place} {_witness(language, name, h, true, seen)}"
         elif times > 1:
-            yield f"{language.notated(h)} stands {times} times in {name}"
+            yield f"{phrase(language, h)} stands {times} times in {name}"
     extreme = "general" if name == "G" else "specific"
     for h in (h for h in true if h not in counts):
         if name == "h":
-            yield f"{language.notated(h)} is the most specific hypothesis that covers the positives"
+            yield f"{phrase(language, h)} is the most specific hypothesis that covers the positives"
         else:
-            yield f"{language.notated(h)} is missing from {name}: it is consistent and maximally {extreme}"
+            yield f"{phrase(language, h)} is missing from {name}: it is consistent and maximally {extreme}"
 
 
 def _witness(
@@ -39,8 +40,8 @@ def _witness(
         if not example.positive and name != "h" and language.covers(h, example.instance):
             return f"covers negative row {example.row} ({example})"
     if name == "G":
-        above = language.notated(next(g for g in true if language.more_general(g, h)))
+        above = phrase(language, next(g for g in true if language.more_general(g, h)))
         return f"is not maximally general, as {above} is consistent and above it"
-    below = language.notated(next(s for s in true if language.more_general(h, s)))
+    below = phrase(language, next(s for s in true if language.more_general(h, s)))
     fits = "covers the positives and is" if name == "h" else "is consistent and"
     return f"is not maximally specific, as {below} {fits} below it"
