@@ -15,8 +15,8 @@ from tests.brute_force import WORLDS
 from tests.conftest import DATA, write
 from vspace._util.notation import unquote
 from vspace.core.written import taken_apart
-from vspace.traces.reading import Reader
-from vspace.traces.vocabulary import Vocabulary
+from vspace.traces.reading.reader import Reader
+from vspace.traces.reading.vocabulary import Vocabulary
 
 KEY = DATA / "figure4.trace"
 TRACE = KEY.read_text()

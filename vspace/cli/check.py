@@ -14,7 +14,7 @@ from vspace.cli.option_files import with_own_options
 from vspace.cli.options import Exit
 from vspace.teaching import folders, reports
 from vspace.teaching.grading import Asked, Grade, Grader
-from vspace.traces.reading import MAX_LINE
+from vspace.traces.reading.reader import MAX_LINE
 from vspace.traces.runs import Learner, Scope
 
 _KEY = Kind("a key that vspace wrote", r"(Class: .*\s+)?Initializing VersionSpace")

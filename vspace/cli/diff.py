@@ -4,7 +4,7 @@ from vspace._util.files import read_text, source_name
 from vspace.cli import options, output
 from vspace.cli.options import Exit
 from vspace.traces.comparison import diff
-from vspace.traces.reading import MAX_LINE
+from vspace.traces.reading.reader import MAX_LINE
 
 
 @click.command("diff", cls=options.Command)

@@ -24,7 +24,7 @@ from vspace.teaching.folders import NEVER_ANSWERS
 from vspace.teaching.grading import Asked, Grade, Grader
 from vspace.teaching.roster import Directory, Student, check_roster
 from vspace.teaching.submissions import Submission, submissions_in
-from vspace.traces.markup import plain_text
+from vspace.traces.reading.markup import plain_text
 from vspace.traces.runs import Learner, Scope
 from vspace.views.sheet import sheet
 

@@ -1,4 +1,4 @@
-"""Reading, stage 4: from an answer's text to its grade."""
+"""From an answer's text to its grade."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -18,9 +18,9 @@ from vspace.model.model import LanguageChoice, Model
 from vspace.teaching.key import Key
 from vspace.teaching.mistakes import MISTAKES
 from vspace.traces.comparison import Difference, compare_bytes, in_source
-from vspace.traces.reading import Reader
+from vspace.traces.reading.reader import Expected, Reader
+from vspace.traces.reading.vocabulary import Vocabulary
 from vspace.traces.runs import Learner, Scope, WrittenRun
-from vspace.traces.vocabulary import Vocabulary
 from vspace.traces.writing import class_heading, guess_trace_lines, trace_lines
 
 
@@ -127,7 +127,9 @@ class Grader:
         return "".join(line + "\n" for line in lines)
 
     def read(self, text: str, asked: Asked) -> list[WrittenRun]:
-        return self._reader.read(text, asked.algorithm, asked.require == "final", asked.is_key)
+        return self._reader.read(
+            text, Expected(asked.algorithm, asked.require == "final", asked.is_key)
+        )
 
     def grade(self, name: str, text: str, asked: Asked) -> Grade:
         if asked.marks is not None or asked.is_key:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import groupby, islice, zip_longest
+from itertools import islice, zip_longest
 from typing import Generic
 
 from vspace._util.errors import InputError
@@ -15,11 +15,20 @@ from vspace.core.find_s import find_s
 from vspace.core.language import H, Language
 from vspace.core.step import Guess, Status, Step
 from vspace.core.written import taken_apart
+from vspace.teaching.doubts import Texts, doubt_a_gap, doubt_a_wrong_boundary, doubt_the_count
 from vspace.teaching.mistakes import VARIANTS, State, reproduces, updated
 from vspace.teaching.witnesses import boundary_faults
 from vspace.traces.comparison import Difference, news
-from vspace.traces.runs import ANYTHING, NOTHING, WrittenRun, WrittenStep, canonical, doubt
-from vspace.traces.vocabulary import key
+from vspace.traces.reading.vocabulary import key
+from vspace.traces.runs import (
+    ANYTHING,
+    NOTHING,
+    Boundary,
+    WrittenRun,
+    WrittenStep,
+    canonical,
+    doubt,
+)
 from vspace.traces.writing import MESSAGES
 
 _MOST_REASONS = 8
@@ -106,7 +115,10 @@ class Key(Generic[H]):
             if faults := faults or _message_faults(*next(messages, (None, None))):
                 return self._difference(min(number, last), faults)
         if 0 < len(run.steps) <= last and not self._may_end_at(len(run.steps) - 1, run):
-            self._refuse_guessing(run, len(run.steps), "")
+            if not run.is_verbatim:
+                doubt_a_gap(
+                    run, len(run.steps), "".join(true[0])[-1], is_last=len(run.steps) == last
+                )
             left = plural(len(true) - len(run.steps), "step")
             return self._difference(len(run.steps), [f"the trace stops early, with {left} to go"])
         faults = self._faults(run, last, run.final) if run.final else []
@@ -136,7 +148,7 @@ class Key(Generic[H]):
         faults = []
         for name, right in true[min(number, len(true) - 1)].items():
             if name not in given.boundaries:
-                self._refuse_guessing(run, number, name)
+                self._doubt(run, number, name, None)
                 faults.append(f"there is no {name} at this step")
                 continue
             boundary, claimed = given.boundaries[name], []
@@ -146,9 +158,9 @@ class Key(Generic[H]):
                 except InputError as error:
                     faults.append(f"{text} in {name} is not a hypothesis: {error}")
             if not self.is_right(run, number, name, claimed):
-                self._refuse_guessing(run, number, name, given)
+                self._doubt(run, number, name, boundary)
                 if boundary.is_implied:
-                    faults.append(f"no {name} is given here, and it does not stay as it was")
+                    faults.append(f"{name} is left as it was, and it must change here")
                 faults += islice(
                     boundary_faults(self.language, name, right, claimed, seen), _MOST_REASONS + 1
                 )
@@ -179,41 +191,22 @@ class Key(Generic[H]):
             and run.steps[number].members.get("G") == ()
         )
 
-    def _refuse_guessing(
-        self, run: WrittenRun, number: int, name: str, step: WrittenStep | None = None
-    ) -> None:
-        """No verdict of wrong, where another reading of the text would be right."""
+    def _doubt(self, run: WrittenRun, number: int, name: str, given: Boundary | None) -> None:
+        show = self.language.show
         if run.is_verbatim:
             return
-        boundary = step.boundaries[name] if step else None
-        true = self.states(run.learner)
-        if boundary and run.is_counted and (run.learner == "find-s" or len(run.steps) < len(true)):
-            if _changes(map(self.understood, run.steps[1:])) == _changes(true[1:]):
-                problem = "the steps have no numbers, and some seem to be left out."
-                raise doubt(boundary.line, f"{problem} Number them, as in {name}2 =.")
-        if boundary and not boundary.is_implied:
-            right = {
-                canonical(self.language.show(h)) for h in true[min(number, len(true) - 1)][name]
-            }
-            claimed, all_near = set(map(canonical, boundary.members)), set()
-            for aside in run.asides_after(boundary.line):
-                near = set(map(canonical, aside.members))
-                all_near |= near
-                if (
-                    near
-                    and right
-                    in (near, all_near, claimed - near, claimed - all_near, claimed | all_near)
-                    and right != claimed
-                ):
-                    break
-            else:
-                return
-        elif not (aside := run.aside_at(number)):
-            return
-        problem = f"this may or may not change {name or 'a boundary'}."
-        raise doubt(
-            aside.line, f"{problem} End each step with the whole set, after {name or 'G'} =."
-        )
+        if given is None or given.is_implied:
+            doubt_a_gap(run, number, name)
+        else:
+            true = self.states(run.learner)
+            doubt_a_wrong_boundary(
+                run, name, given, list(map(show, true[min(number, len(true) - 1)][name]))
+            )
+        if given and run.is_counted:
+            right: list[Texts] = [
+                {n: list(map(show, state[n])) for n in state} for state in self.states(run.learner)
+            ]
+            doubt_the_count(run, given.line, right)
 
     # More than a verdict
 
@@ -260,10 +253,6 @@ class Key(Generic[H]):
             return {}
         S, G = updated(self.language, list(before["S"]), list(before["G"]), example)
         return {"S": set(S), "G": set(G)}
-
-
-def _changes(states: Iterator[State] | Sequence[State]) -> list[object]:
-    return [state for state, _ in groupby({name: set(s[name]) for name in s} for s in states)]
 
 
 def _message_faults(due: Status | None, said: Status | None) -> list[str]:

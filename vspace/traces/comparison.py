@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
-from os.path import commonprefix
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from vspace._util.errors import InputError
+from vspace._util.files import require_decoded
 from vspace._util.notation import printable
 from vspace._util.prose import cited, series
 from vspace.core.step import Status
-from vspace.traces.reading import Reader
+from vspace.traces.reading.reader import Reader
 from vspace.traces.runs import WrittenRun, WrittenStep, canonical
 from vspace.traces.writing import MESSAGES
 
@@ -44,6 +44,7 @@ def diff(
         try:
             runs.append(reader.read(text))
         except InputError as error:
+            require_decoded(text)
             raise InputError(in_source(name, error)) from None
     return _compare(*runs) or (compare_bytes(first, runs[0], second) if strict else None)
 
@@ -144,7 +145,8 @@ def compare_bytes(a: str, runs: Sequence[WrittenRun], b: str) -> Difference | No
                 if step.line <= number
             ]
             heading, step = begun[-1] if begun else (None, 0)
-            column = len(commonprefix([x or "", y or ""]))
+            same = takewhile(lambda pair: pair[0] == pair[1], zip(x or "", y or "", strict=False))
+            column = sum(1 for _ in same)
             first, second = (
                 "the end" if z is None else cited(z[max(0, column - 30) :]) for z in (x, y)
             )

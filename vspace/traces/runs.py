@@ -1,6 +1,5 @@
 """A run as a text tells it, before anybody asks whether it is right."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -24,6 +23,16 @@ class Boundary(NamedTuple):
     """Whether the text leaves it out, so that it is the one from the step before."""
 
 
+class Aside(NamedTuple):
+    """Hypotheses that the text mentions, or words that it says, which may bear on a boundary."""
+
+    members: tuple[str, ...]
+    line: int
+    is_removal: bool = False
+    is_shared: bool = False
+    """Whether it is one state for several examples, which may hold only after the last."""
+
+
 @dataclass
 class WrittenStep:
     line: int = 0
@@ -31,6 +40,10 @@ class WrittenStep:
     """S and G, or Find-S's h. One that the text does not give is absent."""
     instance: tuple[str, ...] | None = None
     message: Status | None = None
+
+    @staticmethod
+    def collapsed(line: int) -> "WrittenStep":
+        return WrittenStep(line, {name: Boundary((), line) for name in "SG"})
 
     @property
     def members(self) -> dict[str, tuple[str, ...]]:
@@ -57,8 +70,7 @@ class WrittenRun:
     is_counted: bool = False
     """Whether only their order says which steps these are."""
     says_collapsed: bool = False
-    asides: list[Boundary] = field(default_factory=list)
-    """Hypotheses that the text mentions, and that were not taken for a boundary."""
+    asides: list[Aside] = field(default_factory=list)
     heading_lines: list[int] = field(default_factory=list)
 
     @property
@@ -69,25 +81,6 @@ class WrittenRun:
     def all_steps(self) -> list[WrittenStep]:
         return [*self.steps, self.final] if self.final else self.steps
 
-    def asides_after(self, line: int) -> list[Boundary]:
-        """Those from this line on, until the next step begins."""
-        starts = (
-            min((b.line for b in s.boundaries.values() if not b.is_implied), default=0)
-            for s in self.all_steps
-        )
-        end = min(
-            (start for start in (*starts, *self.heading_lines) if start > line), default=math.inf
-        )
-        return [aside for aside in self.asides if line <= aside.line < end]
-
-    def aside_at(self, number: int) -> Boundary | None:
-        """The first one between the steps before and after this one."""
-        start = max((step.line for step in self.steps[:number]), default=0)
-        end = min(
-            (step.line for step in self.steps[number + 1 :] if step.line > start), default=math.inf
-        )
-        return next((aside for aside in self.asides if start < aside.line < end), None)
-
     def lines(self) -> Iterator[str]:
         """What was read, and from where."""
         if self.heading is not None:
@@ -95,7 +88,7 @@ class WrittenRun:
         for number, step in [*enumerate(self.steps), (" at the end", self.final or WrittenStep())]:
             for name in sorted(step.boundaries, key="SGh".index):
                 members, line, is_implied = step.boundaries[name]
-                source = "not given, so unchanged" if is_implied else f"line {line}"
+                source = "unchanged" if is_implied else f"line {line}"
                 yield f"{name}{number} = [{', '.join(members)}]  ({source})"
 
 

@@ -1,41 +1,64 @@
-"""Reading, stage 3a: which learner a text is about, and which boundary each statement gives."""
+"""Which learner a text is about, and which boundary each statement gives."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
 from vspace.core.written import taken_apart
+from vspace.traces.reading.statements import ASIDE, IGNORED, UNLABELLED, Statement
+from vspace.traces.reading.vocabulary import Vocabulary
 from vspace.traces.runs import ANYTHING, NOTHING, Learner, canonical, doubt
-from vspace.traces.statements import PASSING, UNLABELLED, Statement
-from vspace.traces.vocabulary import Vocabulary
 
 _LABEL_THEM = "Put S = or G = before each set, or h = for Find-S."
 
 
 def named(
-    stated: list[Statement], vocabulary: Vocabulary, is_find_s: bool | None, only_the_end: bool
+    stated: list[Statement],
+    text: str,
+    vocabulary: Vocabulary,
+    asked: Learner | None,
+    only_the_end: bool,
 ) -> Learner:
-    """Leaves each statement with the name S, G, h or PASSING.
-
-    `is_find_s` says how to take an answer that has no G.
-    """
+    """Leaves no statement unlabelled, and none with the other learner's names."""
+    _number_chains(stated, len(vocabulary.rows))
     _name_unlabelled(stated, vocabulary, only_the_end)
     _drop_padding([s for s in stated if s.name == "G" and s.members], vocabulary.width)
     _follow_references(stated)
     S, G, h = ([s for s in stated if s.name == name and _is_given(s)] for name in "SGh")
     is_worded = all(s.in_words for s in S)
+    learner = asked or _mentioned_learner(text, is_worded)
     # Many Find-S programs begin by printing the most general hypothesis, too.
     is_decoration = len(G) == 1 and _is(ANYTHING, G[0]) and is_worded and len(S + h) > 1
-    if G and not (is_decoration and (h[-1].line > G[0].line if h else is_find_s)):
-        _rename(stated, {"h": PASSING if S else "S"})
-    elif (h and is_worded) or (S and is_find_s):
-        _rename(stated, {"S": "h", "G": PASSING})
+    if G and not (is_decoration and (h[-1].line > G[0].line if h else learner == "find-s")):
+        _rename(stated, {"h": IGNORED if S else "S"})
+    elif (h and is_worded) or (S and learner == "find-s"):
+        _rename(stated, {"S": "h", "G": IGNORED})
         return "find-s"
-    elif S and is_worded and is_find_s is None:
+    elif S and is_worded and learner is None:
         problem = "this could be Find-S's hypothesis, or an S with no G."
         raise doubt(S[0].line, f"{problem} Say which with `algorithm`.")
-    _rename(stated, {"h": PASSING})
+    _rename(stated, {"h": IGNORED})
     return "candidate-elimination"
+
+
+def _mentioned_learner(text: str, is_worded: bool) -> Learner | None:
+    """It settles only how to take an answer that has no G."""
+    if re.search(r"(?i)\bfind[-_ ]?s\b", text):
+        return "find-s"
+    if re.search(r"(?i)boundar|candidate.elim", text):
+        return "candidate-elimination"
+    is_maximal = re.search(r"(?i)(?:maximally|most)[ _]specific[ _]hypothesis", text)
+    return "find-s" if is_maximal and is_worded else None
+
+
+def _number_chains(stated: list[Statement], rows: int) -> None:
+    """In "S: ◊ → ◊ → ◊", a link for every example makes them the steps."""
+    for last in stated:
+        links = last.links or []
+        if last.is_boundary and not last.numbers and len(links) > 2 and len(links) - rows in (0, 1):
+            for number, link in enumerate(links, rows + 1 - len(links)):
+                link.name, link.numbers = last.name, (number,)
 
 
 def _is_given(statement: Statement) -> bool:
@@ -58,15 +81,15 @@ def _name_unlabelled(stated: list[Statement], vocabulary: Vocabulary, only_the_e
     loose = _without_echoes([s for s in stated if s.name == UNLABELLED], vocabulary)
     loose = [s for s in loose if not ends or s.line < ends[-1].line]
     has_labels = max(Counter(s.name for s in labelled).values(), default=0) > 2
-    _rename(stated, {UNLABELLED: PASSING})
+    _rename(stated, {UNLABELLED: ASIDE})
     if not loose or has_labels or (ends and (len(loose) < 2 or only_the_end)):
         return
-    for statement in loose:
-        statement.as_row = None
     if any(s.name == "G" and not _is(ANYTHING, s) for s in labelled) or _shows_a_G(loose):
         _pair(loose)
     else:
-        _rename(loose, {PASSING: "h"})
+        _rename(loose, {ASIDE: "h"})
+    for statement in (s for s in loose if s.is_boundary):
+        statement.as_row = None
 
 
 def _without_echoes(loose: list[Statement], vocabulary: Vocabulary) -> list[Statement]:
@@ -112,11 +135,14 @@ def _generality(statement: Statement) -> int:
 
 
 def _shows_a_G(loose: list[Statement]) -> bool:
-    """Find-S has one hypothesis, of one form, which never gets more specific."""
+    """Find-S has one hypothesis, of one form, which never gets more specific but by a slip."""
+    falls = sum(_generality(a) > _generality(b) for a, b in pairwise(loose))
+    first = loose[0]
+    is_end = len(loose) == 2 and not _is(NOTHING, first) and (first.is_set or not first.as_row)
     return (
-        any(len(s.members or ()) != 1 for s in loose)
-        or any(a.is_set != b.is_set or _generality(a) > _generality(b) for a, b in pairwise(loose))
-        or (len(loose) == 2 and loose[0].is_set and not _is(NOTHING, loose[0]))
+        any(len(s.members or ()) != 1 or s.is_set != loose[0].is_set for s in loose)
+        or falls > (0 if any(_is(ANYTHING, s) for s in loose) else 1)
+        or is_end
     )
 
 

@@ -1,20 +1,18 @@
-"""Reading, stage 3 for a trace in Weka's own form, where every line has its place."""
+"""The steps of a trace in Weka's own form, where every line has its place."""
 
 from collections.abc import Sequence
 
 from vspace.core.step import Status
+from vspace.traces.reading.statements import Item, Statement
 from vspace.traces.runs import Boundary, WrittenStep, doubt
-from vspace.traces.statements import PASSING, Cue, Statement
 
 
-def verbatim_steps(found: Sequence[Statement | Cue]) -> list[WrittenStep]:
+def verbatim_steps(items: Sequence[Item]) -> list[WrittenStep]:
     """An Instance: line starts a step, and so does a second S or G. Nothing is filled in."""
     steps: list[WrittenStep] = []
-    for item in found:
-        item = item.as_row or item if isinstance(item, Statement) else item
+    for item in items:
         if isinstance(item, Statement):
-            if item.name != PASSING:
-                _add(steps, item)
+            _add(steps, item)
         elif item.kind == "checking":  # Find-S looks back at the negatives.
             break
         elif item.kind == "instance":
@@ -34,6 +32,8 @@ def verbatim_steps(found: Sequence[Statement | Cue]) -> list[WrittenStep]:
 
 def _add(steps: list[WrittenStep], statement: Statement) -> None:
     name, members = statement.name, tuple(statement.members or ())
+    if not statement.is_boundary:
+        return
     if statement.is_unread:
         raise doubt(statement.line, f"could not read this {name}. A bracket may be missing.")
     if not steps or name in steps[-1].boundaries:

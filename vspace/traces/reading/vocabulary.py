@@ -1,7 +1,6 @@
 """What the data tells a reader: the values that a hypothesis can hold, and the rows."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -13,7 +12,7 @@ from vspace.core.language import Language
 from vspace.core.written import alternatives, taken_apart
 from vspace.traces.runs import canonical
 
-ANY = frozenset(["?", "*", "\\*", "\\?", "∗", "any", "anything", "all"])
+ANY = frozenset(["?", "*", "\\*", "\\?", "∗", "any", "anything"])
 NOTHING = frozenset([*EMPTY_MARKERS, *"0⊥⌀θϴ", "\\#", "phi", "null", "nil", "empty"])
 NOTHING_IF_ALL = NOTHING | {*"-–—_%$@^o", "", "none", "nan", "--"}
 """Some also write these for ?, so they count only where they fill a hypothesis."""
@@ -38,7 +37,7 @@ class Vocabulary:
         names: Sequence[str] = (),
         is_nested: bool = False,
     ) -> None:
-        """`values` has None for a numeric attribute. A nested hypothesis holds groups, as pairs do."""
+        """`values` has None for a number. A nested hypothesis holds groups, as a pair does."""
         self.width, self.is_nested = len(values), is_nested
         self.has_numbers = None in values
         self.names = {key(quote(name)): place for place, name in enumerate(names)}
@@ -51,6 +50,11 @@ class Vocabulary:
             None if known is None else {key(quote(v)) for v in known} for known in values
         ]
         self._words = {key(quote(word)) for word in self.words} | ANY | NOTHING_IF_ALL
+        odd = (word for word in self.words if re.search(r"""[\[\]{}()<>'",; ]""", word))
+        self.odd_values = "".join(
+            re.escape(word) + "|" for word in sorted(odd, key=lambda w: (-len(w), w))
+        )
+        """The start of a pattern: the values that hold a bracket, a quote or a separator."""
         self._classes = _SIGNS | set(self.labels)
         self._class_at = next((e.label_at for e in examples if e.label_at is not None), self.width)
         self._sample = [cell(e.instance[0]) for e in examples[:1]] + ["?"]
@@ -70,24 +74,6 @@ class Vocabulary:
             [a.name for a in attributes],
             any(isinstance(part, tuple) for h in grown for part in taken_apart(language.show(h))),
         )
-
-    @staticmethod
-    def guessed(
-        tuples: Sequence[Sequence[str]], rows: Sequence[Example], is_nested: bool
-    ) -> "Vocabulary":
-        """With no data, the texts' own tuples must do: those that hold a ? show the width."""
-        general = [cells for cells in tuples if ANY.intersection(map(key, cells))]
-        widths = Counter(map(len, [e.instance for e in rows] or general or tuples))
-        width = max(widths, key=lambda n: widths[n], default=1)
-        values: list[set[str]] = [set() for _ in range(width)]
-        for cells in tuples:
-            if len(cells) == width and not _is_all(NOTHING_IF_ALL, cells):
-                for known, word in zip(values, cells, strict=True):
-                    known.update({unquote(word)} - ANY - EMPTY_MARKERS)
-        for example in rows:
-            for known, value in zip(values, example.instance, strict=False):
-                known.add(str(value))
-        return Vocabulary(values, rows, (), is_nested)
 
     def is_value(self, place: int, word: str) -> bool:
         known = self._values[place]
@@ -112,7 +98,7 @@ class Vocabulary:
         """The cells as a trace spells them. Where a word is both, the value beats the marker."""
         places = [min(place, self.width - 1) for place in range(len(cells))]
         is_value = list(map(self.is_value, places, cells))
-        if _is_all(NOTHING_IF_ALL, cells) and not all(is_value):
+        if is_all_nothing(cells) and not all(is_value):
             return ["#"] * len(cells)
         return list(map(_spelled, cells, is_value))
 
@@ -130,20 +116,27 @@ class Vocabulary:
 
     def may_be_nothing(self, hypothesis: str) -> bool:
         """Where 0 is a value, a row of zeros may still be meant to cover nothing."""
-        return canonical(hypothesis) == "[#]" or _is_all(NOTHING_IF_ALL, self.cells(hypothesis))
+        return canonical(hypothesis) == "[#]" or is_all_nothing(self.cells(hypothesis))
 
     def sample(self, name: str) -> str:
         """How to write a boundary, for a message."""
         cells = [*self._sample[:1], *["?"] * (self.width - 1)][: self.width]
         return f"{name} = {{<{', '.join(cells if self.width < 9 else [*cells[:3], '...'])}>}}"
 
+    def less_class(self, row: str) -> str:
+        cells = self.cells(row)
+        return f"[{','.join(self.without_class(cells) or cells)}]"
+
+    def is_row(self, hypothesis: str) -> bool:
+        return bool(self.numbers_of(self.cells(hypothesis)))
+
     def numbers_of(self, cells: Sequence[str]) -> Sequence[int]:
         """Where the instance stands in the data, counting from 1."""
         return self._numbers.get(tuple(map(key, cells)), ())
 
 
-def _is_all(markers: Collection[str], cells: Sequence[str]) -> bool:
-    return len(set(cells)) == 1 and unquote(cells[0]).casefold() in markers
+def is_all_nothing(cells: Sequence[str]) -> bool:
+    return len(set(cells)) == 1 and unquote(cells[0]).casefold() in NOTHING_IF_ALL
 
 
 def _spelled(word: str, is_value: bool) -> str:

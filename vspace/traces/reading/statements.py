@@ -1,0 +1,124 @@
+"""What a text states about the boundaries: one record for each set of hypotheses, or remark."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from vspace.traces.reading.cues import UNCHANGED, Cue
+from vspace.traces.reading.labels import Label, labels
+
+UNLABELLED, ASIDE, IGNORED = "unlabelled", "aside", "ignored"
+
+
+@dataclass
+class Statement:
+    line: int
+    name: str
+    """S, G or h; or UNLABELLED; or an ASIDE, which may bear on a boundary; or IGNORED."""
+    members: list[str] | None = None
+    """None if it is said to be unchanged, or to equal another."""
+    numbers: tuple[int, ...] = ()
+    """Those in its labels, as in S2."""
+    equals: Label | None = None
+    in_words: bool = False
+    is_set: bool = False
+    """Whether it has brackets around its members."""
+    is_unread: bool = False
+    is_removal: bool = False
+    is_initial: bool = False
+    is_final: bool = False
+    as_row: Cue | None = None
+    """Its other reading, if it has no label and equals a row of the data."""
+    is_called_example: bool = False
+    links: "list[Statement] | None" = None
+    """The whole chain, if it is the last link of one such as ◊ → ◊ → ◊."""
+
+    @property
+    def is_boundary(self) -> bool:
+        return self.name in ("S", "G", "h")
+
+    @property
+    def is_spelled_out(self) -> bool:
+        return self.members is not None and not self.equals
+
+    @property
+    def is_echo(self) -> bool:
+        return self.as_row is not None and self.is_called_example
+
+    def add(self, members: list[str]) -> None:
+        self.members = self.members or []
+        self.members += members
+
+
+Item = Statement | Cue
+
+
+def stated(
+    found: list[Label], line: int, members: list[str] | None, **more: Any
+) -> list[Statement]:
+    """One statement for each name among the labels."""
+    statements = []
+    for name in dict.fromkeys(label.name for label in found):
+        own = [label for label in found if label.name == name]
+        numbers = tuple(label.number for label in own if label.number is not None)
+        copy = None if members is None else list(members)
+        statements.append(Statement(line, name, copy, numbers, in_words=own[0].in_words, **more))
+    return statements
+
+
+_FILLER = (
+    r"[\s=:(,]*+(?:(?:is|are|stays?|remains?|becomes?|will|also|both|still|now|the|left|has"
+    r"|do(?:es)?)(?:\b|(?=n't))\s*+)*+"
+)
+_END = r"\s*+(?:$|[,.;(!)]|(?:and|so|as|since|because)\b)"
+_SAME = re.compile(
+    rf"(?i){_FILLER}(?:{UNCHANGED}|same|idem|as (?:above|it is|is)|[-–—=\"″]++\s*+$)"
+    r"|\s(?:stay|remain)s?\W*+$"
+)
+_EMPTY = re.compile(
+    rf"(?i){_FILLER}(?:(?:the )?empty(?: set)?|none|null|phi|[#Ø∅Φϕ]|0 (?:hyp|mem)\w++){_END}"
+)
+
+
+def in_words(chain: re.Match[str], line: int) -> list[Statement]:
+    """What a sentence says of these labels with no hypothesis: G is empty, or S2 = S1."""
+    text, end, found = chain.string, chain.end(), labels(chain[0])
+    rest = text[end : end + 200]
+    is_same = _SAME.match(rest) and not re.fullmatch(r"\s*+[=-]\s*+", rest)
+    if _EMPTY.match(rest):
+        return stated(found, line, [])
+    if chain["equal"] and (re.match(_END, rest) or is_same):
+        first, last = found[0], found[-1]
+        is_forwards = first.name == last.name and (first.number or 0) < (last.number or 0)
+        source = found.pop(0 if is_forwards else -1)
+        return stated(found, line, None, equals=source)
+    if is_same:
+        return stated(found, line, None)
+    if chain["equal"] or re.match(r"\s*+[=:]\s*+(?:[\[{(<⟨]|.*\?)", rest):
+        return stated(found[:1], line, [], is_unread=True)
+    # Something is said of it that we cannot follow.
+    return (
+        [Statement(line, ASIDE, [])] if re.match(r"\s*+[=:]", rest) and found[0].name != "h" else []
+    )
+
+
+def mark_the_ends(items: list[Item]) -> None:
+    """ "Initially" and "Final answer" hold for the next statement of each name."""
+    initial: set[str] = set()
+    final: set[str] = set()
+    is_step_open = False
+    for item in items:
+        if isinstance(item, Statement) and item.members is not None and not item.is_echo:
+            item.is_initial = item.name in initial
+            item.is_final = item.name in final and not item.numbers
+            is_step_open = is_step_open and item.name in (ASIDE, IGNORED)
+            if item.name != UNLABELLED:
+                initial, final = initial - {item.name}, final - {item.name}
+        elif isinstance(item, Cue) and item.kind in ("example", "step", "initial", "final"):
+            names = {"S", "G", "h", UNLABELLED}
+            initial = names if item.kind == "initial" else set()
+            # Straight after a heading, "Result:" is that step's.
+            final = names if item.kind == "final" and not is_step_open else set()
+            is_step_open = is_step_open or item.kind in ("example", "step")
+        elif isinstance(item, Cue) and item.kind in ("same", "empty"):
+            is_step_open = False

@@ -1,0 +1,90 @@
+"""Tables in an outline, spelled out so that each cell carries its column's heading."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from vspace.traces.reading.labels import CHAIN, labels
+from vspace.traces.reading.tuples import SIGNS
+
+MORE = "⊕"
+"""Before a label: these are further members, in a table row of their own."""
+
+_SIGN = re.compile(f"[{SIGNS}]")
+_NUMBERING = re.compile(r"(?i)#|\w|no\.?|(?:step|example|instance|row|iteration)\b.*")
+
+
+def spelled_out(lines: Iterable[str]) -> Iterator[str]:
+    """Line for line, with tabs between the cells."""
+    header: list[str] = []
+    above: list[str] = []
+    for line in lines:
+        cells, has_hypotheses = _cells(line), bool(_SIGN.search(line))
+        is_ruled = "|" in line or "\t" in line
+        if not re.search(rf"[\w{SIGNS}∅]", line):
+            yield line
+        elif len(cells) < 2 and not (header and is_ruled):
+            header = []
+            yield line
+        elif not has_hypotheses and _is_header(cells):
+            header = cells
+            yield ""
+        elif 0 < len(cells) <= len(header) and not any(cell in ("S", "G") for cell in cells):
+            yield "\t".join(_row(header, _aligned(header, cells, is_ruled)))
+        elif (name := _name(cells[0])) and len(cells) == len(above) > 2:  # A column for each step.
+            steps = (re.sub(r"\D", "", heading) or "0" for heading in above[1:])
+            yield "\t".join(f"{name}{k}: {cell}" for k, cell in zip(steps, cells[1:], strict=True))
+        else:
+            is_numbered = sum(bool(re.search(r"\d", cell)) for cell in cells) >= max(
+                2, len(cells) - 2
+            )
+            above = cells if is_numbered and not has_hypotheses else above
+            yield "\t".join(cells) if line.lstrip().startswith("|") else line
+
+
+def _cells(line: str) -> list[str]:
+    if "|" in line:
+        cells = line.strip().removeprefix("|").removesuffix("|").split("|")
+    else:
+        cells = (
+            line.removesuffix("\t").split("\t") if "\t" in line else re.split("  ++", line.strip())
+        )
+    return [cell.strip() for cell in cells]
+
+
+def _name(heading: str) -> str | None:
+    """The boundary that a heading names."""
+    if len(heading) > 60 or re.search(r"[=:]\s*+\S|unchanged|same", heading):
+        return None
+    found = [label for chain in CHAIN.finditer(heading) for label in labels(chain[0])]
+    return found[0].name if len(found) == 1 and found[0].number is None else None
+
+
+def _is_header(cells: list[str]) -> bool:
+    names = set(map(_name, cells))
+    return {"S", "G"} <= names or ("h" in names and bool(_NUMBERING.fullmatch(cells[0])))
+
+
+def _aligned(header: list[str], cells: list[str], is_ruled: bool) -> list[str]:
+    """A short row lacks the cells that span it, its example, or those at its end."""
+    blanks = [""] * (len(header) - len(cells))
+    if _SIGN.search(cells[0]) and not _name(header[0]):
+        return blanks + cells
+    return cells + blanks if is_ruled else cells[:1] + blanks + cells[1:]
+
+
+def _row(header: list[str], cells: list[str]) -> Iterator[str]:
+    first = next(place for place, heading in enumerate(header) if _name(heading))
+    goes_on = first > 0 and not any(cells[:first])
+    for place, (heading, cell) in enumerate(zip(header, cells, strict=True)):
+        if not cell:
+            continue
+        if _name(heading) and CHAIN.match(cell) and not goes_on:  # "G2 = ◊", or just "G1".
+            yield cell if re.search("[=:]", cell) else f"{heading} = {cell}"
+        elif _name(heading):
+            yield f"{MORE if goes_on else ''}{heading}: {cell}"
+        elif place > first:  # A remark or an example here must not pass for the next step's.
+            yield "was " + " was ".join(_SIGN.findall(cell)) + " here" if _SIGN.search(cell) else ""
+        elif cell[0].isdigit() and not any(cells[:place]):
+            yield f"Step {cell}"
+        else:
+            yield f"{heading}: {cell}" if _SIGN.match(cell) else cell
