@@ -4,10 +4,17 @@ import html
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 HEADINGS = [
-    "Step {k}", "### Step {k}:", "After example {k}:", "Example {k}: {row} is {sign}", "Iteration {k}",
-    "Training instance No. {k}", "Instance {k} is {row}\nInstance is {sign}", "x{k} = {row}, {mark}",
-    "Now take {row}, which is {sign}.", "{k}) {sign} example",
-]  # fmt: skip
+    "Step {k}",
+    "### Step {k}:",
+    "After example {k}:",
+    "Example {k}: {row} is {sign}",
+    "Iteration {k}",
+    "Training instance No. {k}",
+    "Instance {k} is {row}\nInstance is {sign}",
+    "x{k} = {row}, {mark}",
+    "Now take {row}, which is {sign}.",
+    "{k}) {sign} example",
+]
 LABELS = [
     ("S", "G"), ("Specific boundary", "General boundary"), ("specific_h", "general_h"),
     ("Most specific hypotheses", "Most general hypotheses"), ("S-set", "G-set"),

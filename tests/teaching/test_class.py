@@ -15,7 +15,14 @@ from vspace.teaching import submissions
 from vspace.teaching.mistakes import COMMON
 from vspace.teaching.roster import Directory, Student
 
-ROSTER = "ID;Name\n007;Student Á\n1e3;Student B\n../x;=1+1\n42;<b>Student D\n43;Student E\n44;Student F\n"
+ROSTER = """ID;Name
+007;Student Á
+1e3;Student B
+../x;=1+1
+42;<b>Student D
+43;Student E
+44;Student F
+"""
 
 
 def files(folder):
@@ -64,7 +71,13 @@ def test_a_bad_roster_writes_nothing(vspace, roster, words):
     assert not Path("hw").exists()
 
 
-CLASS = [("1", "First Middle Last"), ("2", "First Middle"), ("1234", "Twin Name"), ("5678", "Twin Name"), ("ab-12", "Émile-Test Zoë")]  # fmt: skip
+CLASS = [
+    ("1", "First Middle Last"),
+    ("2", "First Middle"),
+    ("1234", "Twin Name"),
+    ("5678", "Twin Name"),
+    ("ab-12", "Émile-Test Zoë"),
+]
 
 
 @pytest.mark.parametrize(

@@ -140,7 +140,7 @@ def _check_class(
         _report(grades, form, marks, show)
     for line in gradebook.summary(book) if form != "text" else ():
         output.note(line)
-    if form == "gradescope" or all(grade.ok for grade in grades) and not book.unmatched:
+    if form == "gradescope" or (all(grade.ok for grade in grades) and not book.unmatched):
         return Exit.DONE
     return Exit.DIFFERENT if any(grade.wrong for grade in grades) else Exit.BAD_INPUT
 

@@ -88,7 +88,8 @@ def command(
         lesson = lesson_for(setter.model.language, teach, inputs.limits)
         exercise = setter.written(lesson.examples, "lesson", form)
         output.note(
-            f"{plural(len(lesson.examples), 'example')}, {'' if lesson.proven else 'not '}proven shortest."
+            f"{plural(len(lesson.examples), 'example')}, "
+            f"{'' if lesson.proven else 'not '}proven shortest."
         )
     _write(name.removesuffix(f".{form}"), form, exercise, inputs, force)
 
@@ -135,6 +136,7 @@ def _for_a_class(
     )
     exposed = f", and exposes {series(request.expose)}" if request.expose else ""
     output.note(
-        f"{plural(len(students), 'exercise')}. Each ends {request.outcome}{exposed}. Hand out the sheets, and keep the keys."
+        f"{plural(len(students), 'exercise')}. Each ends {request.outcome}{exposed}. Hand out "
+        "the sheets, and keep the keys."
     )
     output.emit(printable(os.path.join(folder, part)) for part in ("sheets", "keys"))

@@ -4,7 +4,6 @@ A pipe gets plain bytes. A terminal gets the same text through rich, imported on
 """
 
 import io
-import math
 import os
 import re
 import sys
@@ -63,10 +62,6 @@ def emit_json(value: Any) -> None:
             stop_progress()
         sys.stdout.write(piece)
     sys.stdout.write("\n")
-
-
-def json_size(size: float | None) -> float | str | None:
-    return "infinite" if size == math.inf else size
 
 
 def _json_pieces(value: Any) -> Iterator[str]:

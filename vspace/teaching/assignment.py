@@ -68,7 +68,8 @@ def set_assignment(
         exercise = next((e for e in drawn if e.text not in taken), None)
         if exercise is None:
             raise InputError(
-                "these attributes give too few different exercises for the class. Take more, with `data`."
+                "these attributes give too few different exercises for the class. Take more, "
+                "with `data`."
             )
         taken.add(exercise.text)
         page = sheet(setter.model.language, exercise.data.examples(), title, str(student))
@@ -158,7 +159,8 @@ def _read_index(folder: Path) -> tuple[list[Student], str, str, Taxonomy]:
     path = os.path.join(folder, _INDEX)
     if not os.path.isfile(path):
         raise InputError(
-            f"`assignment`: {os.fspath(folder)} has no {_INDEX}. Name the folder that was generated from the roster."
+            f"`assignment`: {os.fspath(folder)} has no {_INDEX}. Name the folder that was "
+            "generated from the roster."
         )
     try:
         index = json.loads(read_text(path))
@@ -196,7 +198,7 @@ def _matched(
 
 
 def _distinct(files: Sequence[Submission], encoding: str | None) -> dict[str, str | InputError]:
-    """Each file's text, or why it has none. Beside an answer, copies, blanks and data do not count."""
+    """Each file's text, or why it has none. Copies, blanks and data are no second answer."""
     texts: dict[str, str | InputError] = {}
     for file in files:
         try:

@@ -117,13 +117,13 @@ def _dataset(trial: Trial, layout: Layout) -> Dataset:
 
 
 def _open_end(key: Key[Any]) -> int | None:
-    """The step from which textbooks differ: a collapse, or nothing left but the empty hypothesis."""
+    """The step from which textbooks differ: a collapse, or only the empty hypothesis left."""
     ends = (k for k, step in enumerate(key.steps) if set(step.G) <= {key.language.bottom})
     return next(ends, None)
 
 
 def _forgiven(run: WrittenRun, key: Key[Any], end: int | None, gives_up: bool) -> WrittenRun:
-    """The run as sets, and with the right steps from `end` on if the program saw that it was over."""
+    """The run as sets, and right from `end` on if the program saw that it was over."""
     for step in run.all_steps:
         for name, boundary in step.boundaries.items():
             members = dict.fromkeys(

@@ -49,7 +49,7 @@ class Wanted(TypedDict, total=False):
 
 
 def request_for(wanted: Wanted) -> Request:
-    """With the defaults. A mistake to expose brings the negative first or collapse that it needs."""
+    """A mistake to expose brings the negative first, or the collapse, that it needs."""
     outcome, min_g = wanted.get("outcome"), wanted.get("min_g", 1)
     if outcome not in (None, *Status) or wanted.get("examples", 1) < 1:
         raise InputError(f"`outcome` is {series(Status, 'or')}, and `examples` at least 1.")

@@ -191,7 +191,8 @@ class Grader:
         if len(self.keys) > 1 and runs[0].heading is None and not runs[0].is_verbatim:
             names = series((cited(str(key.heading)) for key in self.keys), "or")
             raise InputError(
-                f"the data has several classes. Say with `positive` which one this is about: {names}."
+                "the data has several classes. Say with `positive` which one this is about: "
+                f"{names}."
             )
         for key, run in zip_longest(self.keys, runs):
             if key is None:

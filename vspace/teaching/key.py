@@ -219,7 +219,7 @@ class Key(Generic[H]):
                 yield variant
 
     def share(self, run: WrittenRun, only_the_end: bool) -> float:
-        """The part of the marks that it earns. A slip costs only once, if the rest follows from it."""
+        """Its part of the marks. A slip costs only once, if the rest follows from it."""
         true = self.states(run.learner)
         last = len(true) - 1
         given = {number: self.understood(step) for number, step in enumerate(run.steps[: last + 1])}

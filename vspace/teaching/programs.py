@@ -87,7 +87,8 @@ class Program:
                 )
             except OSError as error:
                 raise InputError(
-                    f"cannot start {cited(self.command[0])}: {error.strerror}. Name its interpreter, as in -- python learner.py {{}}"
+                    f"cannot start {cited(self.command[0])}: {error.strerror}. Name its "
+                    f"interpreter, as in -- python learner.py {{}}"
                 ) from None
             try:
                 stopped = self._wait(process, out, err)
@@ -107,7 +108,10 @@ class Program:
             if process.returncode is not None:
                 return None
             if monotonic() > end:
-                return f"it timed out after {self._timeout:g} s, and was stopped. Is there an endless loop? If it is only slow, raise `timeout`."
+                return (
+                    f"it timed out after {self._timeout:g} s, and was stopped. Is there an "
+                    "endless loop? If it is only slow, raise `timeout`."
+                )
 
 
 def _kill(process: "subprocess.Popen[bytes]") -> bool:

@@ -158,7 +158,7 @@ def easy_trial(attributes: Sequence[Attribute]) -> Trial:
 def _drawn(
     rng: random.Random, given: Sequence[Attribute] | None, most: int, positive_first: bool
 ) -> Trial:
-    """Rows near one instance, labelled by a concept that covers it, and now and then mislabelled."""
+    """Rows near one instance, labelled by a concept that covers it, or now and then not."""
     attributes = tuple(given or _ATTRIBUTES[: rng.randint(2, len(_ATTRIBUTES))])
     centre = [rng.choice(a.values) for a in attributes]
     fixed = rng.sample(range(len(attributes)), rng.randint(1, len(attributes)))

@@ -93,7 +93,8 @@ def _nominal(like: Dataset | None) -> Sequence[Attribute] | None:
     for attribute in like.attributes if like else ():
         if attribute.is_numeric:
             raise InputError(
-                f"trials take nominal attributes, and {cited(attribute.name)} is numeric. Use `nominal` or `ignore`."
+                f"trials take nominal attributes, and {cited(attribute.name)} is numeric. Use "
+                "`nominal` or `ignore`."
             )
     return like.attributes if like else None
 

@@ -27,7 +27,10 @@ def boundary_faults(
         if name == "h":
             yield f"{phrase(language, h)} is the most specific hypothesis that covers the positives"
         else:
-            yield f"{phrase(language, h)} is missing from {name}: it is consistent and maximally {extreme}"
+            yield (
+                f"{phrase(language, h)} is missing from {name}: it is consistent and maximally "
+                f"{extreme}"
+            )
 
 
 def _witness(

@@ -13,6 +13,8 @@ body { font: 11pt/1.4 sans-serif; max-width: 19cm; margin: 1cm auto; color: blac
 table { border-collapse: collapse; width: 100%; }
 th, td { border: 1px solid #777; padding: 0.3em 0.5em; text-align: left; vertical-align: top; }
 td { height: 2.4cm; overflow-wrap: anywhere; }
+th:nth-child(2), th:nth-child(3) { width: 26%; }
+th:nth-child(4) { width: 40%; }
 tr { break-inside: avoid; }
 """
 
@@ -44,7 +46,7 @@ The hypothesis that covers everything is {_text(language.notated(language.top))}
 covers nothing is {_text(language.notated(language.bottom))}. The attributes are:</p>
 <ul>{attributes}</ul>
 <table>
-<tr><th>Step</th><th style="width: 24%">Example</th><th style="width: 28%">S</th><th style="width: 40%">G</th></tr>
+<tr><th>Step</th><th>Example</th><th>S</th><th>G</th></tr>
 {table}
 </table>
 </html>

@@ -38,6 +38,8 @@ class Counting:
 
     def renumbered(self, numbers: list[int], numbering: str) -> Sequence[int]:
         """People count from 0, from 1 or from the header, and Find-S may count only positives."""
+        if numbers == self._rows and not self.has_start:
+            return numbers
         whole, first = self._whole_run(), self._states[0]
         shifts = {number - step for number, step in zip(numbers, whole, strict=False) if step}
         is_a_count = numbers[0] < 2 and numbers[-1] - numbers[0] == len(numbers) - 1
@@ -89,7 +91,7 @@ class Counting:
         # With one negative, a state for each row is as many as a start and one for each positive.
         is_ambiguous = plan == self._rows and len(plan) == len(positives) + 1 and states[0].opening
         skips = (
-            all(at[k].members == at[k - 1].members for k in plan[1:] if k not in positives)
+            all(at[k].members in ({}, at[k - 1].members) for k in plan[1:] if k not in positives)
             if is_ambiguous
             else True
         )

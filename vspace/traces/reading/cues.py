@@ -29,7 +29,7 @@ _HEADING = re.compile(
 )
 UNCHANGED = (
     r"un(?:changed|affected|modified)|(?:no|not|n't)\s(?:chang|affect|updat|effect)|ditto|n/c\b"
-    r"|as\sbefore"
+    r"|as\s(?:before|it\swas|they\swere)|untouched|intact|left\salone"
 )
 _PHRASE = re.compile(
     rf"""^\W*+ (?: (?P<instance>instance\s*+\d*+\s*+:) | (?P<checking>checking:)

@@ -32,8 +32,11 @@ def grouped(items: Sequence[Item], vocabulary: Vocabulary) -> tuple[str, Groups]
         _refuse_reused_numbers(stated)
         return best, found[best]
     turns = sum(s.members is not None for s in stated) // max(1, len({s.name for s in stated}))
-    # One stray heading does not number a whole run.
-    if best == "order" or (len(found[best]) < 3 and turns > 2 * len(found[best])):
+    # One stray heading does not number a whole run, and nor do headings that follow their steps.
+    groups, rows = found.get(best, {}), len(vocabulary.rows)
+    is_stray = len(groups) < 3 and turns > 2 * len(groups)
+    is_trailing = turns == rows + 1 and groups.keys() == {None, *range(1, rows)}
+    if best == "order" or is_stray or is_trailing:
         return "order", {None: stated}
     return best, found[best]
 

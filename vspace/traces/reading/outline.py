@@ -10,7 +10,7 @@ from typing import NamedTuple
 from vspace._util.notation import QUOTED, cells
 from vspace.traces.reading.tables import spelled_out
 from vspace.traces.reading.tuples import HYPOTHESIS, ROW, SIGNS, Find, read_groups, read_tuple
-from vspace.traces.reading.vocabulary import ANY, INTERVAL, NOTHING, Vocabulary, key
+from vspace.traces.reading.vocabulary import ANY, INTERVAL, NOTHING, Vocabulary
 
 WRAP = "\v"
 """A line end that parts nothing. It is kept so that lines can be counted."""
@@ -30,6 +30,9 @@ _NOISE = re.compile(
     r"""|(?<!\w)['"]([A-Za-z][\w :]{0,30})['"](?!\w)"""  # The key of a dictionary.
     rf"|\b\w++\((?:\w++=)?([{SIGNS}])\)"  # Hypothesis(values=◊)
 )
+_FLAT_SET = rf"[\[{{][{SIGNS},\s]*+[\]}}]"
+_TWO_SETS = re.compile(rf"\(\s*+({_FLAT_SET},\s*+{_FLAT_SET})\s*+\)")  # (S, G)
+_WRAPPED = re.compile(r"(?m)^.*+(?<=[a-z,])\n(?=[a-z]++[ ,.])")
 
 
 class Outline(NamedTuple):
@@ -109,11 +112,18 @@ class Outliner:
         outline = _NOISE.sub(r"\1\2", outline)
         if re.search(r"\b[SG][\W_]?\d*+\W? ?[=:]", outline):  # Then g1 and g2 only name members.
             outline = re.sub(rf"\b[sg]_?\d++ ?[=:] ?(?={HYPOTHESIS})", "", outline)
+        outline = _TWO_SETS.sub(r"\1", outline)
         lines = ("" if self._is_names(line) else line for line in outline.split("\n"))
-        # A long line that ends inside a sentence was wrapped.
-        return re.sub(r"(?<=[^\n]{50}[a-z]) ?\n(?=[a-z]++ )", WRAP, "\n".join(spelled_out(lines)))
+        return _WRAPPED.sub(_unwrapped, "\n".join(spelled_out(lines)))
 
     def _is_names(self, line: str) -> bool:
         """Whether it only heads the columns of some hypotheses, as in a DataFrame."""
-        names, words = self._vocabulary.names, line.split(maxsplit=self._vocabulary.width)
-        return 1 < len(names) == len(words) and all(key(word) in names for word in words)
+        names = "".join("".join(self._vocabulary.names).split())
+        return (
+            self._vocabulary.width > 1 and bool(names) and "".join(line.split()).casefold() == names
+        )
+
+
+def _unwrapped(line: re.Match[str]) -> str:
+    """A line of many words that ends inside a sentence goes on in the next."""
+    return line[0][:-1] + WRAP if line[0].count(" ") > 4 else line[0]

@@ -16,7 +16,8 @@ _REMARK = rf"\((?=[^(){SIGNS}\n]*?[a-zA-Z])[^(){SIGNS}\n]*+\)"
 _BETWEEN = rf"(?:[\s,;&∪|✓✔✗✘❌]|\b(?:and|or|also)\b|{_REMARK})*+"
 _SET = rf"[\[{{(](?:{_BETWEEN}(?:{_SIGN}|[\[{{(]\s*+{_SIGN}\s*+[\]}})]))++{_BETWEEN}[\]}})]"
 _EMPTY_SET = (
-    r"[\[{(]\s*+(?:\[\]|\{\})\s*+[\]})]|\[\s*+\]|\{\s*+\}|\b(?:set|list)\(\)|Empty DataFrame\s.*\s.*"
+    r"[\[{(]\s*+(?:\[\]|\{\})\s*+[\]})]|\[\s*+\]|\{\s*+\}|\b(?:set|list)\(\)"
+    r"|Empty DataFrame\s.*\s.*"
     r"|(?m:^[ \t•-]*+\(?(?i:[∅Ø]|empty|none|null)\)?$)"
 )
 _PIECE = re.compile(rf"[\[{{(]{_SET}[\]}})]|{_SET}|{_SIGN}|{_EMPTY_SET}")
@@ -66,7 +67,7 @@ def pieces(outline: Outline) -> Iterator[Piece]:
     for match in _PIECE.finditer(text):
         signs = re.sub(f"[^{SIGNS}]++", "", match[0])
         members = list(islice(finds, len(signs)))
-        tail = re.split("[\n\t]", text[match.end() : match.end() + 200], maxsplit=1)[0]
+        tail = re.split(r"[\n\t]|\.\s+[A-Z]", text[match.end() : match.end() + 200], maxsplit=1)[0]
         if _STRUCK_OUT.search(match[0]) or (signs == match[0] and _STRUCK_OUT.match(tail)):
             afters = re.split(_SIGN, match[0] + tail)[1:]
             members = [h for h, a in zip(members, afters, strict=False) if not _STRUCK_OUT.match(a)]
@@ -93,11 +94,12 @@ def goes_on(last: Statement, piece: Piece, is_column: bool, may_be_next_step: bo
     start = re.sub(r"\b(?:and|or|also|plus|as well as)\b", "", below)
     if has_words(start) or (has_words(words) and not is_column):
         return False
+    is_open = bool(re.search(r"(?:,|\band)\s*+$", rest)) and not last.is_set
     is_listed = (
         is_column or piece.gap.rstrip(" \n").endswith(",") or below.rpartition("\n")[2] != ""
     )
     is_apart = last.is_set and not piece.is_set and "\n" in below and not is_listed
-    if is_apart or (piece.is_in_a_sentence and not is_column):
+    if is_apart or (piece.is_in_a_sentence and not is_column and not is_open):
         return False
     is_numbered_step = may_be_next_step and not is_column and re.search(r"\d", below)
     is_G_alone = piece.is_set and not last.is_set and last.name == "S"

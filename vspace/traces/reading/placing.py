@@ -101,7 +101,12 @@ class Placer:
         is_unplaced = numbering == "order" or (numbering == "step" and max(at) > 1)
         if not before and end.opening:  # Row 1 is the end, where no other row is positive.
             return numbering == "order" and end.opening != "blank" and not end.is_called_initial
-        if len(before) > 1 or not all(s.opening == "blank" or s.is_called_initial for s in before):
+        is_numbered_late = before and numbering != "order" and min(at) > 0
+        if (
+            len(before) > 1
+            or is_numbered_late
+            or not all(s.opening == "blank" or s.is_called_initial for s in before)
+        ):
             return False
         is_blank = any(map(self._vocabulary.may_be_nothing, end.members.get("S", ())))
         if before and (end.opening or (is_blank and max(at) == 1)):  # It broke off after step 1.
@@ -128,13 +133,10 @@ class Placer:
                 elif is_said or may_leave_out or number != last or not breaks_off:
                     step.boundaries[name] = known[name]._replace(is_implied=True)
             known |= step.boundaries
-            if (
-                number + 1 in at
-                and step.line
-                and at[number + 1].said == at.get(number, at[last]).said
-                and not may_leave_out
-            ):
-                run.asides.append(Aside(step.members.get("S", ()), step.line, is_shared=True))
+        for number, state in at.items() if not may_leave_out else ():
+            following = at[number + 1].said if number + 1 in at else {}
+            if any(statement is following.get(name) for name, statement in state.said.items()):
+                run.asides.append(Aside((), state.line, is_shared=True))
         self._place_messages()
 
     def _ending(self, at: dict[int, State], last: WrittenStep) -> list[WrittenStep]:

@@ -111,7 +111,9 @@ def _run(
     if not given:
         run.final = WrittenStep.collapsed(endings[0].line) if endings and not run.asides else None
         return run if run.final else None
-    if (heading := max(run.heading_lines, default=0)) > last:  # The last step may be told in words.
+    if (heading := max(run.heading_lines, default=0)) > max(
+        s.line for s in stated if s.is_boundary
+    ):  # The last step may be told in words.
         run.asides += [Aside((), c.line) for c in cues if c.kind == "prose" and c.line >= heading][
             :1
         ]

@@ -33,6 +33,7 @@ from vspace.traces.reading.vocabulary import Vocabulary
 
 _SENTENCE = re.compile(r"(?:[^\n\t.!?]++|[.!?](?!\s++[A-Z]))++[.!?]?")
 _ARROW = re.compile(r"\s*+(?:=>?|-+>|[→⇒⟶]|to|becomes)\s*+")
+_EARLIER = re.compile(r"(?i)\W*+(?:before|previously|old)\s*+[:,]")
 _UNCLOSED = re.compile(r"[\[{(<][^\]})>]*+$")
 _AN_EXAMPLE = re.compile(
     r"(?i)example|instance|row|sample|input|\b[xde]_?\d|posit|negat|\b(?:yes|no)\b|[+-]\W*+$"
@@ -51,7 +52,7 @@ def scan(outline: Outline, vocabulary: Vocabulary, line: int) -> list[Item]:
     scanner = _Scanner(vocabulary, line)
     for piece in pieces(outline):
         scanner.take(piece)
-    mark_the_ends(scanner.items)
+    mark_the_ends(scanner.items, len(vocabulary.rows))
     return scanner.items
 
 
@@ -64,6 +65,7 @@ class _Scanner:
         self._latest: dict[str, Statement] = {}
         self._subject: list[Statement] = []  # What "→ ◊" would go on about.
         self._waiting: list[Label] = []  # The G of "S and G are ◊ and ◊".
+        self._is_earlier = False  # Whether this line only recalls the step before.
         self._section: Label | None = None  # The S of "S:" above "after example 1: ◊".
 
     def take(self, piece: Piece) -> None:
@@ -101,7 +103,11 @@ class _Scanner:
         self._open = []
         if not piece.text:
             return
-        if not found:
+        if "\n" in piece.gap or re.search(r"(?i)before|previous|old|after|new|now", lead.text):
+            self._is_earlier = bool(_EARLIER.match(lead.text))
+        if self._is_earlier:
+            self._open = [Statement(self._line, IGNORED, [], is_set=piece.is_set)]
+        elif not found:
             self._unlabelled(piece, lead.text)
         elif lead.text.startswith(MORE) and found[0].name in self._latest:
             self._open = [self._latest[found[0].name]]
@@ -155,7 +161,7 @@ class _Scanner:
         statement.is_removal = bool(REMOVAL.search(lead + piece.tail))
         own_line = "" if piece.starts_its_line else lead
         statement.is_called_example = bool(_AN_EXAMPLE.search(f"{own_line} {piece.tail}"))
-        if len(members) == 1 and vocabulary.is_row(members[0]):
+        if len(members) == 1 and statement.name != IGNORED and vocabulary.is_row(members[0]):
             statement.as_row = Cue(self._line, "row", vocabulary.cells(members[0]))
         self.items.append(statement)
         self._open = [statement]
@@ -203,6 +209,8 @@ class _Scanner:
         is_title = "\n" in rest
         text = sentence if is_title else sentence + rest
         found = cues(sentence, self._line, 40 if is_title else 200)
+        if section := self._in_section(before, found, is_title or bool(CHAIN.search(text))):
+            return _Lead(text, section)
         self.items += found
         if re.match(r"\s*+to\b", piece.tail):  # "S changes from ◊ to ◊"
             text = re.sub(r"\bfrom\s*+$", "=", text)
@@ -213,18 +221,17 @@ class _Scanner:
         for chain in (chain for chain in chains if chain is not chosen):
             self._note(chain)
         if chosen:
-            self._section = None
             after = text[chosen.end() :] + (rest if is_title else "")
             return _Lead(text, tuple(labels(chosen[0])), bool(_UNCLOSED.search(after[-200:])))
-        return _Lead(text, self._in_section(before, found, is_title))
+        return _Lead(text)
 
-    def _in_section(self, before: str, found: list[Cue], is_title: bool) -> tuple[Label, ...]:
+    def _in_section(self, before: str, found: list[Cue], is_own: bool) -> tuple[Label, ...]:
         if (title := CHAIN.fullmatch(before.strip(" #-:"))) and len(labels(title[0])) == 1:
             self._section = labels(title[0])[0]
         numbers = [
             cue.value[-1] if cue.value else 0 for cue in found if cue.value or cue.kind == "initial"
         ]
-        if self._section and numbers and not is_title:
+        if self._section and numbers and not is_own:
             return (self._section._replace(number=numbers[0]),)
         self._section = None
         return ()

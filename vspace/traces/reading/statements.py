@@ -78,6 +78,7 @@ _SAME = re.compile(
 _EMPTY = re.compile(
     rf"(?i){_FILLER}(?:(?:the )?empty(?: set)?|none|null|phi|[#Ø∅Φϕ]|0 (?:hyp|mem)\w++){_END}"
 )
+_IS_SUBJECT = re.compile(r"\s*+(?:[=:]|(?:is|are|stays?|remains?|becomes?|keeps?)\b)")
 
 
 def in_words(chain: re.Match[str], line: int) -> list[Statement]:
@@ -97,28 +98,28 @@ def in_words(chain: re.Match[str], line: int) -> list[Statement]:
     if chain["equal"] or re.match(r"\s*+[=:]\s*+(?:[\[{(<⟨]|.*\?)", rest):
         return stated(found[:1], line, [], is_unread=True)
     # Something is said of it that we cannot follow.
-    return (
-        [Statement(line, ASIDE, [])] if re.match(r"\s*+[=:]", rest) and found[0].name != "h" else []
-    )
+    return [Statement(line, ASIDE, [])] if _IS_SUBJECT.match(rest) and found[0].name != "h" else []
 
 
-def mark_the_ends(items: list[Item]) -> None:
-    """ "Initially" and "Final answer" hold for the next statement of each name."""
+def mark_the_ends(items: list[Item], rows: int) -> None:
+    """Words such as "initially" and "final answer" hold for the next statement of each name."""
     initial: set[str] = set()
     final: set[str] = set()
-    is_step_open = False
+    is_step_open = False  # Straight after a heading, "Result:" is that step's.
     for item in items:
-        if isinstance(item, Statement) and item.members is not None and not item.is_echo:
+        if isinstance(item, Cue):
+            names = {"S", "G", "h", UNLABELLED}
+            if item.kind in ("example", "step"):
+                initial, final, is_step_open = set(), set(), item.value[-1] != rows
+            elif item.kind in ("same", "empty"):
+                is_step_open = False
+            elif item.kind == "initial":
+                initial, final = names, set()
+            elif item.kind == "final" and not is_step_open:
+                initial, final = set(), names
+        elif item.members is not None and not item.is_echo:
             item.is_initial = item.name in initial
             item.is_final = item.name in final and not item.numbers
             is_step_open = is_step_open and item.name in (ASIDE, IGNORED)
             if item.name != UNLABELLED:
                 initial, final = initial - {item.name}, final - {item.name}
-        elif isinstance(item, Cue) and item.kind in ("example", "step", "initial", "final"):
-            names = {"S", "G", "h", UNLABELLED}
-            initial = names if item.kind == "initial" else set()
-            # Straight after a heading, "Result:" is that step's.
-            final = names if item.kind == "final" and not is_step_open else set()
-            is_step_open = is_step_open or item.kind in ("example", "step")
-        elif isinstance(item, Cue) and item.kind in ("same", "empty"):
-            is_step_open = False

@@ -22,7 +22,9 @@ def spelled_out(lines: Iterable[str]) -> Iterator[str]:
         is_ruled = "|" in line or "\t" in line
         if not re.search(rf"[\w{SIGNS}∅]", line):
             yield line
-        elif len(cells) < 2 and not (header and is_ruled):
+        elif len(cells) < 2 and not (
+            header and (is_ruled or re.fullmatch(rf"[\s,{SIGNS}]++", line))
+        ):
             header = []
             yield line
         elif not has_hypotheses and _is_header(cells):
@@ -46,7 +48,9 @@ def _cells(line: str) -> list[str]:
         cells = line.strip().removeprefix("|").removesuffix("|").split("|")
     else:
         cells = (
-            line.removesuffix("\t").split("\t") if "\t" in line else re.split("  ++", line.strip())
+            line.rstrip(" ").removesuffix("\t").split("\t")
+            if "\t" in line
+            else re.split("  ++", line.strip())
         )
     return [cell.strip() for cell in cells]
 
@@ -68,7 +72,9 @@ def _aligned(header: list[str], cells: list[str], is_ruled: bool) -> list[str]:
     """A short row lacks the cells that span it, its example, or those at its end."""
     blanks = [""] * (len(header) - len(cells))
     if _SIGN.search(cells[0]) and not _name(header[0]):
-        return blanks + cells
+        last = max(place for place, heading in enumerate(header) if _name(heading))
+        indent = max(0, last + 1 - len(cells))
+        return blanks[:indent] + cells + blanks[indent:]
     return cells + blanks if is_ruled else cells[:1] + blanks + cells[1:]
 
 
