@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import random
 import shutil
 import textwrap
@@ -257,3 +258,35 @@ def test_update_writes_keys_only(vspace):
     assert vspace("check --header --update d.csv").lines == ["d.trace: ok"]
     assert vspace("check --update", write("d.txt", "mine")).refused("d.txt stays")
     assert Path("d.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "form", ["-v", "-v --notation mitchell", "-v --no-trace", "--format markdown"]
+)
+def test_any_class_name_reads_back(vspace, form):
+    write("d.csv", 'a,b,kind\np,r,x] G = [y\nq,r,"S = {z}, Instance: <b>"\nq,s,Class: z\n')
+    write("mine", vspace("train -t d.csv", form).out)
+    assert vspace("check -t d.csv mine").code == 0
+
+
+def test_no_folder_is_skipped_in_silence(vspace, monkeypatch):
+    write("class/right.txt", FIGURE)
+    write("elsewhere/wrong.txt", TRACE)
+    Path("class/linked").symlink_to("../elsewhere")
+    Path("class/loop").symlink_to(".")
+    assert "class/linked/wrong.txt: wrong" in vspace("check -t figure.arff class").out
+    listdir = os.listdir
+
+    def refusing(path):  # root may list any folder.
+        return listdir(path) if "linked" not in path else listdir("no-such-folder")
+
+    monkeypatch.setattr(os, "listdir", refusing)
+    done = vspace("check -t figure.arff class")
+    assert (done.code, "cannot look into the folder class/linked" in done.err) == (2, True)
+
+
+def test_update_never_replaces_an_answer(vspace):
+    shutil.copy(DATA / "figure.arff", ".")
+    assert "--update" not in vspace("check figure.arff").err
+    assert vspace("check --update", write("figure.trace", BY_HAND)).refused("not a key", "--force")
+    assert Path("figure.trace").read_text() == BY_HAND

@@ -1,6 +1,8 @@
 """Finds the command, and turns every way of ending into its exit code."""
 
+import errno
 import os
+import re
 import sys
 from importlib import import_module
 
@@ -11,10 +13,13 @@ from vspace._util.errors import InputError, LimitError
 from vspace.cli import output
 from vspace.cli.options import Command, Exit
 
-COMMANDS = (
-    *("train", "diff", "check", "verify", "count", "list", "classify", "query"),
-    *("why", "rules", "draw", "generate", "convert", "examples"),
-)
+GROUPS = {
+    "Learn the algorithm": ("train", "draw", "examples"),
+    "Check work, and set it": ("check", "verify", "generate", "diff"),
+    "Ask a version space": ("count", "list", "classify", "query"),
+    "Use your own data": ("convert", "why", "rules"),
+}
+COMMANDS = tuple(name for names in GROUPS.values() for name in names)
 
 
 class _Commands(Command, click.Group):
@@ -29,6 +34,13 @@ class _Commands(Command, click.Group):
         command: click.Command = import_module(f"vspace.cli.{cmd_name}").command
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in GROUPS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            rows = [(f"{n:8}", c.get_short_help_str()) for n, c in commands.items() if c]
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help", "-help"]})
 @click.version_option(__version__, prog_name="vspace", message="%(prog)s %(version)s")
@@ -42,13 +54,24 @@ def cli() -> None:
 def main(arguments: list[str]) -> int:
     """Run one command, as the process's only work."""
     output.prepare()
-    code = run(arguments)
+    code = run(_expanded(arguments) if sys.platform == "win32" else arguments)
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
         except OSError:  # Python would try again on its way out, and change the exit code.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     return code
+
+
+def _expanded(arguments: list[str]) -> list[str]:
+    """A Windows shell leaves *.txt to the program. What follows -- is another program's."""
+    from glob import glob
+
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    is_pattern = re.compile(r"(?!-).*[*?]").match
+    # Square brackets are no wildcard there.
+    found = ((a, is_pattern(a) and sorted(glob(a.replace("[", "[[]")))) for a in arguments[:end])
+    return [path for word, paths in found for path in paths or [word]] + arguments[end:]
 
 
 def run(arguments: list[str]) -> int:
@@ -76,6 +99,8 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return Exit.PIPE_CLOSED
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+            return Exit.PIPE_CLOSED  # That is how Windows reports it.
         return _fail(
             f"{error.filename or 'cannot write the output'}: {error.strerror}.", Exit.BAD_INPUT
         )

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from typing import Any
 
 import click
@@ -40,7 +41,9 @@ def _read(path: str) -> dict[str, Any]:
         return {}
     words = shlex.shlex(read_text(path), posix=True)
     words.whitespace_split = True
-    words.escape = "" if os.name == "nt" else words.escape  # There a backslash parts a path.
+    words.escape = (
+        "" if sys.platform == "win32" else words.escape
+    )  # There a backslash parts a path.
     try:
         context = _options_file.make_context(path, list(words))
     except (ValueError, click.UsageError) as error:

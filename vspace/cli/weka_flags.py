@@ -27,6 +27,9 @@ UNSUPPORTED = {
     "-do-not-check-capabilities": "capability checks",
     "-num-decimal-places": "other roundings",
     "-batch-size": "batch prediction",
+    "-continue-iterating": "iterative classifiers; -l with -t goes on learning",
+    "-output-models-for-training-splits": "the model of each fold",
+    "-no-predictions": "predictions are not kept unless you give -p",
 }
 
 

@@ -94,6 +94,8 @@ class Search(Generic[H]):
         language, found = self.language, list[H]()
         for x in self.instances[:: len(self.instances) // _SAMPLE + 1]:
             found += language.specialize(language.top, x)
+            if self._patience.passed():
+                break
         for i, attribute in enumerate(language.attributes):
             for value in attribute.values:
                 x = tuple(value if j == i else None for j in range(len(language.attributes)))

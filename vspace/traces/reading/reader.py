@@ -21,7 +21,7 @@ from vspace.traces.runs import NOTHING, Aside, Learner, WrittenRun, WrittenStep,
 MAX_LINE = 300_000_000
 
 _HEADER = r"Initiali[sz]ing (?:Version ?Space|Find-S)\b"
-_OWN_START = re.compile(r"(?m)^Initializing .*\n[Sh]₀? = [\[{]?[\[⟨]\{?[#Ø]")
+_OWN_START = re.compile(r"(?m)^Initializing .*\n(?:S₀? = [\[{]|h₀? = )[\[⟨]\{?[#Ø]")
 _CLASS = re.compile(r"(?m)^(?:#++ (`++ ?))?Class: (.*)$")
 _NEW_RUN = re.compile(rf"(?m)^(?:Class: .*\n\s*+)?\W{{0,9}}{_HEADER}")
 _CRASH = re.compile(r"(?m)Traceback \(most recent call last\)|^Exception in thread .*")

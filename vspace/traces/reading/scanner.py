@@ -130,7 +130,7 @@ class _Scanner:
         last = self._latest.get("h")
         numbers = tuple(label.number for label in found if label.number is not None)
         is_next_line = self._vocabulary.is_nested and re.fullmatch(r"\nh\d* = ", piece.gap)
-        return bool(is_next_line and last and last.numbers == numbers)
+        return bool(is_next_line and last and last is self.items[-1] and last.numbers == numbers)
 
     def _state(self, statements: list[Statement]) -> None:
         self.items += statements
