@@ -8,6 +8,7 @@ import compileall
 import importlib.util
 import json
 import os
+import random
 import shutil
 import statistics
 import subprocess
@@ -17,6 +18,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import vspace
+from tests.teaching.handwriting import PROSE, Hand, states_of
 from tests.weka.reference import java, sections
 from tests.workloads import deep_taxonomy
 
@@ -230,7 +233,42 @@ def real_data(options):
         row(path.stem, value, drop, why_seconds, f"{len(found['rules'])}{uncovered}", rules_seconds)
 
 
-PARTS = {"baselines": baselines, "growth": growth, "real": real_data}
+def page_long_answers(count):
+    """Right answers to EnjoySport, each in its own mix of notations, with prose to fill a page."""
+    data, rng = vspace.load(ROOT / "data/enjoysport.arff"), random.Random(1)
+    examples = list(data.examples())
+    states = states_of(vspace.Conjunctions(data.attributes), examples)
+    os.mkdir("answers")
+    for number in range(count):
+        text = Hand(rng, examples).write(states)
+        while len(text) < 2500:
+            text = " ".join(rng.sample(PROSE, 2)) + "\n" + text
+        Path(f"answers/{number}.txt").write_text(text)
+    return "answers"
+
+
+def teaching(_):
+    heading("Work", "Time", "Floor")
+
+    def timed(name, command, floor=None):
+        cost = alone(command.split())
+        missed = ", missed" if floor and cost.seconds > floor else ""
+        row(name, cost, f"{floor} s{missed}" if floor else "")
+
+    pages = f"check -t enjoysport.arff {page_long_answers(1000)} --format gradescope"
+    timed("`check` on 1,000 answers of 2,500 characters", pages, 5)
+    Path("roster.csv").write_text("id\n" + "".join(f"{n}\n" for n in range(1000, 1500)))
+    timed("`generate --roster` for 500 students", "generate --roster roster.csv -o hw", 30)
+    timed("`check --assignment` on their keys", "check --assignment hw hw/keys", 10)
+    learner = shutil.copy(ROOT / "tests/programs/learner.py", ".")
+    timed("`verify` on a right Python learner", f"verify -- {sys.executable} {learner} {{}}", 10)
+    for size in (13, 16):
+        measure([VSPACE, "train", "-v", "-t", workload("haussler", size)], "long.trace")
+        megabytes = os.path.getsize("long.trace") / 1e6
+        timed(f"`diff` of two traces of {megabytes:.1f} MB", "diff long.trace long.trace")
+
+
+PARTS = {"baselines": baselines, "growth": growth, "real": real_data, "teaching": teaching}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -2,6 +2,8 @@
 
 import html
 
+import vspace
+
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 HEADINGS = [
     "Step {k}",
@@ -32,6 +34,14 @@ PROSE = [
     "Remove from G whatever is inconsistent.",
     "S must stay below G.",
 ]
+
+
+def states_of(language, examples):
+    """The members of S and G at each step, as lists of cells."""
+    return [
+        {name: [language.show(h)[1:-1].split(",") for h in getattr(step, name)] for name in "SG"}
+        for step in vspace.candidate_elimination(language, examples)
+    ]
 
 
 class Hand:
@@ -65,7 +75,6 @@ class Hand:
         return form.format(k=k, row=self.hypothesis(example.instance), sign=example.sign, mark=mark)
 
     def write(self, states):
-        """`states` has the members of S and G, as lists of cells, from step 0 on."""
         shape = self.rng.choice(
             [self.numbered, self.headed, self.headed, self.table, self.printout]
         )

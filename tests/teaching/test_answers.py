@@ -9,7 +9,7 @@ import pytest
 
 import vspace as api
 from tests.conftest import ROOT, write
-from tests.teaching.handwriting import Hand
+from tests.teaching.handwriting import Hand, states_of
 
 ANSWERS = ROOT / "tests/answers"
 EXPECTED = json.loads((ANSWERS / "expected.json").read_text())
@@ -42,11 +42,7 @@ def random_run(rng):
             x = [concept.get(i, value) for i, value in enumerate(x)]
         is_positive = all(x[i] == value for i, value in concept.items()) != (rng.random() < 0.05)
         examples.append(api.Example(tuple(x), is_positive))
-    language = api.Conjunctions(attributes)
-    states = [
-        {name: [language.show(h)[1:-1].split(",") for h in getattr(step, name)] for name in "SG"}
-        for step in api.candidate_elimination(language, examples)
-    ]
+    states = states_of(api.Conjunctions(attributes), examples)
     return api.Dataset.from_examples(attributes, examples), examples, states
 
 

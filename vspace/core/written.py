@@ -1,6 +1,7 @@
 """A hypothesis as text, taken apart but not yet understood."""
 
 import re
+from functools import lru_cache
 
 from vspace._util.notation import EMPTY_MARKERS, QUOTED
 
@@ -10,6 +11,7 @@ Written = tuple[str | tuple[str, ...], ...]
 _BRACKETS = ("[]", "⟨⟩", "〈〉", "<>", "()")
 
 
+@lru_cache(maxsize=4096)  # A class's answers repeat a few hypotheses.
 def taken_apart(text: str) -> Written:
     """From [all but {a,b}] to ("all but", ("a", "b")). It reads either notation."""
     text = text.strip()

@@ -17,16 +17,18 @@ _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "n
 _EXAMPLE = r"(?:example|instance|row|sample|observation|record|case|tuple|point|ex\b)"
 _NO = r"[\s:.\#=_\[(-]{0,3}(?:(?:no|nr|num|number)[ :.\#]{1,3})?"
 _N = r"\d{1,5}+"
+# Both patterns are for text in lower case, which is several times as fast as ignoring case.
 _HEADING = re.compile(
-    rf"""\b(?P<examples>{_EXAMPLE}s\ {_N} (?:\ ?(?:[-–,]|to|and)\ ?{_N})++)
-    | \b{_EXAMPLE}{_NO} (?P<example>{_N}(?!\.\d) | (?:{"|".join(_CARDINALS)})\b)
-    | (?:(?<=after\ )|\b(?={_N}[a-z])) (?P<nth>{_N}) (?:st|nd|rd|th)?\ (?:training\ )?{_EXAMPLE}
-    | \b(?P<ordinal>{"|".join(_ORDINALS)})\s(?:training\s|data\s)?{_EXAMPLE}
+    rf"""\b(?: (?P<examples>{_EXAMPLE}s\ {_N} (?:\ ?(?:[-–,]|to|and)\ ?{_N})++)
+    | {_EXAMPLE}{_NO} (?P<example>{_N}(?!\.\d) | (?:{"|".join(_CARDINALS)})\b)
+    | (?:(?<=after\ )|(?={_N}[a-z])) (?P<nth>{_N}) (?:st|nd|rd|th)?\ (?:training\ )?{_EXAMPLE}
+    | (?P<ordinal>{"|".join(_ORDINALS)})\s(?:training\s|data\s)?{_EXAMPLE} )
     | (?:^\W*+|after\ |for\ ) [xdei]_?(?P<short>{_N})\b
     | \b(?:steps?|iteration|iter|round|pass|stage|algorithm|after|[it](?=\ ?=)){_NO}(?P<step>{_N})\b
     | ^[\s\#(\[]*+ (?P<list>{_N}) (?:[.):\]]|\s*+$)(?!\d)""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
+_ANY_NUMBER = re.compile("|".join([r"\d", *_ORDINALS, *_CARDINALS]))
 UNCHANGED = (
     r"un(?:changed|affected|modified)|(?:no|not|n't)\s(?:chang|affect|updat|effect)|ditto|n/c\b"
     r"|as\s(?:before|it\swas|they\swere)|untouched|intact|left\salone"
@@ -35,26 +37,28 @@ _PHRASE = re.compile(
     rf"""^\W*+ (?: (?P<instance>instance\s*+\d*+\s*+:) | (?P<checking>checking:)
         | (?P<converged>(?:version\ ?space\ (?:has\ )?)?converged(?:\ to\ a\ single|\W*+$))
         | (?P<collapsed>language\ is\ insufficient) )
-    | \b(?P<initial>initial|start|begin)
-    | \b(?P<final>final|recap|summary|result|answer|conclu|in\ the\ end|learned
+    | \b(?=[a-z]) (?: (?P<initial>initial|start|begin)
+    | (?P<final>final|recap|summary|result|answer|conclu|in\ the\ end|learned
         | maximally\ specific\ h)
-    | \b(?P<same>{UNCHANGED}|neither|ignor|skip|same\ as|(?:stays?|remains?)\ (?:the\ same|as)
+    | (?P<same>{UNCHANGED}|neither|ignor|skip|same\ as|(?:stays?|remains?)\ (?:the\ same|as)
         | nothing\ (?:chang|happen|to\ |needs|is\ (?:chang|remov)) | no\ need|already)
-    | \b(?P<empty>collaps|empty\ version|no\ consistent|vs\ ?=\ ?[∅Ø]
+    | (?P<empty>collaps|empty\ version|no\ consistent|vs\ ?=\ ?[∅ø]
         | (?:space|sets|boundaries|both)\ (?:is|are|became|becomes?)\ (?:now\ )?empty
         | no\ (?:conjunctive\ )?hypothes[ie]s\ (?:is|fits|exists|left|remain|can|found)
-        | data\ (?:is|are)\ inconsistent|inconsistent\ (?:training\ )?data)""",
-    re.IGNORECASE | re.VERBOSE,
+        | data\ (?:is|are)\ inconsistent|inconsistent\ (?:training\ )?data) )""",
+    re.VERBOSE,
 )
-_NOT_SO = re.compile(r"(?i)\b(?:not|never|if|unless|would|without)\b|n't")
+_NOT_SO = re.compile(r"\b(?:not|never|if|unless|would|without)\b|n't")
 
 
 def cues(sentence: str, line: int, reach: int) -> list[Cue]:
     """Its first heading of each kind that starts within `reach`, and then its phrases."""
     numbers: dict[str, range] = {}
-    for match in _HEADING.finditer(sentence, 0, reach + 30):
+    sentence = sentence.lower()
+    has_number = _ANY_NUMBER.search(sentence, 0, reach + 30)
+    for match in _HEADING.finditer(sentence, 0, reach + 30) if has_number else ():
         kind = str(match.lastgroup)
-        is_a_reference = re.search(r"(?i)\b(?:as|than|from) (?:in )?$", sentence[: match.start()])
+        is_a_reference = re.search(r"\b(?:as|than|from) (?:in )?$", sentence[: match.start()])
         if match.start() < reach and not is_a_reference:
             numbers.setdefault(kind if kind in ("step", "list") else "example", _range(match[kind]))
     phrases = dict.fromkeys(str(match.lastgroup) for match in _PHRASE.finditer(sentence))
@@ -66,8 +70,6 @@ def cues(sentence: str, line: int, reach: int) -> list[Cue]:
 
 
 def _range(text: str) -> range:
-    in_words = [
-        k for names in (_ORDINALS, _CARDINALS) for k, n in enumerate(names, 1) if n == text.lower()
-    ]
+    in_words = [k for names in (_ORDINALS, _CARDINALS) for k, n in enumerate(names, 1) if n == text]
     numbers = in_words or [int(digits) for digits in re.findall(r"\d+", text)]
     return range(max(min(numbers), max(numbers) - 9), max(numbers) + 1)

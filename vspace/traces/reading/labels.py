@@ -19,7 +19,10 @@ _LABEL = re.compile(
 _ONE = "(?x:" + re.sub(r"\?P<\w+>", "?:", _LABEL.pattern) + ")"
 _AND = r"\s*+(?:, and(?= [SGh]_?\d)|[,&/]|and|nor)\s*+"
 _EQUALS = r"\s*+(?:==?|equals|[=:]?\s*+(?:is |stays |remains )?(?:the )?same as)\s*+"
-CHAIN = re.compile(rf"(?i)(?P<listed>{_ONE}(?:{_AND}{_ONE})*+)(?P<equal>(?:{_EQUALS}{_ONE})*+)")
+_MAY_START = r"\b(?=[sgh]|[a-z]++_)"  # Only for speed.
+CHAIN = re.compile(
+    rf"(?i){_MAY_START}(?P<listed>{_ONE}(?:{_AND}{_ONE})*+)(?P<equal>(?:{_EQUALS}{_ONE})*+)"
+)
 """Such as G, "S1, S2" or "S3 = S2"."""
 
 _IN_PASSING = re.compile(

@@ -21,9 +21,10 @@ _UNSEEN = re.compile(
     r"[^<]*+(?:<(?!/?(?:\1|\2)\b)[^<]*+)*+</(?:\1|\2)>"
 )
 _PYTHON_WRAPPING = re.compile(
+    r"(?=[nafbu,])(?:"  # Only for speed.
     r"\bnp\.(?:str_|int\d++|float\d++)\(([^()\n]*+)\)"  # np.str_('big')
     r"|\b(?:np\.)?(?:array|frozenset)(?=\()|,\s++dtype=[^()]{1,20}(?=\))"
-    r"|(?<=[\[(, ])[bu](?=')"
+    r"|(?<=[\[(, ])[bu](?='))"
 )
 _PLAIN_SIGNS = {
     **dict.fromkeys("‘’", "'"),

@@ -27,7 +27,7 @@ def named(
     _follow_references(stated)
     S, G, h = ([s for s in stated if s.name == name and _is_given(s)] for name in "SGh")
     is_worded = all(s.in_words for s in S)
-    learner = asked or _mentioned_learner(text, is_worded)
+    learner = asked or (None if len(G) > 1 else _mentioned_learner(text, is_worded))
     # Many Find-S programs begin by printing the most general hypothesis, too.
     is_decoration = len(G) == 1 and _is(ANYTHING, G[0]) and is_worded and len(S + h) > 1
     if G and not (is_decoration and (h[-1].line > G[0].line if h else learner == "find-s")):

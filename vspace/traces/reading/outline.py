@@ -82,7 +82,11 @@ class Outliner:
         done = position = 0
         while match := pattern.search(text, position):
             find = self._find(match)
-            position = match.end() if find else match.start() + 1
+            # A run of words may hold a hypothesis further on. Trying all of a long one is slow.
+            is_long = match.lastgroup == "words" and len(match[0]) > 30 * (
+                self._vocabulary.width + 2
+            )
+            position = match.end() if find or is_long else match.start() + 1
             if find:
                 before = text[done : match.start()].translate(_NO_SIGNS)
                 parts += before, find.signs, WRAP * match[0].count("\n")

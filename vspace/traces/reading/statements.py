@@ -18,7 +18,7 @@ class Statement:
     members: list[str] | None = None
     """None if it is said to be unchanged, or to equal another."""
     numbers: tuple[int, ...] = ()
-    """Those in its labels, as in S2."""
+    """Those in its labels, as in S2, in rising order."""
     equals: Label | None = None
     in_words: bool = False
     is_set: bool = False
@@ -60,7 +60,7 @@ def stated(
     statements = []
     for name in dict.fromkeys(label.name for label in found):
         own = [label for label in found if label.name == name]
-        numbers = tuple(label.number for label in own if label.number is not None)
+        numbers = tuple(sorted({label.number for label in own if label.number is not None}))
         copy = None if members is None else list(members)
         statements.append(Statement(line, name, copy, numbers, in_words=own[0].in_words, **more))
     return statements

@@ -119,7 +119,7 @@ def _outranks(earlier: Statement, later: Statement) -> bool:
     """Hypotheses that are spelled out beat "unchanged", and G3 beats a mention of G2."""
     if not later.is_spelled_out:
         return earlier.is_spelled_out
-    return bool(earlier.numbers and later.numbers) and max(earlier.numbers) > max(later.numbers)
+    return bool(earlier.numbers and later.numbers) and earlier.numbers[-1] > later.numbers[-1]
 
 
 def _may_stand(earlier: Statement, later: Statement) -> bool:
