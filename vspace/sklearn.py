@@ -38,6 +38,7 @@ except ImportError as error:
 
 __all__ = ["RuleClassifier", "VersionSpaceClassifier"]
 
+_SAME_FLAG = {"0": "False", "1": "True", "False": "0", "True": "1"}
 _ANY_TABLE = {"dtype": None, "ensure_all_finite": False, "accept_sparse": True}
 
 
@@ -231,7 +232,8 @@ def _value(attribute: Attribute, value: Any) -> Value:
     if value is None:
         return None
     if not attribute.is_numeric:
-        return attribute.spellings.find(_text(value), match_case=True)
+        find, text = attribute.spellings.find, _text(value)
+        return find(text, match_case=True) or find(_SAME_FLAG.get(text, text), match_case=True)
     if not _is_number(value) or math.isinf(value):
         raise ValueError(
             f"{cited(attribute.name)} takes finite numbers, not {value!r}. Use NaN for none."

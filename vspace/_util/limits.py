@@ -18,6 +18,8 @@ Progress = Callable[[str], None]
 WITHOUT_G = "train `only_statistics`, count, classify, query and list work without holding G"
 _FEWER_ATTRIBUTES = "leave out attributes with `ignore`"
 _MOST_AT_ONCE = 256
+_LEAST_FOR_A_RUN = 0.25
+"""Seconds. A short trace is printed even where the limit allows no search at all."""
 
 
 class Deadline:
@@ -56,7 +58,7 @@ class Stopwatch(Deadline):
 
     def __init__(self, seconds: float, work: str, cheaper: str) -> None:
         super().__init__(seconds, work, cheaper)
-        self._left = seconds
+        self._left = max(seconds, _LEAST_FOR_A_RUN)
 
     def __enter__(self) -> None:
         self._end = monotonic() + self._left
@@ -125,8 +127,9 @@ class Limits(NamedTuple):
         while True:
             with stopwatch:
                 made = list(islice(items, 1))
-            if not made:
-                return
+                if not made:
+                    return
+                check_time()
             yield made[0]
 
     def stopwatch(self, work: str, cheaper: str = _FEWER_ATTRIBUTES) -> Stopwatch:

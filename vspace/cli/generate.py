@@ -11,7 +11,7 @@ from vspace.cli.inputs import Inputs, tell
 from vspace.cli.option_files import options_text
 from vspace.dataset.loading import read_dataset
 from vspace.languages import DEFAULT_LANGUAGE
-from vspace.teaching.exercises import Exercise, Setter, request_for
+from vspace.teaching.exercises import Exercise, Setter
 
 
 @click.command("generate", cls=options.Command)
@@ -80,7 +80,7 @@ def command(
         return
     if teach is None:
         exercise = next(
-            setter.exercises(request_for(wanted | {"form": form}), seed, f"exercise-{seed}")
+            setter.exercises(setter.request(wanted | {"form": form}), seed, f"exercise-{seed}")
         )
     else:
         from vspace.teaching.teach import teach as lesson_for

@@ -70,5 +70,6 @@ def _json(run: Run, traced: bool, status_only: bool) -> dict[str, Any]:
         result["set_aside"] = [example.row for example in run.set_aside]
     if traced:
         steps: Iterator[Step[Any] | Guess[Any]] = run.guesses() if run.simpler else run.steps()
-        result["steps"] = (entry(step) for step in steps if step.example)
+        entries = (entry(step) for step in steps if step.example)
+        result["steps"] = run.end.limits.timed("Writing the run", entries)
     return result

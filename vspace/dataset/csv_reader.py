@@ -75,6 +75,8 @@ def _records(source: str, lines: Iterable[str], separator: str) -> Iterator[Reco
                 return
             if row and row[-1].endswith(_END):
                 raise csv.Error
+            if reader.line_num > start and any(c[:1] == separator and "\n" in c for c in row):
+                raise error_at(source, start, 'a lone " opens a quote. Write the value out.')
             if row and row[0].startswith(("<<<<<<<", "=======", ">>>>>>>")) and not any(row[1:]):
                 _reject_merge_marker(source, start, row[0].strip())
             if len(row) != 1 or not row[0].startswith(("\x1a", "```")):  # DOS's end, or a fence

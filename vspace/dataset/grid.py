@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from vspace._util.errors import InputError
@@ -96,10 +96,12 @@ def _count_titles(sample: list[Record]) -> int:
     """The rows on top that are too narrow to belong to the table."""
     lengths = Counter(_length(cells) for _, cells in sample if _length(cells) > 1)
     width = max(lengths, key=lambda length: (lengths[length], length), default=1)
+    narrow = takewhile(lambda rows: _length(rows[0][1]) < width, pairwise(sample))
+    apart = max((k for k, (row, below) in enumerate(narrow) if below[0] > row[0] + 1), default=-1)
     for count, (line, cells) in enumerate(sample[:-1]):
         filled, length = sum(map(bool, cells)), _length(cells)
         lone = filled == 1 and width > 1 and (width > 2 or length == 1)
-        stands_apart = sample[count + 1][0] > line + 1 and length < width
+        stands_apart = count <= apart or (sample[count + 1][0] > line + 1 and length < width)
         comment = cells[0].startswith("# ") and length != width
         if not (lone or stands_apart or comment or 2 * length <= width or len(cells) < width - 1):
             return count

@@ -17,6 +17,7 @@ _CODE_NAME = r"(.* )?(version|ver|code|zip|postcode|id)( (no|number))?"
 _MOST_VERSIONS = 30
 _ASCII = str.maketrans("０１２３４５６７８９．，＋－−\xa0\u202f\u2009", "0123456789.,+--   ")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(([ '’][0-9]{3})+([.,][0-9]+)?|(\.[0-9]{3})+,[0-9]+)")
+_UNIT = re.compile(r"(?<![^+-])[$€£¥₹] ?| ?[$€£¥₹%]$")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
 
 
@@ -51,12 +52,13 @@ def make_nominal(
 def make_numeric(table: Table, column: Column) -> None:
     """Integer if every value is whole, and real otherwise."""
     real = Attribute(column.attribute.name, kind="real")
-    texts = [_ungrouped(text_of(value)) for value in column.seen()]
+    unit = _unit(_texts(column))
+    texts = [_ungrouped(_without(unit, text_of(value))) for value in column.seen()]
     commas = [text for text in texts if "," in text]
     has_points, grouped = any("." in text for text in texts), all(map(_THOUSANDS.fullmatch, commas))
 
     def number(value: Value) -> Value:
-        text = _ungrouped(text_of(value))
+        text = _ungrouped(_without(unit, text_of(value)))
         if "," in text and has_points != grouped:
             raise InputError(
                 f"the comma in {cited(text)}, attribute {cited(real.name)}, may mark decimals or "
@@ -112,13 +114,16 @@ def _guess_kinds(table: Table, label: Column, match_case: bool, predicting: bool
             continue
         name, texts = column.attribute.name, _texts(column)
         is_whole = column is not label and _are_whole(texts) and not _sign_of_codes(name, texts)
-        if are_measurements(name, texts) or (is_whole and predicting):
+        are_amounts = column is not label and _unit(texts)
+        if are_measurements(name, texts) or ((is_whole or are_amounts) and predicting):
             make_numeric(table, column)
             numeric.append(cited(name))
         else:
             make_nominal(table, column, match_case)
             _note_doubts(table, name, texts)
             whole += [cited(name)] if is_whole else []
+            if are_amounts:
+                table.note(f"read the amounts in {cited(name)} as nominal. `numeric` orders them.")
     if whole:
         table.note(f"read the whole numbers in {series(whole)} as nominal. `numeric` orders them.")
     if numeric:
@@ -130,6 +135,18 @@ def _are_whole(texts: list[str]) -> bool:
     """Whether they are whole numbers, and more than 0 and 1 for no and yes."""
     are_numbers = all(map(_looks_numeric, texts)) and not set(texts) <= {"0", "1"}
     return are_numbers and not any(map(_has_fraction, texts))
+
+
+def _unit(texts: Sequence[str]) -> str:
+    """The one sign that makes all the texts amounts, as in $42 or 33%."""
+    first = _UNIT.search(texts[0]) if texts else None
+    unit = first[0].strip() if first else ""
+    amounts = (unit in t and _looks_numeric(_ungrouped(_without(unit, t))) for t in texts)
+    return unit if unit and all(amounts) else ""
+
+
+def _without(unit: str, text: str) -> str:
+    return _UNIT.sub("", text, 1) if unit else text
 
 
 def _texts(column: Column) -> list[str]:

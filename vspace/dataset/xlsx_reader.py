@@ -170,6 +170,8 @@ def _shown(value: object, number_format: str) -> str:
         return str(value).upper()
     if isinstance(value, int | float):
         text = str(value) if isinstance(value, int) else f"{value:.15g}"  # As Excel shows it.
+        if "." in text and "e" not in text and re.fullmatch(r"0\.0+", number_format):
+            return text.ljust(text.index(".") + len(number_format) - 1, "0")  # Version 3.10
         is_code = re.fullmatch("00+", number_format) and text.isdecimal()
         return text.zfill(len(number_format)) if is_code else text
     if isinstance(value, datetime) and value.time() == time():

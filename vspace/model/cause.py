@@ -170,12 +170,14 @@ class _Plan:
         """
         if (alone := self._farthest(failing, "positive")) not in self.runs:
             yield alone
+        elif failing not in self.runs:  # The data may have its classes the wrong way round.
+            yield failing
         if not self._with("passes"):
             mended = (x for x in self._changes(failing) if self._verdict(x) == "negative")
             yield from islice((x for x in mended if x not in self.runs), 1)
 
     def unsettled(self) -> tuple[str, ...]:
-        if not self._space.S or self._space.state.has_no_positive:
+        if self._space.status is not Status.OPEN or self._space.state.has_no_positive:
             return ()
         failing = self._failing()
         return tuple(

@@ -19,7 +19,7 @@ from vspace.languages import DEFAULT_LANGUAGE, name_of
 from vspace.languages.taxonomy import Taxonomy, checked_shape
 from vspace.model.model import LanguageChoice, Model
 from vspace.teaching.authoring import Request
-from vspace.teaching.exercises import Setter, Wanted, request_for
+from vspace.teaching.exercises import Setter, Wanted
 from vspace.teaching.folders import NEVER_ANSWERS
 from vspace.teaching.grading import Asked, Grade, Grader
 from vspace.teaching.roster import Directory, Student, check_roster
@@ -54,7 +54,9 @@ def set_assignment(
     students = [Student(*student) for student in roster]
     check_roster(students)
     setter = Setter(like, language, taxonomy or {}, limits)
-    request = request_for(wanted) if wanted.get("expose") else _most_telling(setter, seed, wanted)
+    request = (
+        setter.request(wanted) if wanted.get("expose") else _most_telling(setter, seed, wanted)
+    )
     ending, title = (
         ".csv" if request.every_value else ".arff",
         os.path.basename(os.path.abspath(folder)),
@@ -91,14 +93,14 @@ def set_assignment(
 
 def _most_telling(setter: Setter, seed: int, wanted: Wanted) -> Request:
     """The request that exposes all the common mistakes, or as many as the rest of it allows."""
-    request = request_for({**wanted, "expose": ["all"]})
+    request = setter.request({**wanted, "expose": ["all"]})
     if setter.can_meet(request, seed):
         return request
     kept: list[str] = []
     for name in request.expose:
-        if setter.can_meet(request_for({**wanted, "expose": [*kept, name]}), seed):
+        if setter.can_meet(setter.request({**wanted, "expose": [*kept, name]}), seed):
             kept.append(name)
-    return request_for({**wanted, "expose": kept})
+    return setter.request({**wanted, "expose": kept})
 
 
 class Row(NamedTuple):

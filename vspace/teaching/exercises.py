@@ -1,11 +1,13 @@
 """An exercise: its data, its key and its sheet."""
 
+import math
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 from vspace._util.bundled import example_files
+from vspace._util.counts import power_of_two
 from vspace._util.errors import InputError
 from vspace._util.limits import DEFAULT_LIMITS, Limits
 from vspace._util.prose import cited, series, suggestion
@@ -48,7 +50,7 @@ class Wanted(TypedDict, total=False):
     form: Form
 
 
-def request_for(wanted: Wanted) -> Request:
+def _request(wanted: Wanted) -> Request:
     """A mistake to expose brings the negative first, or the collapse, that it needs."""
     outcome, min_g = wanted.get("outcome"), wanted.get("min_g", 1)
     if outcome not in (None, *Status) or wanted.get("examples", 1) < 1:
@@ -89,7 +91,7 @@ def generate(
 ) -> Exercise:
     """A new exercise on the attributes of `like`."""
     setter = Setter(like, language, taxonomy or {}, limits)
-    return next(setter.exercises(request_for(wanted), seed, f"exercise-{seed}"))
+    return next(setter.exercises(setter.request(wanted), seed, f"exercise-{seed}"))
 
 
 class Setter:
@@ -102,6 +104,15 @@ class Setter:
             like = read_dataset(example_files()["figure.arff"], Reading(), False)
         self.model = Model.untrained(like, language, taxonomy, limits)
         self.like, self._values = like, _values(like)
+
+    def request(self, wanted: Wanted) -> Request:
+        """With no bias a space converges only when it has seen every instance, so it stays open."""
+        request, sizes = _request(wanted), self.model.language.sizes()
+        is_unbiased = sizes.semantic_hypotheses == power_of_two(sizes.instances)
+        is_default = request.outcome is Status.CONVERGED and "outcome" not in wanted
+        if is_default and is_unbiased and request.examples < sizes.instances < math.inf:
+            return request._replace(outcome=Status.OPEN)
+        return request
 
     def can_meet(self, request: Request, seed: int) -> bool:
         """Whether a short search finds a few such exercises."""

@@ -161,9 +161,7 @@ class Grader:
         if wrong and is_understood:
             key, run = next((pair for pair in pairs if pair[0].heading == wrong.heading), pairs[0])
             is_asked = asked.algorithm in (None, run.learner) and asked.require in (None, run.scope)
-            variant = (
-                next(key.mistakes(run), None) if is_asked and key.first_fault(run, False) else None
-            )
+            variant = next(key.mistakes(run), None) if is_asked and not key.gives(run) else None
             grade = grade._replace(mistake=variant[0] if variant else None)
         if asked.marks is not None:
             shares = [

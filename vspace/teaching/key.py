@@ -212,11 +212,16 @@ class Key(Generic[H]):
 
     def mistakes(self, run: WrittenRun) -> Iterator[tuple[str, ...]]:
         """The variants of the learner that reproduce the answer."""
+        return (variant for variant in VARIANTS[run.learner] if self.gives(run, variant))
+
+    def gives(self, run: WrittenRun, mistakes: tuple[str, ...] = ()) -> bool:
+        """Whether a learner with these mistakes, or none, gives the answer's boundaries."""
         steps = [self.understood(step) for step in run.steps[1:]]
         end = self.understood(run.final) if run.final else None
-        for variant in VARIANTS[run.learner] if any(steps) or end else ():
-            if reproduces(self.language, self.examples, run.learner, variant, steps, end):
-                yield variant
+        is_given = any(steps) or end is not None
+        return is_given and reproduces(
+            self.language, self.examples, run.learner, mistakes, steps, end
+        )
 
     def share(self, run: WrittenRun, only_the_end: bool) -> float:
         """Its part of the marks. A slip costs only once, if the rest follows from it."""

@@ -73,10 +73,11 @@ def _compare(a: Sequence[WrittenRun], b: Sequence[WrittenRun]) -> Difference | N
 def _compare_steps(a: WrittenRun, b: WrittenRun) -> Difference | None:
     first, second = (run.steps or [run.final or WrittenStep()] for run in (a, b))
     said = zip_longest(news(s.message for s in first), news(s.message for s in second))
+    has_messages = a.has_wekas_lines and b.has_wekas_lines
     # By hand or by program, the initial state is a convention, and may be left out.
     both_start = not a.steps or all(run.is_verbatim for run in (a, b))
     for number, (x, y) in enumerate(zip_longest(first, second)):
-        messages = next(said)
+        messages = next(said) if has_messages else (None, None)
         if number == 0 and not both_start and _is_conventional(first, second):
             continue
         if reasons := list(_reasons(x, y, *messages)):

@@ -65,6 +65,8 @@ class WrittenRun:
     """The end, where the text gives it apart from the steps."""
     heading: str | None = None
     has_header: bool = False
+    has_wekas_lines: bool = False
+    """Whether it has the header or Instance: lines, and so should have the messages too."""
     is_verbatim: bool = False
     """Whether it has the form of Weka's trace, which leaves nothing out."""
     is_counted: bool = False

@@ -54,7 +54,7 @@ _NOT_SO = re.compile(r"\b(?:not|never|if|unless|would|without)\b|n't")
 def cues(sentence: str, line: int, reach: int) -> list[Cue]:
     """Its first heading of each kind that starts within `reach`, and then its phrases."""
     numbers: dict[str, range] = {}
-    sentence = sentence.lower()
+    sentence = sentence.lower().replace("\xa0", " ")
     has_number = _ANY_NUMBER.search(sentence, 0, reach + 30)
     for match in _HEADING.finditer(sentence, 0, reach + 30) if has_number else ():
         kind = str(match.lastgroup)

@@ -32,7 +32,8 @@ def guessed_vocabulary(texts: Sequence[str]) -> Vocabulary:
 
 def _tuples(text: str) -> list[list[str]]:
     groups = (match[1] for match in islice(re.finditer(bracketed(), text), _TUPLES))
-    whole = (group for group in groups if "\n" not in group)  # A line end may cut a word.
+    # A line end may cut a word, and a Markdown table escapes its bars.
+    whole = (group.replace("\\|", "|") for group in groups if "\n" not in group)
     return [cells(g) if "," in g else re.findall(rf"{QUOTED}|\S++", g) for g in whole if g.strip()]
 
 

@@ -160,5 +160,6 @@ class Placer:
         ]
         for cue in messages[: len(self._run.steps)]:
             before = [step for step in self._run.steps if 0 < step.line <= cue.line]
-            if before and before[-1].boundaries and cue.line - before[-1].line < 3:
+            is_last = bool(before) and before[-1] is self._run.steps[-1]
+            if before and before[-1].boundaries and (is_last or cue.line - before[-1].line < 3):
                 before[-1].message = Status(cue.kind)

@@ -120,6 +120,7 @@ def _run(
     has_instances = any(cue.kind == "instance" for cue in cues)
     is_numbered = any(statement.numbers for statement in given) and not has_instances
     run.has_header = bool(re.match(rf"\W*+{_HEADER}", text))
+    run.has_wekas_lines = run.has_header or has_instances
     is_wekas = run.has_header and (has_instances or len(given) < 3)
     run.is_verbatim = is_wekas or (expected.is_key and not is_numbered)
     items = [item.as_row or item if isinstance(item, Statement) else item for item in items]
