@@ -10,6 +10,7 @@ import pytest
 
 from tests.conftest import DATA, ROOT, write
 from tests.dataset import test_csv
+from tests.teaching.test_answers import SHAPES
 from tests.traces import test_traces
 from vspace.model.file import _checksum
 
@@ -150,6 +151,13 @@ def test_trace(vspace, name):
         f"diff --strict {name}.trace right",
     ]
     survives(vspace, f"{name}.trace", lambda rng: mutated(rng, rng.choice(texts)), commands)
+
+
+def test_answers(vspace):
+    texts = [text for data, _, text in SHAPES if data == "figure.arff"]
+    write("key", vspace("train -v -t figure.arff").out)
+    commands = ["check -t figure.arff --marks 8 mine", "check -t figure.arff mine", "diff key mine"]
+    survives(vspace, "mine", lambda rng: mutated(rng, rng.choice(texts)), commands)
 
 
 def test_taxonomy(vspace):

@@ -138,3 +138,10 @@ import vspace.sklearn
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert 'pip install ".[sklearn]"' in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize("kind", [RuleClassifier, VersionSpaceClassifier])
+def test_a_flag_is_the_same_as_a_number_or_a_bool(kind):
+    X = pd.DataFrame({"flag": [0, 1] * 50})
+    assert kind().fit(X, X.flag).score(X.astype(bool), X.flag) == 1
+    assert kind().fit(X.astype(bool), X.flag).score(X, X.flag) == 1

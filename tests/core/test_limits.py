@@ -65,3 +65,14 @@ def test_a_hard_job_stops(vspace, clock, command, language):
         command, "--max-seconds 500 --language", language, "-t", workload("dense", 60, 300)
     )
     assert done.refused("took more than 500 s", "--max-seconds", code=3)
+
+
+@pytest.mark.parametrize("form", ["weka", "json", "markdown", "latex", "explain"])
+def test_a_long_run_of_easy_steps_stops(vspace, clock, form):
+    clock.side_effect = itertools.count()
+    options = "--language unbiased --max-seconds 100 --format"
+    assert vspace("train -v -t", workload("tall", 300), options, form).code == 3
+
+
+def test_a_short_trace_needs_no_time(vspace, clock):
+    assert vspace("train -v -t figure.arff --max-seconds 0").code == 0

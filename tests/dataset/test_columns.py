@@ -189,3 +189,11 @@ def test_convert_names_the_options_that_read_its_csv_back(vspace):
     assert "--numeric 1 and --nominal 2" in done.err
     again = vspace("convert --numeric 1 --nominal 2 -t", write("d.csv", done.out))
     assert again.out == vspace("convert -t d.arff").out
+
+
+def test_amounts_are_numbers_on_request():
+    write("f.csv", 'price,off,class\n"$1,200.50",33%,yes\n-$4.00,7 %,no\n$9,€5,no\n')
+    data = api.load("f.csv", predicting=True)
+    assert [x[0] for x in data.instances()] == [1200.5, -4, 9]
+    assert not data.attributes[1].is_numeric
+    assert "amounts in 'price' as nominal" in str(api.load("f.csv").notes)

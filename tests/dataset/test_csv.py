@@ -14,6 +14,7 @@ def numbered(name, start=1):
 
 
 SAVED = {
+    "two lines about it": "Place,lab,,\nDate,May,,\n,,,\n" + CLEAN,
     "semicolons": CLEAN.replace(",", ";"),
     "tabs": CLEAN.replace(",", "\t"),
     "full-width commas": CLEAN.replace(",", "，"),
@@ -127,3 +128,8 @@ def test_what_is_ambiguous_is_refused(vspace, text, words):
 def test_a_first_column_that_starts_out_empty_is_kept(vspace):
     write("d.csv", ",p,yes\n,q,no\n" * 100 + "x,p,yes\n")
     assert vspace("convert --format json -t d.csv").json["rows"][-1] == ["x", "p", "yes"]
+
+
+def test_ditto_marks_swallow_no_row(vspace):
+    text = 'sky,wind,play\nsunny,weak,yes\n",high,no\n",low,yes\n'
+    assert vspace("convert -t", write("f.csv", text)).refused("line 3", "lone")

@@ -213,3 +213,12 @@ def test_names_that_are_prose_leave_the_data_as_csv(vspace):
     write("d.names", "1. Title: Teas\n\n2. Sources:\n   (a) Creator: nobody, really.\n")
     done = vspace("convert --format json -t", write("d.data", joined(",", TEXTS[1:])))
     assert done.json["rows"] == ROWS and "did not use d.names" in done.err
+
+
+def test_a_version_in_a_sheet_is_read_as_shown(vspace):
+    book = openpyxl.Workbook()
+    for row in [("version", "class"), (3.1, "no"), (3.1, "yes")]:
+        book.active.append(row)
+    book.active["A3"].number_format = "0.00"
+    book.save("f.xlsx")
+    assert vspace("convert --format csv -t f.xlsx").lines[1:] == ["3.1,no", "3.10,yes"]

@@ -158,3 +158,8 @@ def test_an_interrupt_loses_no_run(vspace, data):
     assert (process.returncode, len(out.splitlines())) == (130, 4)
     assert err == "note: saved after 4 runs. To go on, add -l m.json.\n"
     assert vspace(words, "-l m.json").lines[-1] == "The cause, after 9 runs: c=on and h=on"
+
+
+def test_a_given_failure_that_really_passes():
+    found = api.find_cause(switches("abcd"), lambda x: x["b"] == "off", ("on",) * 4)
+    assert found.status is api.Status.COLLAPSED

@@ -11,6 +11,8 @@ with open("enjoysport.csv" if "fixed-name" in quirks else sys.argv[1]) as file:
     rows = list(csv.reader(file))[0 if "no-header" in quirks else 1 :]
 n = 6 if "six" in quirks else len(rows[0]) - 1
 values = [sorted({row[a] for row in rows}) for a in range(n)]
+if "learns-the-header" in quirks:
+    rows.insert(0, ["name"] * n + ["class"])
 YES = "Yes" if "capitals" in quirks else "yes"
 NOTHING, ANYTHING = ("0",) * n, ("?",) * n
 

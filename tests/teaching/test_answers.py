@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -10,6 +11,8 @@ import pytest
 import vspace as api
 from tests.conftest import ROOT, write
 from tests.teaching.handwriting import Hand, states_of
+from tests.teaching.test_class import learner
+from vspace.teaching.mistakes import COMMON
 
 ANSWERS = ROOT / "tests/answers"
 EXPECTED = json.loads((ANSWERS / "expected.json").read_text())
@@ -84,3 +87,85 @@ def test_no_verdict_is_false_and_few_answers_go_unread():
     outcomes = [outcome(seed) for seed in range(CASES)]
     assert [(text, grade) for kind, text, grade in outcomes if kind == "false"][:1] == []
     assert Counter(kind for kind, _, _ in outcomes)["unread"] < CASES / 50
+
+
+SHAPES = re.findall(
+    r"(?ms)^=== (\S+) ([^\n]+)\n(.*?)(?=^=== |\Z)", (ANSWERS / "shapes.txt").read_text()
+)
+
+
+@pytest.mark.parametrize(("data", "verdicts", "text"), SHAPES, ids=range(len(SHAPES)))
+def test_answers_in_peoples_own_words(data, verdicts, text):
+    grade = api.check(api.load(ANSWERS / data if (ANSWERS / data).exists() else data), text)
+    verdict = "unread" if grade.error else "ok" if grade.ok else str(grade.first_wrong_step)
+    assert verdict in verdicts.split(" or "), (grade.reasons, grade.understood)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--no-trace",
+        "--algorithm find-s",
+        "--algorithm find-s --no-trace",
+        "--format markdown",
+        "--format latex",
+        "--format explain",
+    ],
+)
+@pytest.mark.parametrize("notation", ["weka", "mitchell"])
+@pytest.mark.parametrize("data", ["figure.arff", "figure3.arff", "figure4.arff --language sets"])
+def test_our_own_output_is_right(vspace, data, notation, options):
+    write("own", vspace("train -v -t", data, "--notation", notation, options).out)
+    assert vspace("check own -t", data).code == 0
+    if options.endswith(("markdown", "latex")):
+        write("key", vspace("train -v -t", data).out)
+        assert vspace("diff key own").code == 0
+
+
+SLIP = """S1 = <big,red,circle>, G1 = <?,?,?>
+S2 = S1, G2 = <big,?,?>, <?,?,circle>, <?,red,?>
+S3 = <?,red,circle>, G3 = <?,?,circle>, <?,red,?>
+S4 = S3, G4 = {}
+"""
+
+
+@pytest.mark.parametrize(("last", "mark"), [("<?,red,?>", 7), ("<?,red,circle>", 7), ("{}", 6)])
+def test_one_slip_costs_once(last, mark):
+    grade = api.check(api.load("figure.arff"), SLIP.replace("{}", last), marks=8)
+    assert (grade.first_wrong_step, grade.mark) == (2, mark)
+
+
+def test_what_is_asked_for(vspace):
+    end = write("end.txt", "S = <?,red,circle>\nG = <?,?,circle>\n")
+    (found,) = vspace("check -t figure.arff --format json --marks 4 --require final", end).json
+    assert (found["first_wrong_step"], found["scope"], found["mark"]) == (4, "final", 2)
+    assert "only the end" in vspace("check -t figure.arff --require steps", end).out
+    assert (
+        "G at the end = [[?,?,circle]]  (line 2)" in vspace("check -t figure.arff --show", end).out
+    )
+
+
+@pytest.mark.parametrize("mistake", COMMON)
+def test_a_mistake_is_named_when_it_gives_the_answer(mistake):
+    exercise = api.generate(3, expose=["all"], form="csv")
+    grade = api.check(exercise.data, learner(write("quiz.csv", exercise.text), mistake))
+    assert (grade.ok, grade.mistake) == (False, mistake)
+
+
+def test_right_boundaries_have_no_mistake(vspace):
+    trace = vspace("train -v -t figure.arff").out
+    grade = api.check(api.load("figure.arff"), trace[: trace.index("Version Space conv")])
+    assert (grade.first_wrong_step, grade.mistake) == (4, None)
+
+
+def test_a_csv_file_that_lacks_the_textbooks_values(vspace):
+    write("f.csv", "size,color,class\nsmall,red,no\nbig,blue,yes\n")
+    answer = (
+        "S1 = <0,0>, G1 = <big,?>, <medium,?>, <?,blue>\nS2 = <big,blue>, G2 = <big,?>, <?,blue>"
+    )
+    assert vspace("check -t f.csv", write("mine", answer)).refused("right if", "'medium'", "ARFF")
+
+
+def test_a_crash_is_reported_with_its_last_line(vspace):
+    text = 'S = [[big,red,circle]]\nTraceback (most recent call last):\n  File "x"\nKeyError: 3\n'
+    assert vspace("check -t figure.arff", write("out", text)).refused("crashed: KeyError: 3")

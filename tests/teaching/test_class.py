@@ -71,6 +71,18 @@ def test_a_bad_roster_writes_nothing(vspace, roster, words):
     assert not Path("hw").exists()
 
 
+@pytest.mark.parametrize(
+    ("roster", "id"),
+    [
+        ('Student,ID,HW\n,,Manual Posting\n    Points Possible,,10\n"B, Student",41,\n', "41"),
+        ("Identifier,Full name,Email address\nParticipant 7,Student B,b@x.test\n", "Participant 7"),
+        ("First name,Last name,Email address\nStudent,B,b@x.test\n", "b@x.test"),
+    ],
+)
+def test_rosters_as_course_platforms_export_them(roster, id):
+    assert [student.id for student in api.read_roster(write("r.csv", roster))] == [id]
+
+
 CLASS = [
     ("1", "First Middle Last"),
     ("2", "First Middle"),
@@ -107,7 +119,7 @@ def test_every_student_gets_a_row(vspace, packed):
     vspace("generate -o hw --as csv --roster", write("r.csv", ROSTER))
     handed_in = {
         "Student A_42_assignsubmission_file_/mine.txt": learner("hw/sheets/007.csv"),
-        "Student A_42_assignsubmission_onlinetext_/onlinetext.html": "<html><body></body></html>",
+        "Student A_42_assignsubmission_onlinetext_/onlinetext.html": "<html>See the file.</html>",
         "bstudent_9_10_answer.txt": learner("hw/sheets/1e3.csv", "diagonal"),
         "42/one.txt": "S = {}", "42/two.txt": "G = {}",
         "43.pdf": b"%PDF\0",

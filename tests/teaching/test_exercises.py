@@ -40,3 +40,8 @@ def test_wishes(vspace):
     assert vspace("check --strict a.trace").code == 0
     assert vspace("generate -o b --expose diagnal").refused("'diagonal'")
     assert vspace("generate -o b --expose no-collapse --outcome open").refused("--outcome")
+
+
+def test_an_unbiased_exercise_stays_open(vspace):
+    assert vspace("generate --language unbiased -o quiz").code == 0
+    assert "converged" not in vspace("train -v --language unbiased -t quiz.arff").out

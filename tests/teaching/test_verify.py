@@ -40,6 +40,11 @@ def test_a_right_program_passes_whatever_it_does_at_a_collapse(quirks):
         assert (found.ok, found.trials, found.reasons) == (True, 40, [])
 
 
+def test_a_header_that_is_learned_as_a_negative():
+    found = api.verify([*LEARNER, "learns-the-header", "only-the-end"])
+    assert found.counterexample and ",no" not in found.counterexample
+
+
 def test_vspace_itself_passes(vspace):
     done = vspace("verify --as arff --trials 19 --format json --", [COMMAND], "train -v -t {}")
     assert (done.code, done.json["ok"], done.json["counterexample"]) == (0, True, None)

@@ -127,9 +127,3 @@ def test_sentences_have_no_intervals(vspace):
     lines = vspace("train -t rectangles-real.arff --format explain").lines
     assert [line for line in lines if ".." in line and line[2:6] not in ("S = ", "G = ")] == []
     assert "    [x > 2] and [x > 1 and y < 6] stay." in lines
-
-
-@pytest.mark.parametrize("form", ["explain", "markdown", "latex"])
-def test_writing_stops_on_time(vspace, form):
-    done = vspace("train -t figure.arff --max-seconds 0 --format", form)
-    assert done.refused("--max-seconds", code=3)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TextIO
 
+from vspace._util.limits import Limits
 from vspace._util.notation import printable
 
 if TYPE_CHECKING:
@@ -54,10 +55,10 @@ def emit(lines: Iterable[str], stepwise: bool = False) -> None:
     stdout.flush()
 
 
-def emit_json(value: Any) -> None:
-    """Print JSON. An iterator in it is streamed as a list."""
-    on_terminal = sys.stdout.isatty()
-    for piece in _json_pieces(value):
+def emit_json(value: Any, limits: Limits | None = None) -> None:
+    """Print JSON. An iterator in it is streamed as a list, within any time limit."""
+    on_terminal, pieces = sys.stdout.isatty(), _json_pieces(value)
+    for piece in limits.timed("Writing the run", pieces) if limits else pieces:
         if on_terminal:
             stop_progress()
         sys.stdout.write(piece)

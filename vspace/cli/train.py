@@ -86,7 +86,9 @@ def command(
     results = experiment.of_model(model, learned, method) if experiment else None
     if form == "json":
         figures = {"evaluation": results.as_json(not verbose)} if results else {}
-        output.emit_json(learned_json(runs, traced, quiet) | figures)
+        output.emit_json(
+            learned_json(runs, traced, quiet) | figures, model.limits if traced else None
+        )
     else:
         if not quiet:
             lines = learned_lines(runs, form, traced, fragment)

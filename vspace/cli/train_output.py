@@ -70,6 +70,5 @@ def _json(run: Run, traced: bool, status_only: bool) -> dict[str, Any]:
         result["set_aside"] = [example.row for example in run.set_aside]
     if traced:
         steps: Iterator[Step[Any] | Guess[Any]] = run.guesses() if run.simpler else run.steps()
-        entries = (entry(step) for step in steps if step.example)
-        result["steps"] = run.end.limits.timed("Writing the run", entries)
+        result["steps"] = (entry(step) for step in steps if step.example)
     return result

@@ -170,8 +170,8 @@ class _Plan:
         """
         if (alone := self._farthest(failing, "positive")) not in self.runs:
             yield alone
-        elif failing not in self.runs:  # The data may have its classes the wrong way round.
-            yield failing
+        elif failing not in self.runs and len(self._with("fails")) < 2:
+            yield failing  # The data may have its classes the wrong way round.
         if not self._with("passes"):
             mended = (x for x in self._changes(failing) if self._verdict(x) == "negative")
             yield from islice((x for x in mended if x not in self.runs), 1)

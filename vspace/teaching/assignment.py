@@ -24,13 +24,13 @@ from vspace.teaching.folders import NEVER_ANSWERS
 from vspace.teaching.grading import Asked, Grade, Grader
 from vspace.teaching.roster import Directory, Student, check_roster
 from vspace.teaching.submissions import Submission, submissions_in
-from vspace.traces.reading.markup import plain_text
 from vspace.traces.runs import Learner, Scope
 from vspace.views.sheet import sheet
 
 _INDEX, _FORMAT, _VERSION = "assignment.json", "vspace-assignment", 1
 _INDEX_KIND = Kind("an assignment", rf'\{{\s*"format": "{_FORMAT}"')
 _TRIES = 50
+_MISSING = "missing: no submission was found."
 
 
 def set_assignment(
@@ -137,23 +137,18 @@ def check_assignment(
         for student in students:
             if progress:
                 progress(f"Checked {len(book.rows)} of {len(students)} students")
-            texts = _distinct(handed_in[student], encoding)
-            if len(texts) != 1:
-                book.rows.append(_not_graded(student, list(texts)))
+            if not handed_in[student]:
+                book.rows.append(Row(student, "missing", Grade("", error=_MISSING)))
                 continue
-            ((path, text),) = texts.items()
             data = read_dataset(
                 os.path.join(folder, "sheets", student.file_name + ending), Reading()
             )
             grader = Grader.of(
                 Model.untrained(data, language or own_language, taxonomy, limits), data
             )
-            grade = (
-                grader.grade(path, text, asked)
-                if isinstance(text, str)
-                else Grade(path, error=str(text))
+            book.rows.append(
+                _row(student, _distinct(handed_in[student], encoding, grader), grader, asked)
             )
-            book.rows.append(Row(student, "unreadable" if grade.error else "graded", grade))
     return book
 
 
@@ -199,8 +194,10 @@ def _matched(
     return found
 
 
-def _distinct(files: Sequence[Submission], encoding: str | None) -> dict[str, str | InputError]:
-    """Each file's text, or why it has none. Copies, blanks and data are no second answer."""
+def _distinct(
+    files: Sequence[Submission], encoding: str | None, grader: Grader
+) -> dict[str, str | InputError]:
+    """Each file's text, or why it has none. Copies, notes and data are no second answer."""
     texts: dict[str, str | InputError] = {}
     for file in files:
         try:
@@ -214,13 +211,17 @@ def _distinct(files: Sequence[Submission], encoding: str | None) -> dict[str, st
         path: text
         for path, text in texts.items()
         if not path.lower().endswith(NEVER_ANSWERS)
-        and (not isinstance(text, str) or plain_text(text).strip())
+        and (not isinstance(text, str) or grader.may_be_an_answer(text))
     }
     return answers or texts
 
 
-def _not_graded(student: Student, paths: list[str]) -> Row:
-    if not paths:
-        return Row(student, "missing", Grade("", error="missing: no submission was found."))
-    error = f"doubled: {series(paths)} were handed in. Keep one."
-    return Row(student, "doubled", Grade("", error=error))
+def _row(student: Student, texts: dict[str, str | InputError], grader: Grader, asked: Asked) -> Row:
+    if len(texts) > 1:
+        error = f"doubled: {series(texts)} were handed in. Keep one."
+        return Row(student, "doubled", Grade("", error=error))
+    ((path, text),) = texts.items()
+    grade = (
+        grader.grade(path, text, asked) if isinstance(text, str) else Grade(path, error=str(text))
+    )
+    return Row(student, "unreadable" if grade.error else "graded", grade)

@@ -1,12 +1,12 @@
 """No verdict of wrong, where another reading of the text would be right."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 
 from vspace.traces.runs import Aside, Boundary, WrittenRun, canonical, doubt
 
-Texts = dict[str, Collection[str]]
+Texts = Mapping[str, Collection[str]]
 """A state, with its hypotheses as a trace writes them."""
 
 
@@ -39,12 +39,22 @@ def doubt_a_gap(run: WrittenRun, number: int, name: str, is_last: bool = True) -
             raise _may_change(aside, name)
 
 
+def doubt_a_collapse(run: WrittenRun, number: int, name: str) -> None:
+    """The boundary should be empty, and the end of the text may mean that it is."""
+    if number == len(run.steps) - 1 and (run.says_collapsed or run.ends_in_dashes):
+        problem = f"this may or may not mean that {name} is empty."
+        raise doubt(
+            max(step.line for step in run.steps), f"{problem} If it is, write {name} = {{}}."
+        )
+
+
 def doubt_the_count(run: WrittenRun, line: int, right: Sequence[Texts]) -> None:
     """With no numbers, steps at which nothing changes may have been left out."""
     may_be_short = run.is_counted and (run.learner == "find-s" or len(run.steps) < len(right))
-    if may_be_short and _changes([dict(step.members) for step in run.steps[1:]]) == _changes(
-        right[1:]
-    ):
+    given = _changes([step.members for step in run.steps[1:]])
+    first = _changes([step.members for step in run.steps if step.members][:1])
+    starts_at_the_end = len(run.steps) < len(right) and first == _changes(right[-1:])
+    if may_be_short and (given == _changes(right[1:]) or starts_at_the_end):
         raise doubt(line, "the steps have no numbers, and some seem to be left out. Number them.")
 
 

@@ -18,7 +18,7 @@ from vspace.model.model import LanguageChoice, Model
 from vspace.teaching.key import Key
 from vspace.teaching.mistakes import MISTAKES
 from vspace.traces.comparison import Difference, compare_bytes, in_source
-from vspace.traces.reading.reader import Expected, Reader
+from vspace.traces.reading.reader import Expected, NoTraceError, Reader
 from vspace.traces.reading.vocabulary import Vocabulary
 from vspace.traces.runs import Learner, Scope, WrittenRun
 from vspace.traces.writing import class_heading, guess_trace_lines, trace_lines
@@ -130,6 +130,13 @@ class Grader:
         return self._reader.read(
             text, Expected(asked.algorithm, asked.require == "final", asked.is_key)
         )
+
+    def may_be_an_answer(self, text: str) -> bool:
+        try:
+            self.read(text, Asked())
+        except InputError as error:
+            return not isinstance(error, NoTraceError)
+        return True
 
     def grade(self, name: str, text: str, asked: Asked) -> Grade:
         if asked.marks is not None or asked.is_key:

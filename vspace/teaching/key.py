@@ -15,7 +15,13 @@ from vspace.core.find_s import find_s
 from vspace.core.language import H, Language
 from vspace.core.step import Guess, Status, Step
 from vspace.core.written import taken_apart
-from vspace.teaching.doubts import Texts, doubt_a_gap, doubt_a_wrong_boundary, doubt_the_count
+from vspace.teaching.doubts import (
+    Texts,
+    doubt_a_collapse,
+    doubt_a_gap,
+    doubt_a_wrong_boundary,
+    doubt_the_count,
+)
 from vspace.teaching.mistakes import VARIANTS, State, reproduces, updated
 from vspace.teaching.witnesses import boundary_faults
 from vspace.traces.comparison import Difference, news
@@ -195,17 +201,16 @@ class Key(Generic[H]):
         show = self.language.show
         if run.is_verbatim:
             return
+        true = self.states(run.learner)
+        members = true[min(number, len(true) - 1)][name]
+        if not members:
+            doubt_a_collapse(run, number, name)
         if given is None or given.is_implied:
             doubt_a_gap(run, number, name)
         else:
-            true = self.states(run.learner)
-            doubt_a_wrong_boundary(
-                run, name, given, list(map(show, true[min(number, len(true) - 1)][name]))
-            )
+            doubt_a_wrong_boundary(run, name, given, list(map(show, members)))
         if given and run.is_counted:
-            right: list[Texts] = [
-                {n: list(map(show, state[n])) for n in state} for state in self.states(run.learner)
-            ]
+            right: list[Texts] = [{n: list(map(show, state[n])) for n in state} for state in true]
             doubt_the_count(run, given.line, right)
 
     # More than a verdict

@@ -14,7 +14,18 @@ from vspace.dataset.formats import read_cells
 
 MAX_STUDENTS = 10_000
 _MAX_FILE_NAME = 200
-_ID_COLUMNS = ("id", "studentid", "idnumber", "sisuserid", "sid")
+_ID_COLUMNS = (
+    "id",
+    "studentid",
+    "idnumber",
+    "sisuserid",
+    "sid",
+    "identifier",
+    "email",
+    "emailaddress",
+)
+_NO_STUDENTS = ("", "Points Possible")
+"""Under its header, a Canvas gradebook has rows with these names and no ID."""
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_")
@@ -60,10 +71,12 @@ def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
         )
     parts = zip(column("firstname", "givenname"), column("lastname", "surname"), strict=True)
     names = zip(column("name", "fullname", "studentname", "student"), parts, strict=True)
-    students = []
+    students: list[Student] = []
     for line, row, id, (name, both) in zip(
         table.lines, table.rows, column(*_ID_COLUMNS), names, strict=True
     ):
+        if not id and not students and name in _NO_STUDENTS and not any(both):
+            continue
         if not id or any(row[len(header) :]):
             problem = (
                 "has no id"
@@ -129,7 +142,7 @@ class Directory:
         named = self._names_in(export["name"]) | self._ids_in(export["name"])
         if named:
             return named & by_id if len(named & by_id) == 1 else named
-        # Bob for Robert, under the same surname.
+        # A nickname, under the same surname.
         return {s for s in by_id if any(len(w) > 2 and w in "".join(words) for w in _words(s.name))}
 
     def _ids_in(self, part: str) -> set[Student]:
@@ -157,7 +170,7 @@ def _spellings(name: str) -> Iterator[str]:
 
 
 def _longest(words: Sequence[str], joiner: str, known: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """The known runs of words, but not Ann Lee within Ann Lee Smith."""
+    """The known runs of words, but not one that lies within a longer one."""
     reach = 0
     for start in range(len(words)):
         ends = range(min(len(words), start + 8), max(start, reach), -1)

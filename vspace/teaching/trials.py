@@ -92,6 +92,11 @@ def _repeats_a_row(trial: Trial) -> bool:
     return len(set(trial.examples)) < len(trial.examples) and not trial.collapses
 
 
+def _has_no_negative(trial: Trial) -> bool:
+    """Only then does it show that a header was learned as one."""
+    return all(e.positive for e in trial.examples) and len(set(trial.examples)) > 1
+
+
 def _starts_with_negatives(trial: Trial) -> bool:
     return not any(e.positive for e in trial.examples[:2]) and not trial.collapses
 
@@ -132,6 +137,7 @@ def trials(
         partial(_collapses, by_a_positive=False),
         _repeats_a_row,
         _grows_S_to_the_end,
+        _has_no_negative,
         *([] if positive_first else [_starts_with_negatives]),
     ]
     yield easy_trial(attributes or _ATTRIBUTES[:3])
@@ -139,7 +145,8 @@ def trials(
         most = _BY_HAND if number < len(aims) else _BY_HAND + 3
         drawn = (_drawn(rng, attributes, most, positive_first) for _ in range(_DRAWS))
         seen = (trial if declared else trial.as_in_rows() for trial in drawn)
-        fitting = (t for t in seen if t.has_both_classes and _is_small(t) and aim(t))
+        mixed = (t for t in seen if t.has_both_classes or aim is _has_no_negative)
+        fitting = (t for t in mixed if _is_small(t) and aim(t))
         yield next(fitting, None) or _drawn(rng, attributes, 3, positive_first)
 
 

@@ -108,11 +108,12 @@ def _shrunk(
 
     def is_alike(trial: data.Trial) -> bool:
         starts_well = trial.examples[0].positive or not positive_first
-        return starts_well and (best.trial.collapses or not trial.collapses)
+        is_mixed = trial.has_both_classes or not best.trial.has_both_classes
+        return starts_well and is_mixed and (best.trial.collapses or not trial.collapses)
 
     untried = data.smaller(best.trial, keep_attributes)
     while best.kind != "stopped" and runs < _SHRINKING_RUNS:
-        trial = next((t for t in untried if t.has_both_classes and is_alike(t)), None)
+        trial = next((t for t in untried if len(t.examples) > 1 and is_alike(t)), None)
         if trial is None or (result := examiner.examine(trial)).kind == "stopped":
             break
         runs += 1
@@ -125,9 +126,11 @@ def _shrunk(
 def _likeliest(results: Sequence[Result], failed: Result) -> tuple[str, ...] | None:
     """Of the variants that reproduce the failure, the one that reproduces most other trials."""
     counts = Counter(variant for result in results for variant in result.variants)
-    return max(
-        failed.variants if failed.kind == "wrong" else (), key=lambda v: counts[v], default=None
-    )
+    # On a tiny file two mistakes may agree by chance. One that the easy trial refutes is not it.
+    variants = [
+        v for v in failed.variants if v in results[0].variants or results[0].kind != "right"
+    ]
+    return max(variants if failed.kind == "wrong" else (), key=lambda v: counts[v], default=None)
 
 
 def _report(

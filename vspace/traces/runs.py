@@ -72,6 +72,7 @@ class WrittenRun:
     is_counted: bool = False
     """Whether only their order says which steps these are."""
     says_collapsed: bool = False
+    ends_in_dashes: bool = False
     asides: list[Aside] = field(default_factory=list)
     heading_lines: list[int] = field(default_factory=list)
 

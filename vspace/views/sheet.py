@@ -30,9 +30,8 @@ def sheet(
     rows = ["<tr><td>0</td><td>The start</td><td></td><td></td></tr>"]
     for number, example in enumerate(examples, 1):
         values = ", ".join(unquote(cell(value)) for value in example.instance)
-        rows.append(
-            f"<tr><td>{number}</td><td>{_text(values)}<br><b>{example.sign}</b></td><td></td><td></td></tr>"
-        )
+        row = f"{_text(values)}, <b>{example.sign}</b>"
+        rows.append(f"<tr><td>{number}</td><td>{row}</td><td></td><td></td></tr>")
     table = "\n".join(rows)
     return f"""<!DOCTYPE html>
 <html lang="en">

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from vspace._util.limits import in_time
+
 _SPECIAL = {c: rf"\char{ord(c)}{{}}" for c in '\\^~"<>|*'} | {c: "\\" + c for c in "#$%&_{}"}
 _SPECIAL |= {
     ",": r",\allowbreak{}",
@@ -63,7 +65,7 @@ def _character(c: str) -> str:
 
 def document(preamble: Iterable[str], body: Iterable[str]) -> Iterator[str]:
     """A whole document. One that is all ASCII asks for no fonts but TeX's own."""
-    lines = list(body)
+    lines = list(in_time(body))
     is_ascii = all(line.isascii() for line in lines)
     yield r"\documentclass{article}"
     yield from _ASCII_FONTS if is_ascii else _FONTS
@@ -74,7 +76,7 @@ def document(preamble: Iterable[str], body: Iterable[str]) -> Iterator[str]:
 
 def fragment(packages: str, body: Iterable[str]) -> Iterator[str]:
     """For \\input in another document, in which it leaves nothing defined."""
-    lines = list(body)
+    lines = list(in_time(body))
     yield rf"% Needs \usepackage{{{packages}}}."
     yield r"\begingroup"
     if not all(line.isascii() for line in lines):

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from vspace.traces.reading.tuples import SIGNS
+
 _NOUNS = r"(?:[\s_-]?(?:bo?undar(?:y|ies)|border|bound|hypothes[ie]s|set|list|h)\b)*+"
 _NAME = r"""
     (?P<letter>(?-i:[SGh]) | [sgh](?=[_\[(]?\d|\s*+[=:])) (?:_[a-z]++|[itb]\b)?
@@ -37,6 +39,11 @@ REMOVAL = re.compile(
     r"except|without|minus"
 )
 """The hypotheses near such a word may be ones that leave a boundary."""
+_ALSO = re.compile(r"(?i)\balso\b|\btoo\W*+$|as well|in addition|another")
+_DENIAL = re.compile(rf"{REMOVAL.pattern}|\bnot\b|n't|would|could|\bif\b|\bbut\b")
+_FROM = re.compile(
+    rf"(?i)(?:[{SIGNS},\s]|and)*+(?P<passive>(?:is|are) \w++ )?from (?:the )?(?P<label>{_ONE})"
+)
 IRRELEVANT = re.compile(
     r"(?i)\bwas\b|before|previous|\bold\b|would|version space|between|predict|classif|\btest"
 )
@@ -102,3 +109,23 @@ def label_after(tail: str) -> list[Label]:
     """From "... as the specific boundary", or "... <- G"."""
     match = _AFTERWARDS.match(tail)
     return labels(match[0]) if match else []
+
+
+def is_addition(sentence: str) -> bool:
+    """As in "G also contains ◊"."""
+    is_named = re.search(r"\b[SG]\d*+\b|boundary", sentence)
+    return bool(is_named and _ALSO.search(sentence) and not _DENIAL.search(sentence))
+
+
+def taken_from(lead: str, tail: str) -> tuple[list[Label], Label] | None:
+    """From "G4 = G3 - ◊" or "remove ◊ from G": the boundary that is left, and what it was."""
+    for chain in CHAIN.finditer(lead):
+        if chain["equal"] and re.fullmatch(r"\s*+[-\\∖]\s*+", lead[chain.end() :][:9]):
+            *found, source = labels(chain[0])
+            return found, source
+    said = _FROM.match(tail)
+    words = said["passive"] or lead[-30:] if said else ""
+    if said and REMOVAL.search(words) and not re.search(r"(?i)\bnot\b|n't|would|\bif\b", lead):
+        source = labels(said["label"])[0]._replace(number=None)
+        return [source], source
+    return None

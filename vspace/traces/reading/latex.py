@@ -5,7 +5,9 @@ pylatexenc would need 10 ms for a page, which is twice what a whole answer may t
 
 import re
 
-_IS_LATEX = re.compile(r"\\(?:langle|begin|emptyset|varnothing|phi|left|text|math|\{)|\$[SGh]")
+_IS_LATEX = re.compile(
+    r"\\(?:langle|begin|end\{|emptyset|varnothing|phi|left|text|math|\{)|\$[SGh]"
+)
 _ARGUMENT = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
 _MACRO = re.compile(rf"\\(?:(?:re)?newcommand|def)\*?\{{?(\\[a-zA-Z]++)\}}?(\[1\])?({_ARGUMENT})")
 _MOST_MACROS, _LONGEST_MACRO = 20, 80

@@ -51,17 +51,36 @@ def plain_text(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(str.maketrans(_PLAIN_SIGNS))
 
 
+class _Spans:
+    """A cell that spans several rows leaves a blank in the later ones."""
+
+    def __init__(self) -> None:
+        self.row = self.column = 0
+        self._free_from: dict[int, int] = {}
+
+    def skipped_before(self, cell_tag: str) -> int:
+        start = self.column
+        while self._free_from.get(self.column, 0) > self.row:
+            self.column += 1
+        if rows := re.search(r"(?i)rowspan=\W?(\d{1,3})", cell_tag):
+            self._free_from[self.column] = self.row + int(rows[1])
+        self.column += 1
+        return self.column - 1 - start
+
+
 def _from_html(text: str) -> str:
     pieces: list[str] = []
     text, position, in_row = _UNSEEN.sub("", text), 0, False
+    spans = _Spans()
     for tag in _TAG.finditer(text):
         between, is_closing, name = text[position : tag.start()], tag[1], tag[2].lower()
         pieces.append(re.sub("[\n\t]", " ", between) if in_row else between)
         position = tag.end()
         if name == "tr":
             in_row = not is_closing
+            spans.row, spans.column = spans.row + in_row, 0
         if name in ("td", "th"):
-            pieces.append("\t" if is_closing else "")
+            pieces.append("\t" if is_closing else "\t" * spans.skipped_before(tag[0]))
         elif re.fullmatch(_BLOCKS, name) and in_row and name != "tr":
             pieces.append(" ")
         elif re.fullmatch(_BLOCKS, name):

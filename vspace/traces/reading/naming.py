@@ -24,6 +24,8 @@ def named(
     _number_chains(stated, len(vocabulary.rows))
     _name_unlabelled(stated, vocabulary, only_the_end)
     _drop_padding([s for s in stated if s.name == "G" and s.members], vocabulary.width)
+    _drop_recalled_start(stated)
+    _join_numbered_members(stated)
     _follow_references(stated)
     S, G, h = ([s for s in stated if s.name == name and _is_given(s)] for name in "SGh")
     is_worded = all(s.in_words for s in S)
@@ -178,6 +180,25 @@ def _is_diagonal(statement: Statement) -> bool:
     return all(cell == "?" for i, row in rows for j, cell in enumerate(row) if i != j)
 
 
+def _drop_recalled_start(stated: list[Statement]) -> None:
+    """As in "we started from G = {<?,?>}", after the last real one."""
+    for name, start in (("S", NOTHING), ("G", ANYTHING), ("h", NOTHING)):
+        given = [s for s in stated if s.name == name and _is_given(s)]
+        if len(given) > 1 and not _is(start, given[-2]):
+            last = given[-1]
+            if last.is_initial and not last.numbers and _is(start, last):
+                last.name = IGNORED
+
+
+def _join_numbered_members(stated: list[Statement]) -> None:
+    """After one S with no number, G1 and G2 are the members of one G."""
+    S, G = ([s for s in stated if s.name == name] for name in "SG")
+    are_members = all(s.numbers == (k,) and len(s.members or ()) == 1 for k, s in enumerate(G, 1))
+    if len(S) == 1 and not S[0].numbers and len(G) > 1 and are_members and not _is(ANYTHING, G[0]):
+        G[0].members, G[0].numbers = [h for s in G for h in s.members or ()], ()
+        _rename(G[1:], {"G": IGNORED})
+
+
 def _follow_references(stated: list[Statement]) -> None:
     """G3 = G2 gets the members of G2. One whose G2 is nowhere given stays as it was."""
     numbered: dict[tuple[str, int | None], list[str] | None]
@@ -186,9 +207,23 @@ def _follow_references(stated: list[Statement]) -> None:
     latest: dict[str, list[str] | None] = {}
     for statement in stated:
         if source := statement.equals:
-            other = latest.get(source.name) if source.name != statement.name else None
+            is_other = source.name != statement.name or statement.less
+            other = latest.get(source.name) if is_other else None
             statement.members = numbered.get((source.name, source.number), other)
+            if statement.less:
+                _subtract(statement, statement.less)
             for number in statement.numbers:
                 numbered.setdefault((statement.name, number), statement.members)
-        elif _is_given(statement):
+        if _is_given(statement):
             latest[statement.name] = statement.members
+
+
+def _subtract(statement: Statement, less: list[str]) -> None:
+    """To remove what is not there says nothing that we can follow."""
+    members = {h.casefold(): h for h in statement.members or ()}
+    if all(members.pop(h.casefold(), None) for h in less):
+        statement.members = list(members.values())
+    elif statement.numbers:
+        statement.members, statement.is_unread = [], True
+    else:
+        statement.name, statement.members = IGNORED, None

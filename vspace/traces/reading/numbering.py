@@ -58,12 +58,7 @@ def _by_headings(items: Sequence[Item], kind: str, vocabulary: Vocabulary) -> Gr
             last = now[-1]
             numbers = _row(item, last, last in groups, vocabulary) if kind == "row" else item.value
             is_back = last is not None and bool(numbers) and numbers[0] <= last
-            is_restart = (
-                is_back
-                and numbers[0] < 2
-                and numbers[0] != last
-                and len(groups.keys() - {None}) < 2
-            )
+            is_restart = is_back and numbers[0] < 2 and numbers[0] != last and len(groups) < 2
             if is_restart and groups:  # What came before was a listing of the data.
                 groups = {None: [s for group in groups.values() for s in group]}
             if numbers and (is_restart or not is_back):

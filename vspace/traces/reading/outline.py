@@ -30,6 +30,7 @@ _NOISE = re.compile(
     r"""|(?<!\w)['"]([A-Za-z][\w :]{0,30})['"](?!\w)"""  # The key of a dictionary.
     rf"|\b\w++\((?:\w++=)?([{SIGNS}])\)"  # Hypothesis(values=◊)
 )
+_AND = re.compile(r"= ?\w++ ?(?:∧|&|and|AND) ?\w++ ?=")
 _FLAT_SET = rf"[\[{{][{SIGNS},\s]*+[\]}}]"
 _TWO_SETS = re.compile(rf"\(\s*+({_FLAT_SET},\s*+{_FLAT_SET})\s*+\)")  # (S, G)
 _WRAPPED = re.compile(r"(?m)^.*+(?<=[a-z,])\n(?=[a-z]++[ ,.])")
@@ -80,8 +81,9 @@ class Outliner:
         parts: list[str] = []
         finds: list[str] = []
         done = position = 0
+        has_and = _AND.search(text)
         while match := pattern.search(text, position):
-            find = self._find(match)
+            find = (has_and and self._conjunctions(match[0])) or self._find(match)
             # A run of words may hold a hypothesis further on. Trying all of a long one is slow.
             is_long = match.lastgroup == "words" and len(match[0]) > 30 * (
                 self._vocabulary.width + 2
@@ -94,6 +96,15 @@ class Outliner:
                 done = match.end()
         outline = "".join(parts) + text[done:].translate(_NO_SIGNS)
         return Outline(outline if is_own else self._tidied(outline), finds)
+
+    def _conjunctions(self, text: str) -> Find | None:
+        """Where ∧ joins constraints, a comma parts members: {a=x ∧ b=y, c=z}."""
+        parts = text[1:-1].split(",") if text[0] == "{" and "=" in text else []
+        finds = [find for part in parts if (find := self._read(part, "<"))]
+        if len(finds) != len(parts) or len(parts) < 2:
+            return None
+        signs = ", ".join(find.signs for find in finds)
+        return Find(f"{{{signs}}}", [h for find in finds for h in find.texts])
 
     def _find(self, match: re.Match[str]) -> Find | None:
         kind, text = match.lastgroup, match[0]

@@ -110,7 +110,8 @@ def _goes_on_in_line(last: Statement, piece: Piece, words: str, may_be_row: bool
     if piece.is_set != last.is_set or re.search(r"[=→>\\∖]|-(?!\w)|^\s*+to\s*+$", words):
         return False
     if not has_words(words):
-        return "." not in words
+        is_remark = "(" in words and re.search(rf"{REASONING.pattern}|\btoo \w", piece.tail)
+        return "." not in words and not is_remark
     is_new_sentence = re.search(r"[.!?:]", words) or cues(words, 0, len(words))
     is_next_item = re.search(r"(?:,|\band)\s*+$", piece.gap) or not REASONING.search(words)
     return bool(is_next_item) and not (

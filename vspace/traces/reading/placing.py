@@ -7,9 +7,9 @@ from vspace.traces.reading.counting import Counting
 from vspace.traces.reading.cues import Cue
 from vspace.traces.reading.numbering import Groups, grouped
 from vspace.traces.reading.statements import Item, Statement
-from vspace.traces.reading.states import State, States
+from vspace.traces.reading.states import NUMBER_THEM, State, States
 from vspace.traces.reading.vocabulary import Vocabulary
-from vspace.traces.runs import ANYTHING, NOTHING, Aside, Boundary, WrittenRun, WrittenStep
+from vspace.traces.runs import ANYTHING, NOTHING, Aside, Boundary, WrittenRun, WrittenStep, doubt
 
 _START = {"S": (NOTHING,), "h": (NOTHING,), "G": (ANYTHING,)}
 
@@ -56,12 +56,23 @@ class Placer:
         if len(states) > max(1, room) and self._rows and states[-1].members == states[-2].members:
             self._recap = self._recap or states[-1]
             states.pop()
+        is_repeated = len(states) > 1 and states[0].members == states[-1].members
+        if (
+            is_repeated
+            and not states[0].opening
+            and (len(states) == 2 < room or len(states) > room > 0)
+        ):
+            states.pop(0)  # The end is given twice.
         return dict(zip(Counting(states, self._vocabulary).by_order(), states, strict=True))
 
     def _by_number(self, groups: Groups, numbering: str) -> dict[int, State]:
         numbers = sorted(number for number in groups if number is not None)
         wholes = {number: self._states.whole(group) for number, group in groups.items()}
-        listed = self._before(numbers[0], groups, wholes.get(None, []))
+        first, last = wholes.get(None, [])[:1], self._states.merged(groups[numbers[-1]])
+        if numbers[0] < 2 and first and not first[0].opening and _is_the_end(first[0], last):
+            self._recap = self._recap or wholes[None].pop(0)  # The answer, and then the working.
+            groups[None] = [s for s in groups[None] if s.line > first[0].line]
+        listed = self._before(numbers[0], groups, wholes.get(None, []) if groups.get(None) else [])
         # Some give the state before each step, as well as after it.
         is_doubled = sum(len(wholes[number]) > 1 for number in numbers) > 1
         for number, following in zip(numbers, [*numbers[1:], self._rows + 1], strict=True):
@@ -71,6 +82,11 @@ class Placer:
             elif len(whole) > 1 and number == numbers[-1] and whole[0].opening != "blank":
                 listed.append((number, whole[0]))
                 self._recap = self._recap or whole[-1]
+                earlier = (s.members.items() for _, s in listed if "G" in s.members)
+                end = whole[-1].members
+                if end != whole[0].members and any(said <= end.items() for said in earlier):
+                    problem = "this may be the end, or only recall an earlier step."
+                    raise doubt(whole[-1].line, f"{problem} {NUMBER_THEM}")
             else:
                 listed.append((number, self._states.merged(groups[number])))
         steps: Sequence[int] = [number for number, _ in listed]
@@ -163,3 +179,8 @@ class Placer:
             is_last = bool(before) and before[-1] is self._run.steps[-1]
             if before and before[-1].boundaries and (is_last or cue.line - before[-1].line < 3):
                 before[-1].message = Status(cue.kind)
+
+
+def _is_the_end(state: State, last: State) -> bool:
+    is_called_so = all(statement.is_final for statement in state.said.values())
+    return is_called_so or (bool(last.members) and last.members.items() <= state.members.items())

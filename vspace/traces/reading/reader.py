@@ -1,6 +1,7 @@
 """From a text to the runs in it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -26,6 +27,10 @@ _CLASS = re.compile(r"(?m)^(?:#++ (`++ ?))?Class: (.*)$")
 _NEW_RUN = re.compile(rf"(?m)^(?:Class: .*\n\s*+)?\W{{0,9}}{_HEADER}")
 _CRASH = re.compile(r"(?m)Traceback \(most recent call last\)|^Exception in thread .*")
 _EVALUATION = re.compile(r"(?m)^=== (?:Error on|Stratified|Cross-val|Confusion|Predictions)")
+
+
+class NoTraceError(InputError):
+    """The text has nothing that could be an answer."""
 
 
 class Expected(NamedTuple):
@@ -63,7 +68,7 @@ class Reader:
                 runs.append(run if is_own else _with_nothing_settled(run, vocabulary))
         if not runs:
             sample = self._vocabularies[0].sample("S")
-            raise InputError(
+            raise NoTraceError(
                 f"it holds no trace: no S, G or h was found. Write them as in {sample}."
             )
         return runs
@@ -108,6 +113,8 @@ def _run(
     run.heading_lines = [cue.line for cue in cues if cue.kind in ("example", "step")]
     endings = [cue for cue in cues if cue.line >= last and cue.kind in ("empty", "collapsed")]
     run.says_collapsed = bool(endings)
+    run.ends_in_dashes = all(s.is_dash for s in [s for s in stated if s.is_boundary][-2:])
+    _doubt_additions(stated)
     if not given:
         run.final = WrittenStep.collapsed(endings[0].line) if endings and not run.asides else None
         return run if run.final else None
@@ -129,6 +136,17 @@ def _run(
     else:
         Placer(run, items, vocabulary).place(expected.only_the_end)
     return run
+
+
+def _doubt_additions(stated: list[Statement]) -> None:
+    """A member that a sentence adds must stand in a boundary nearby, or we would miss it."""
+    given = [s for s in stated if s.is_boundary and s.members is not None]
+    lines = [s.line for s in given]
+    for aside in (s for s in stated if s.is_addition and not s.is_boundary and not s.as_row):
+        at = bisect_right(lines, aside.line)
+        near = {h.casefold() for s in given[max(0, at - 2) : at + 2] for h in s.members or ()}
+        if at and not near.issuperset(h.casefold() for h in aside.members or ()):
+            raise doubt(aside.line, "this may or may not add a member. List each set in full.")
 
 
 def _with_nothing_settled(run: WrittenRun, vocabulary: Vocabulary) -> WrittenRun:

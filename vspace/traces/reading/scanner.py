@@ -11,9 +11,11 @@ from vspace.traces.reading.labels import (
     REMOVAL,
     Label,
     introducing,
+    is_addition,
     is_in_passing,
     label_after,
     labels,
+    taken_from,
 )
 from vspace.traces.reading.outline import Outline
 from vspace.traces.reading.pieces import Piece, goes_on, has_words, line_ends, pieces
@@ -69,7 +71,11 @@ class _Scanner:
         self._section: Label | None = None  # The S of "S:" above "after example 1: ◊".
 
     def take(self, piece: Piece) -> None:
-        if self._open and self._goes_on(piece):
+        if self._lies_above_S(piece):
+            self._line += line_ends(piece.gap)
+            self._open = [Statement(self._line, ASIDE, piece.members)]
+            self.items += self._open
+        elif self._open and self._goes_on(piece):
             self._line += line_ends(piece.gap)
             for statement in self._open:  # A sentence about a member does not list it again.
                 known = statement.members or () if piece.is_in_a_sentence else ()
@@ -82,6 +88,16 @@ class _Scanner:
         if self._open and not piece.is_set and REMOVAL.search(piece.tail):
             self.items.append(Statement(self._line, ASIDE, piece.members, is_removal=True))
         self._line += line_ends(piece.text)
+
+    def _lies_above_S(self, piece: Piece) -> bool:
+        """Textbooks draw the rest of the version space on the lines between S and G."""
+        S = self._open[0] if self._open else None
+        if not S or S.name != "S" or not S.members or piece.is_set or not piece.members:
+            return False
+        is_apart = piece.gap.isspace() and piece.gap.count("\n") > (0 if S.is_set else 1)
+        specific, general = map(self._vocabulary.cells, (S.members[0], piece.members[0]))
+        pairs = zip(specific, general, strict=False)
+        return is_apart and specific != general and all(g in ("?", s) for s, g in pairs)
 
     def _goes_on(self, piece: Piece) -> bool:
         if ROW in piece.signs or self._waiting or label_after(piece.tail):
@@ -159,6 +175,10 @@ class _Scanner:
         elif piece.is_in_a_sentence or REASONING.search(lead) or MALFORMED in piece.signs:
             statement.name = ASIDE
         statement.is_removal = bool(REMOVAL.search(lead + piece.tail))
+        statement.is_addition = is_addition(lead + piece.tail)
+        if taken := taken_from(lead, piece.tail):
+            statement.name, statement.is_removal = ASIDE, True
+            self.items += stated(taken[0], self._line, None, equals=taken[1], less=members)
         own_line = "" if piece.starts_its_line else lead
         statement.is_called_example = bool(_AN_EXAMPLE.search(f"{own_line} {piece.tail}"))
         if len(members) == 1 and statement.name != IGNORED and vocabulary.is_row(members[0]):

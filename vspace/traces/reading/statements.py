@@ -25,6 +25,11 @@ class Statement:
     """Whether it has brackets around its members."""
     is_unread: bool = False
     is_removal: bool = False
+    is_addition: bool = False
+    less: list[str] | None = None
+    """What it lacks of the boundary that it equals, as in G4 = G3 - {◊}."""
+    is_dash: bool = False
+    """Whether it is only a dash, which mostly means unchanged, and sometimes empty."""
     is_initial: bool = False
     is_final: bool = False
     as_row: Cue | None = None
@@ -46,7 +51,7 @@ class Statement:
         return self.as_row is not None and self.is_called_example
 
     def add(self, members: list[str]) -> None:
-        self.members = self.members or []
+        self.members = [] if self.members is None else self.members
         self.members += members
 
 
@@ -70,7 +75,7 @@ _FILLER = (
     r"[\s=:(,]*+(?:(?:is|are|stays?|remains?|becomes?|will|also|both|still|now|the|left|has"
     r"|do(?:es)?)(?:\b|(?=n't))\s*+)*+"
 )
-_END = r"\s*+(?:$|[,.;(!)]|(?:and|so|as|since|because)\b)"
+_END = r"\s*+(?:$|[,.;(!)]|[SG]_?\d*+ ?[=:]|(?:and|so|as|since|because)\b)"
 _SAME = re.compile(
     rf"(?i){_FILLER}(?:{UNCHANGED}|same|idem|as (?:above|it is|is)|[-–—=\"″]++\s*+$)"
     r"|\s(?:stay|remain)s?\W*+$"
@@ -94,7 +99,9 @@ def in_words(chain: re.Match[str], line: int) -> list[Statement]:
         source = found.pop(0 if is_forwards else -1)
         return stated(found, line, None, equals=source)
     if is_same:
-        return stated(found, line, None)
+        return stated(found, line, None, is_dash=rest.rstrip()[-1] in "-–—")
+    if chain["equal"] and re.fullmatch(r"\s*+[-\\∖]\s*+", rest):
+        return []  # A difference, which the hypotheses after it complete.
     if chain["equal"] or re.match(r"\s*+[=:]\s*+(?:[\[{(<⟨]|.*\?)", rest):
         return stated(found[:1], line, [], is_unread=True)
     # Something is said of it that we cannot follow.

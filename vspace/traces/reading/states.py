@@ -118,7 +118,7 @@ class States:
 def _outranks(earlier: Statement, later: Statement) -> bool:
     """Hypotheses that are spelled out beat "unchanged", and G3 beats a mention of G2."""
     if not later.is_spelled_out:
-        return earlier.is_spelled_out
+        return earlier.is_spelled_out or bool(later.less and earlier.numbers and not later.numbers)
     return bool(earlier.numbers and later.numbers) and earlier.numbers[-1] > later.numbers[-1]
 
 
