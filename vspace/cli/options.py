@@ -156,7 +156,7 @@ data_options: Decorator = together(
         type=Number(0),
         default=DEFAULT_LIMITS.max_seconds,
         metavar="N",
-        help=f"The time for one count or search.  [default: {DEFAULT_LIMITS.max_seconds}]",
+        help=f"The time for one count, search or trace.  [default: {DEFAULT_LIMITS.max_seconds}]",
     ),
 )
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 from vspace._util.notation import exact, quote
@@ -13,20 +14,23 @@ _TYPES = {"integer": "INTEGER", "real": "NUMERIC"}
 _ROWS_PER_BATCH = 10_000
 
 
-class _StandIns(dict[str, str]):
+class _StandIns:
     """liac-arff misquotes '', '?', braces and more, so it writes <n> in their place."""
 
     def __init__(self) -> None:
         self._quoted: list[str] = []
+        self.word = cache(self._word)
 
-    def __missing__(self, text: str) -> str:
+    def _word(self, text: str) -> str:
         if re.fullmatch(r"[\w.+-]+", text):
-            return self.setdefault(text, text)
+            return text
         self._quoted.append(quote(text))
-        return self.setdefault(text, f"<{len(self._quoted) - 1}>")
+        return f"<{len(self._quoted) - 1}>"
 
     def cell(self, value: Value) -> str | None:
-        return None if value is None else self[value] if isinstance(value, str) else exact(value)
+        if value is None:
+            return None
+        return self.word(value) if isinstance(value, str) else exact(value)
 
     def restored(self, line: str) -> str:
         return re.sub(r"<(\d+)>", lambda match: self._quoted[int(match[1])], line)
@@ -36,9 +40,10 @@ def arff_lines(table: Table) -> Iterator[str]:
     attributes, weights = [column.attribute for column in table.columns], table.weights
     arff, safe = liac_arff(), _StandIns()
     declared = [
-        (safe[a.name], _TYPES.get(a.kind) or [safe[v] for v in a.values]) for a in attributes
+        (safe.word(a.name), _TYPES.get(a.kind) or [safe.word(v) for v in a.values])
+        for a in attributes
     ]
-    document = {"relation": safe[table.relation], "attributes": declared}
+    document = {"relation": safe.word(table.relation), "attributes": declared}
     header = arff.dumps(document).splitlines()
     yield from map(safe.restored, header)
     numbered = enumerate(table)
