@@ -21,7 +21,7 @@ def doubt_a_wrong_boundary(
         near = set(map(canonical, aside.members))
         (removed if aside.is_removal else added).update(near)
         readings = (
-            [claimed - near, claimed - removed]
+            [claimed - near, claimed - removed, near]
             if aside.is_removal
             else [near, added, claimed | added]
         )

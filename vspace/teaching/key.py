@@ -117,9 +117,9 @@ class Key(Generic[H]):
                     else []
                 )
             else:
-                faults = self._faults(run, number, given)
+                faults = self._faults(run, number, given, is_whole=needs_start or number > 0)
             if faults := faults or _message_faults(*next(messages, (None, None))):
-                return self._difference(min(number, last), faults)
+                return self._difference(number, faults)
         if 0 < len(run.steps) <= last and not self._may_end_at(len(run.steps) - 1, run):
             if not run.is_verbatim:
                 doubt_a_gap(
@@ -147,15 +147,18 @@ class Key(Generic[H]):
             return zip_longest(news(due), news(said))
         return ((message and true, message) for true, message in zip(due, said, strict=False))
 
-    def _faults(self, run: WrittenRun, number: int, given: WrittenStep) -> list[str]:
+    def _faults(
+        self, run: WrittenRun, number: int, given: WrittenStep, is_whole: bool = True
+    ) -> list[str]:
         true, seen = self.states(run.learner), self.examples[:number]
         if given.instance and not _is_row(given.instance, seen[-1]):
             return [f"row {seen[-1].row} is next, not {','.join(given.instance)}"]
         faults = []
         for name, right in true[min(number, len(true) - 1)].items():
             if name not in given.boundaries:
-                self._doubt(run, number, name, None)
-                faults.append(f"there is no {name} at this step")
+                if is_whole:
+                    self._doubt(run, number, name, None)
+                    faults.append(f"there is no {name} at this step")
                 continue
             boundary, claimed = given.boundaries[name], []
             for text in boundary.members:

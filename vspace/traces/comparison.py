@@ -89,7 +89,8 @@ def _compare_steps(a: WrittenRun, b: WrittenRun) -> Difference | None:
 
 def _is_conventional(*traces: Sequence[WrittenStep]) -> bool:
     return any(
-        not steps[0].boundaries or (steps[1:] and steps[0].members == steps[1].members)
+        len(steps[0].boundaries) < max(1, len(steps[-1].boundaries))
+        or (steps[1:] and steps[0].members == steps[1].members)
         for steps in traces
     )
 

@@ -1,9 +1,8 @@
 """The words by which people say which boundary they mean."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
-
-from vspace.traces.reading.tuples import SIGNS
 
 _NOUNS = r"(?:[\s_-]?(?:bo?undar(?:y|ies)|border|bound|hypothes[ie]s|set|list|h)\b)*+"
 _NAME = r"""
@@ -29,21 +28,18 @@ CHAIN = re.compile(
 
 _IN_PASSING = re.compile(
     r"""\b(?: (?<!value\ )(?<!values\ )(?<!state\ )(?<!members\ )of
-    | from|in|into|to|than|above|below|with|against|by|for|under|between|more|less|too|as
+    | from|in|on|using|into|to|than|above|below|with|against|by|for|under|between|more|less|too|as
     | if|when|unless|until|whether|removed|dropped|discarded|deleted|rejected|old|previous
     ) (?:\ the|\ most|\ our|\ current)*+\ $""",
     re.IGNORECASE | re.VERBOSE,
 )
+_A_VERB = re.compile(r"(?i)\b(?!final|initial|both|the\b|sets|boundar)[a-z]++ $")
+"""Or a preposition: any word but those that may introduce a list of labels."""
 REMOVAL = re.compile(
     r"(?i)remov|drop|discard|delet|reject|eliminated|\blos[et]|inconsistent|\bgoes|leaves|"
     r"except|without|minus"
 )
 """The hypotheses near such a word may be ones that leave a boundary."""
-_ALSO = re.compile(r"(?i)\balso\b|\btoo\W*+$|as well|in addition|another")
-_DENIAL = re.compile(rf"{REMOVAL.pattern}|\bnot\b|n't|would|could|\bif\b|\bbut\b")
-_FROM = re.compile(
-    rf"(?i)(?:[{SIGNS},\s]|and)*+(?P<passive>(?:is|are) \w++ )?from (?:the )?(?P<label>{_ONE})"
-)
 IRRELEVANT = re.compile(
     r"(?i)\bwas\b|before|previous|\bold\b|would|version space|between|predict|classif|\btest"
 )
@@ -72,13 +68,28 @@ class Label(NamedTuple):
 
 def labels(chain: str) -> list[Label]:
     found: list[Label] = []
-    for match in _LABEL.finditer(chain):
+    for match in _LABEL.finditer(chain + ":"):  # A small s or g is a label only before a sign.
         letter = match["again"] or match["letter"]
         name = letter.upper() if letter else next(name for name in "SGh" if match[name])
         first, last = match["number"], match["last"] or 0
         numbers = range(int(first), max(int(first), int(last)) + 1) if first else [None]
         found += (Label(name.replace("H", "h"), number, not letter) for number in numbers)
     return found
+
+
+def chains_in(text: str) -> Iterator[re.Match[str]]:
+    """The comma in "no change in S, G3 = ◊" ends a clause, and joins nothing."""
+    for chain in CHAIN.finditer(text):
+        start, comma = chain.start(), text.rfind(",", *chain.span("listed"))
+        before = CHAIN.fullmatch(text, start, comma) if comma > 0 else None
+        after = before and CHAIN.search(text, comma, chain.end() + 2)
+        if before and after:
+            a, b = labels(before[0])[-1], labels(after[0])[0]
+            is_object = _A_VERB.search(text[max(0, start - 40) : start])
+            if a.name != b.name and (is_object or a.number != b.number):
+                yield from (before, after)
+                continue
+        yield chain
 
 
 def is_in_passing(chain: re.Match[str]) -> bool:
@@ -109,23 +120,3 @@ def label_after(tail: str) -> list[Label]:
     """From "... as the specific boundary", or "... <- G"."""
     match = _AFTERWARDS.match(tail)
     return labels(match[0]) if match else []
-
-
-def is_addition(sentence: str) -> bool:
-    """As in "G also contains ◊"."""
-    is_named = re.search(r"\b[SG]\d*+\b|boundary", sentence)
-    return bool(is_named and _ALSO.search(sentence) and not _DENIAL.search(sentence))
-
-
-def taken_from(lead: str, tail: str) -> tuple[list[Label], Label] | None:
-    """From "G4 = G3 - ◊" or "remove ◊ from G": the boundary that is left, and what it was."""
-    for chain in CHAIN.finditer(lead):
-        if chain["equal"] and re.fullmatch(r"\s*+[-\\∖]\s*+", lead[chain.end() :][:9]):
-            *found, source = labels(chain[0])
-            return found, source
-    said = _FROM.match(tail)
-    words = said["passive"] or lead[-30:] if said else ""
-    if said and REMOVAL.search(words) and not re.search(r"(?i)\bnot\b|n't|would|\bif\b", lead):
-        source = labels(said["label"])[0]._replace(number=None)
-        return [source], source
-    return None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from vspace.core.written import taken_apart
+from vspace.traces.reading.amendments import drop_announcements, subtract
 from vspace.traces.reading.statements import ASIDE, IGNORED, UNLABELLED, Statement
 from vspace.traces.reading.vocabulary import Vocabulary
 from vspace.traces.runs import ANYTHING, NOTHING, Learner, canonical, doubt
@@ -27,6 +28,7 @@ def named(
     _drop_recalled_start(stated)
     _join_numbered_members(stated)
     _follow_references(stated)
+    drop_announcements(stated)
     S, G, h = ([s for s in stated if s.name == name and _is_given(s)] for name in "SGh")
     is_worded = all(s.in_words for s in S)
     learner = asked or (None if len(G) > 1 else _mentioned_learner(text, is_worded))
@@ -90,6 +92,8 @@ def _name_unlabelled(stated: list[Statement], vocabulary: Vocabulary, only_the_e
         _pair(loose)
     else:
         _rename(loose, {ASIDE: "h"})
+        if len(ends) == 1 and not ends[0].numbers and ends[0].members == loose[-1].members:
+            ends[0].is_final = True  # The only one with a label repeats the last step.
     for statement in (s for s in loose if s.is_boundary):
         statement.as_row = None
 
@@ -211,19 +215,8 @@ def _follow_references(stated: list[Statement]) -> None:
             other = latest.get(source.name) if is_other else None
             statement.members = numbered.get((source.name, source.number), other)
             if statement.less:
-                _subtract(statement, statement.less)
+                subtract(statement, statement.less)
             for number in statement.numbers:
                 numbered.setdefault((statement.name, number), statement.members)
         if _is_given(statement):
             latest[statement.name] = statement.members
-
-
-def _subtract(statement: Statement, less: list[str]) -> None:
-    """To remove what is not there says nothing that we can follow."""
-    members = {h.casefold(): h for h in statement.members or ()}
-    if all(members.pop(h.casefold(), None) for h in less):
-        statement.members = list(members.values())
-    elif statement.numbers:
-        statement.members, statement.is_unread = [], True
-    else:
-        statement.name, statement.members = IGNORED, None

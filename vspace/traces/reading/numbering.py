@@ -18,10 +18,14 @@ NUMBERINGS = ("row", "example", "step", "label", "list")
 def grouped(items: Sequence[Item], vocabulary: Vocabulary) -> tuple[str, Groups]:
     """The numbering that tells most steps apart, or else "order", and its groups."""
     stated = [item for item in items if isinstance(item, Statement) and item.is_boundary]
-    kinds = {item.kind for item in items if isinstance(item, Cue)}
+    items = _without_listing(items, vocabulary)
+    cues = [item for item in items if isinstance(item, Cue)]
+    kinds = {cue.kind for cue in cues}
     found = {kind: _by_headings(items, kind, vocabulary) for kind in NUMBERINGS if kind in kinds}
     if {s.name for s in stated if s.numbers} >= {s.name for s in stated if s.members}:
         found["label"] = _by_labels(stated)
+    if "label" in found and any(c.kind == "example" and c.value[1:] for c in cues):
+        found.pop("example")  # Under "examples 1 and 2", only the labels tell the steps apart.
     # A list may just as well number the lines, or the parts of the question.
     last = max(filter(None, found.get("list", ())), default=0)
     if last < 3 or last - len(vocabulary.rows) not in (0, 1):
@@ -39,6 +43,24 @@ def grouped(items: Sequence[Item], vocabulary: Vocabulary) -> tuple[str, Groups]
     if best == "order" or is_stray or is_trailing:
         return "order", {None: stated}
     return best, found[best]
+
+
+def _without_listing(items: Sequence[Item], vocabulary: Vocabulary) -> Sequence[Item]:
+    """Less the rows, where all of them stand in order with no boundary between."""
+    listed: list[int] = []
+    for place, item in enumerate(items):
+        if isinstance(item, Statement) and item.is_boundary:
+            listed = []
+        elif isinstance(item, Cue) and item.kind == "row":
+            numbers = vocabulary.numbers_of(vocabulary.without_class(item.value) or item.value)
+            if len(listed) + 1 in numbers:
+                listed.append(place)
+            else:
+                listed = [place] if 1 in numbers else []
+            if len(listed) == len(vocabulary.rows) > 1:
+                gone = set(listed)
+                return [item for k, item in enumerate(items) if k not in gone]
+    return items
 
 
 def _by_headings(items: Sequence[Item], kind: str, vocabulary: Vocabulary) -> Groups:

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from vspace._util.notation import QUOTED, cells
-from vspace.traces.reading.tables import spelled_out
+from vspace.traces.reading.tables import spelled_out, with_empty_columns
 from vspace.traces.reading.tuples import HYPOTHESIS, ROW, SIGNS, Find, read_groups, read_tuple
 from vspace.traces.reading.vocabulary import ANY, INTERVAL, NOTHING, Vocabulary
 
@@ -33,6 +33,9 @@ _NOISE = re.compile(
 _AND = re.compile(r"= ?\w++ ?(?:∧|&|and|AND) ?\w++ ?=")
 _FLAT_SET = rf"[\[{{][{SIGNS},\s]*+[\]}}]"
 _TWO_SETS = re.compile(rf"\(\s*+({_FLAT_SET},\s*+{_FLAT_SET})\s*+\)")  # (S, G)
+_STEP_LAST = re.compile(  # A dictionary with its keys sorted.
+    r"\{((?:[^{}]|\{[^{}]*+\})*?),(\s*+)((?:step|iteration|example|row): \d++)\}"
+)
 _WRAPPED = re.compile(r"(?m)^.*+(?<=[a-z,])\n(?=[a-z]++[ ,.])")
 
 
@@ -127,9 +130,9 @@ class Outliner:
         outline = _NOISE.sub(r"\1\2", outline)
         if re.search(r"\b[SG][\W_]?\d*+\W? ?[=:]", outline):  # Then g1 and g2 only name members.
             outline = re.sub(rf"\b[sg]_?\d++ ?[=:] ?(?={HYPOTHESIS})", "", outline)
-        outline = _TWO_SETS.sub(r"\1", outline)
+        outline = _STEP_LAST.sub(r"\3, \1\2", _TWO_SETS.sub(r"\1", outline))
         lines = ("" if self._is_names(line) else line for line in outline.split("\n"))
-        return _WRAPPED.sub(_unwrapped, "\n".join(spelled_out(lines)))
+        return _WRAPPED.sub(_unwrapped, "\n".join(with_empty_columns(list(spelled_out(lines)))))
 
     def _is_names(self, line: str) -> bool:
         """Whether it only heads the columns of some hypotheses, as in a DataFrame."""

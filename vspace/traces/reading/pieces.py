@@ -16,7 +16,7 @@ _REMARK = rf"\((?=[^(){SIGNS}\n]*?[a-zA-Z])[^(){SIGNS}\n]*+\)"
 _BETWEEN = rf"(?:[\s,;&∪|✓✔✗✘❌]|\b(?:and|or|also)\b|{_REMARK})*+"
 _SET = rf"[\[{{(](?:{_BETWEEN}(?:{_SIGN}|[\[{{(]\s*+{_SIGN}\s*+[\]}})]))++{_BETWEEN}[\]}})]"
 _EMPTY_SET = (
-    r"[\[{(]\s*+(?:\[\]|\{\})\s*+[\]})]|\[\s*+\]|\{\s*+\}|\b(?:set|list)\(\)"
+    r"[\[{(]\s*+(?:\[\]|\{\})\s*+[\]})]|\[[\s,]*+\]|\{[\s,]*+\}|\b(?:set|list)\(\)"
     r"|Empty DataFrame\s.*\s.*"
     r"|(?m:^[ \t•-]*+\(?(?i:[∅Ø]|empty|none|null)\)?$)"
 )

@@ -26,6 +26,9 @@ class Placer:
 
     def place(self, only_the_end: bool) -> None:
         run, states = self._run, self._states
+        given = {s.name for s in self._stated if s.members is not None and not s.is_unread}
+        for statement in (s for s in self._stated if s.is_unread and s.name not in given):
+            raise states.unread(statement)
         if only_the_end:
             run.final = states.step(states.merged(self._stated))
             return

@@ -1,12 +1,12 @@
 """From a text to the runs in it."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from vspace._util.errors import InputError
+from vspace.traces.reading.amendments import doubt_additions
 from vspace.traces.reading.cues import Cue
 from vspace.traces.reading.guessing import guessed_vocabulary
 from vspace.traces.reading.markup import plain_text
@@ -114,7 +114,7 @@ def _run(
     endings = [cue for cue in cues if cue.line >= last and cue.kind in ("empty", "collapsed")]
     run.says_collapsed = bool(endings)
     run.ends_in_dashes = all(s.is_dash for s in [s for s in stated if s.is_boundary][-2:])
-    _doubt_additions(stated)
+    doubt_additions(stated)
     if not given:
         run.final = WrittenStep.collapsed(endings[0].line) if endings and not run.asides else None
         return run if run.final else None
@@ -136,17 +136,6 @@ def _run(
     else:
         Placer(run, items, vocabulary).place(expected.only_the_end)
     return run
-
-
-def _doubt_additions(stated: list[Statement]) -> None:
-    """A member that a sentence adds must stand in a boundary nearby, or we would miss it."""
-    given = [s for s in stated if s.is_boundary and s.members is not None]
-    lines = [s.line for s in given]
-    for aside in (s for s in stated if s.is_addition and not s.is_boundary and not s.as_row):
-        at = bisect_right(lines, aside.line)
-        near = {h.casefold() for s in given[max(0, at - 2) : at + 2] for h in s.members or ()}
-        if at and not near.issuperset(h.casefold() for h in aside.members or ()):
-            raise doubt(aside.line, "this may or may not add a member. List each set in full.")
 
 
 def _with_nothing_settled(run: WrittenRun, vocabulary: Vocabulary) -> WrittenRun:

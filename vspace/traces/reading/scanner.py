@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from vspace.traces.reading.amendments import is_addition, is_what_is_left, removals
 from vspace.traces.reading.cues import Cue, cues
 from vspace.traces.reading.labels import (
     CHAIN,
@@ -10,12 +11,11 @@ from vspace.traces.reading.labels import (
     REASONING,
     REMOVAL,
     Label,
+    chains_in,
     introducing,
-    is_addition,
     is_in_passing,
     label_after,
     labels,
-    taken_from,
 )
 from vspace.traces.reading.outline import Outline
 from vspace.traces.reading.pieces import Piece, goes_on, has_words, line_ends, pieces
@@ -30,7 +30,7 @@ from vspace.traces.reading.statements import (
     stated,
 )
 from vspace.traces.reading.tables import MORE
-from vspace.traces.reading.tuples import MALFORMED, ROW
+from vspace.traces.reading.tuples import HYPOTHESIS, MALFORMED, ROW
 from vspace.traces.reading.vocabulary import Vocabulary
 
 _SENTENCE = re.compile(r"(?:[^\n\t.!?]++|[.!?](?!\s++[A-Z]))++[.!?]?")
@@ -94,10 +94,10 @@ class _Scanner:
         S = self._open[0] if self._open else None
         if not S or S.name != "S" or not S.members or piece.is_set or not piece.members:
             return False
-        is_apart = piece.gap.isspace() and piece.gap.count("\n") > (0 if S.is_set else 1)
-        specific, general = map(self._vocabulary.cells, (S.members[0], piece.members[0]))
-        pairs = zip(specific, general, strict=False)
-        return is_apart and specific != general and all(g in ("?", s) for s, g in pairs)
+        is_row = piece.tail.lstrip(" ,").startswith(HYPOTHESIS)
+        is_apart = piece.gap.isspace() and piece.gap.count("\n") > (0 if S.is_set or is_row else 1)
+        h, s = piece.members[0], S.members[0]
+        return is_apart and h != s and "#" not in s and self._is_above(h, s)
 
     def _goes_on(self, piece: Piece) -> bool:
         if ROW in piece.signs or self._waiting or label_after(piece.tail):
@@ -123,6 +123,11 @@ class _Scanner:
             self._is_earlier = bool(_EARLIER.match(lead.text))
         if self._is_earlier:
             self._open = [Statement(self._line, IGNORED, [], is_set=piece.is_set)]
+        elif not found and self._is_pruned_G(piece, lead.text):
+            self._open = [
+                Statement(self._line, "G", piece.members, is_set=piece.is_set, is_pruning=True)
+            ]
+            self._state(self._open)
         elif not found:
             self._unlabelled(piece, lead.text)
         elif lead.text.startswith(MORE) and found[0].name in self._latest:
@@ -140,6 +145,19 @@ class _Scanner:
                 stated(found, self._line, members, is_set=piece.is_set, is_unread=lead.is_unclosed)
             )
             self._open = self._subject
+
+    def _is_pruned_G(self, piece: Piece, lead: str) -> bool:
+        is_whole = (piece.is_set or lead.rstrip().endswith(":")) and not piece.is_in_a_sentence
+        if not is_whole or not is_what_is_left(lead, piece.members, self._latest.get("G")):
+            return False
+        # "Pruned:" may as well list those that go, which are not above the answer's own S.
+        S = self._latest["S"].members if "S" in self._latest else None
+        is_plain = not re.search(r"(?i)pruned\W*+$", lead)
+        return is_plain or all(self._is_above(h, s) for h in piece.members for s in (S or ())[:1])
+
+    def _is_above(self, general: str, specific: str) -> bool:
+        pairs = zip(*map(self._vocabulary.cells, (general, specific)), strict=False)
+        return all(g == "?" or s in (g, "#") for g, s in pairs)
 
     def _is_another_h(self, piece: Piece, found: list[Label]) -> bool:
         """With pairs Find-S holds several hypotheses, and we print a line for each."""
@@ -176,9 +194,9 @@ class _Scanner:
             statement.name = ASIDE
         statement.is_removal = bool(REMOVAL.search(lead + piece.tail))
         statement.is_addition = is_addition(lead + piece.tail)
-        if taken := taken_from(lead, piece.tail):
+        self._state(left := removals(lead, piece.tail, self._line, members))
+        if left:
             statement.name, statement.is_removal = ASIDE, True
-            self.items += stated(taken[0], self._line, None, equals=taken[1], less=members)
         own_line = "" if piece.starts_its_line else lead
         statement.is_called_example = bool(_AN_EXAMPLE.search(f"{own_line} {piece.tail}"))
         if len(members) == 1 and statement.name != IGNORED and vocabulary.is_row(members[0]):
@@ -216,7 +234,7 @@ class _Scanner:
     def _read_sentence(self, sentence: str, is_remark: bool) -> None:
         found = cues(sentence, self._line, 0 if is_remark else 40)
         self.items += found
-        for chain in CHAIN.finditer(sentence):
+        for chain in chains_in(sentence):
             self._note(chain)
         if not found and not is_remark and len(sentence.split()) > 2:
             self.items.append(Cue(self._line, "prose"))
@@ -234,7 +252,7 @@ class _Scanner:
         self.items += found
         if re.match(r"\s*+to\b", piece.tail):  # "S changes from ◊ to ◊"
             text = re.sub(r"\bfrom\s*+$", "=", text)
-        chains = list(CHAIN.finditer(text))
+        chains = list(chains_in(text))
         chosen = introducing(chains, is_title)
         if chosen and is_title and _is_no_title(chosen, before):
             chosen = None

@@ -28,6 +28,8 @@ class Statement:
     is_addition: bool = False
     less: list[str] | None = None
     """What it lacks of the boundary that it equals, as in G4 = G3 - {◊}."""
+    is_pruning: bool = False
+    """Whether it is what a sentence leaves of a draft."""
     is_dash: bool = False
     """Whether it is only a dash, which mostly means unchanged, and sometimes empty."""
     is_initial: bool = False

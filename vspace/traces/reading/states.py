@@ -104,12 +104,15 @@ class States:
             return State(said, "first row")
         return State(said, "blank" if all(map(vocabulary.may_be_nothing, S)) else None)
 
+    def unread(self, statement: Statement) -> Exception:
+        problem = f"could not read this {statement.name}. Write it out, as in"
+        return doubt(statement.line, f"{problem} {self._vocabulary.sample(statement.name)}.")
+
     def step(self, state: State) -> WrittenStep:
         boundaries = {}
         for name, statement in state.said.items():
             if statement.is_unread:
-                problem = f"could not read this {name}. Write it out, as in"
-                raise doubt(statement.line, f"{problem} {self._vocabulary.sample(name)}.")
+                raise self.unread(statement)
             if statement.members is not None:
                 boundaries[name] = Boundary(tuple(statement.members), statement.line)
         return WrittenStep(state.line, boundaries)

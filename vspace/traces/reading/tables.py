@@ -30,6 +30,8 @@ def spelled_out(lines: Iterable[str]) -> Iterator[str]:
         elif not has_hypotheses and _is_header(cells):
             header = cells
             yield ""
+        elif not header and re.fullmatch(r"[SGh]\d*+\t[a-z ]++", line.strip()):
+            yield ": ".join(cells)  # As in "S3<tab>empty".
         elif 0 < len(cells) <= len(header) and not any(cell in ("S", "G") for cell in cells):
             yield "\t".join(_row(header, _aligned(header, cells, is_ruled)))
         elif (name := _name(cells[0])) and len(cells) == len(above) > 2:  # A column for each step.
@@ -46,12 +48,11 @@ def spelled_out(lines: Iterable[str]) -> Iterator[str]:
 def _cells(line: str) -> list[str]:
     if "|" in line:
         cells = line.strip().removeprefix("|").removesuffix("|").split("|")
-    else:
-        cells = (
-            line.rstrip(" ").removesuffix("\t").split("\t")
-            if "\t" in line
-            else re.split("  ++", line.strip())
-        )
+    elif "\t" in line:
+        cells = line.rstrip(" ").removesuffix("\t").split("\t")
+    else:  # pandas leaves just one blank before the widest cell of a column.
+        spaced = re.sub(r"^(\d++) (?=[\[{])", r"\1  ", line.strip())
+        cells = re.split(r"  ++|(?<=[\]}]) (?=[\[{])", spaced)
     return [cell.strip() for cell in cells]
 
 
@@ -94,3 +95,21 @@ def _row(header: list[str], cells: list[str]) -> Iterator[str]:
             yield f"Step {cell}"
         else:
             yield f"{heading}: {cell}" if _SIGN.match(cell) else cell
+
+
+def with_empty_columns(lines: list[str]) -> list[str]:
+    """Where members stand one to a line under a title, two titles with none are a collapse."""
+    filled = [k for k, line in enumerate(lines) if line.strip()]
+    names = [_name(lines[k]) if lines[k].rstrip().endswith(":") else None for k in filled]
+    has_members = [
+        bool(_SIGN.search(lines[k]) or re.match(r"\W*+(?:[∅Ø]|$)", lines[k])) for k in filled
+    ]
+    below = [*has_members[1:], False]
+    if not any(name and members for name, members in zip(names, below, strict=False)):
+        return lines
+    for k in range(len(filled) - 1):
+        if {names[k], names[k + 1]} == {"S", "G"} and not below[k + 1]:
+            lines[filled[k]] += " {}"
+            lines[filled[k + 1]] += " {}"
+            names[k + 1] = None
+    return lines

@@ -20,7 +20,8 @@ class Find(NamedTuple):
 def read_tuple(text: str, bracket: str, vocabulary: Vocabulary) -> Find | None:
     """`bracket` is the one that opens it, if any."""
     words, width = _words(text, vocabulary), vocabulary.width
-    if not bracket and len(words) == width + 1 and re.match(r"\d++  ", text):
+    is_row = vocabulary.numbers_of(vocabulary.without_class(words) or ())
+    if not (bracket or is_row) and len(words) == width + 1 and re.match(r"\d++  ", text):
         words = words[1:]  # A DataFrame's index.
     is_class_column = len(words) > 2 and list(map(key, words)) == vocabulary.labels
     if is_class_column and not vocabulary.numbers_of(words):
