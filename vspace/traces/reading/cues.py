@@ -28,6 +28,7 @@ _HEADING = re.compile(
     | ^[\s\#(\[]*+ (?P<list>{_N}) (?:[.):\]]|\s*+$)(?!\d)""",
     re.VERBOSE,
 )
+_SIGNED = re.compile(rf"(positive|negative) (?:training )?{_EXAMPLE}{_NO}({_N})")
 _ANY_NUMBER = re.compile("|".join([r"\d", *_ORDINALS, *_CARDINALS]))
 UNCHANGED = (
     r"un(?:changed|affected|modified)|(?:no|not|n't)\s(?:chang|affect|updat|effect)|ditto|n/c\b"
@@ -61,6 +62,8 @@ def cues(sentence: str, line: int, reach: int) -> list[Cue]:
         is_a_reference = re.search(r"\b(?:as|than|from) (?:in )?$", sentence[: match.start()])
         if match.start() < reach and not is_a_reference:
             numbers.setdefault(kind if kind in ("step", "list") else "example", _range(match[kind]))
+    if "example" in numbers and (signed := _SIGNED.search(sentence)):
+        numbers[signed[1]] = _range(signed[2])
     phrases = dict.fromkeys(str(match.lastgroup) for match in _PHRASE.finditer(sentence))
     if numbers:  # As in "Finally, example 5".
         phrases.pop("final", None)

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 _NOUNS = r"(?:[\s_-]?(?:bo?undar(?:y|ies)|border|bound|hypothes[ie]s|set|list|h)\b)*+"
 _NAME = r"""
-    (?P<letter>(?-i:[SGh]) | [sgh](?=[_\[(]?\d|\s*+[=:])) (?:_[a-z]++|[itb]\b)?
-    | (?:[a-z]++_)? (?: (?P<S>speci?fic) | (?P<G>gene(?:a?ral|ric)) )
+    (?P<letter>(?-i:[SGh]) | [sgh](?=[_\[(]?\d|\s*+[=:]))
+        (?:_[a-z]++|(?:[itb]|final|initial|init|new)\b)?
+    | (?:[a-z]++_)? (?: (?P<S>spe[a-z]{1,2}f[a-z]?[ck] | spec(?=[ _](?:h|bound)))
+        | (?P<G>gen[a-z]{1,4}l | generic | gen(?=[ _](?:h|bound))) )
     | (?P<h>hypothes[ie]s)"""
 _NUMBER = r"""
     [ _]? (?:[\[({](?=\d++[\])}]))? (?P<number>\d{1,5}+) (?!\.\d)
@@ -49,13 +51,14 @@ REASONING = re.compile(
     r"instead|candidate(?!.elim)|ations\b|\bnot\b|n't|attribute"
 )
 _AN_UPDATE = re.compile(r"(?i)^\W*+(?:after|once|following)\b|ali[sz]ed?\b|updated|becomes")
+_DEFINITION = re.compile(r"(?i)^specific hypothesis [\w ]{,20}(?:consistent|cover)[\w ]+ is\W*+$")
 _INTRODUCES = re.compile(
     r"""(?: ^ | [=:→←>\d-] | \b(?:is|are|now|becomes?|remains?|stays?|to|be|still|at|as|then
     |gives?|both|unchanged|consists\ of|contains\ only|instance) ) [^\w.]*+$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _AFTERWARDS = re.compile(
-    rf"(?i)\s*+(?:(?:as|is|are|forms?) (?:the |our )?(?:new |final |most )*+|<-+ ?|← ?|\(){_ONE}"
+    rf"(?i)\s*+(?:(?:as|is|are|forms?|on) (?:the |our )?(?:new |final |most )*+|<-+ ?|← ?|\(){_ONE}"
 )
 
 
@@ -110,7 +113,8 @@ def introducing(chains: list[re.Match[str]], is_title: bool) -> re.Match[str] | 
     between = chain.string[chain.end() :][-200:]
     is_adjective = re.search(r"(?i)(?:ic|al)$", chain[0]) and re.match(",| and| one", between)
     is_sum = chain["equal"] and re.match(r"\s*+[-+\\∖∪]", between)
-    if is_adjective or is_sum or (REASONING.search(between) and not _AN_UPDATE.search(between)):
+    is_value = _AN_UPDATE.search(between) or _DEFINITION.search(chain[0] + between)
+    if is_adjective or is_sum or (REASONING.search(between) and not is_value):
         return None
     is_short_title = is_title and len(between.split()) < 7 and not between.rstrip().endswith(".")
     return chain if is_short_title or _INTRODUCES.search(between) else None

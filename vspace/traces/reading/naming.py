@@ -38,12 +38,25 @@ def named(
         _rename(stated, {"h": IGNORED if S else "S"})
     elif (h and is_worded) or (S and learner == "find-s"):
         _rename(stated, {"S": "h", "G": IGNORED})
+        _reconcile(S, h, vocabulary.is_nested)
         return "find-s"
     elif S and is_worded and learner is None:
         problem = "this could be Find-S's hypothesis, or an S with no G."
         raise doubt(S[0].line, f"{problem} Say which with `algorithm`.")
     _rename(stated, {"h": IGNORED})
     return "candidate-elimination"
+
+
+def _reconcile(specific: list[Statement], plain: list[Statement], is_nested: bool) -> None:
+    """Find-S's text may say both "specific hypothesis" and just "hypothesis"."""
+    if not specific or not plain:
+        return
+    for statement in plain:
+        if len(statement.members or ()) > 1 and not is_nested:
+            raise doubt(statement.line, f"these may be the members of G. {_LABEL_THEM}")
+    first, last = specific[0], plain[-1]
+    if first.line > last.line and first.members == last.members and not first.numbers:
+        first.is_final = True
 
 
 def _mentioned_learner(text: str, is_worded: bool) -> Learner | None:
@@ -195,12 +208,25 @@ def _drop_recalled_start(stated: list[Statement]) -> None:
 
 
 def _join_numbered_members(stated: list[Statement]) -> None:
-    """After one S with no number, G1 and G2 are the members of one G."""
+    """Where S never gets past its first number, G1 and G2 are the members of one G."""
     S, G = ([s for s in stated if s.name == name] for name in "SG")
-    are_members = all(s.numbers == (k,) and len(s.members or ()) == 1 for k, s in enumerate(G, 1))
-    if len(S) == 1 and not S[0].numbers and len(G) > 1 and are_members and not _is(ANYTHING, G[0]):
-        G[0].members, G[0].numbers = [h for s in G for h in s.members or ()], ()
-        _rename(G[1:], {"G": IGNORED})
+    if len({s.numbers for s in S}) != 1 or S[0].numbers not in ((), (0,), (1,)):
+        return
+    if not G or not all(len(s.numbers) == len(s.members or ()) == 1 for s in G):
+        return
+    firsts = [s for s in G if s.numbers == G[0].numbers]
+    is_repeated = bool(S[0].numbers) and len(S) == len(firsts) > 2
+    is_no_start = not _is(ANYTHING, G[0]) and (len(G) > 1 or not _is(NOTHING, S[0]))
+    if is_repeated or (len(S) == len(firsts) == 1 and is_no_start):
+        whole, first = G[0], G[0].numbers
+        for statement in G[1:]:
+            if statement.numbers == first:
+                whole = statement
+            else:
+                whole.add(statement.members or [])
+                statement.name = IGNORED
+        for statement in (*S, *G):
+            statement.numbers = ()
 
 
 def _follow_references(stated: list[Statement]) -> None:

@@ -26,6 +26,10 @@ def grouped(items: Sequence[Item], vocabulary: Vocabulary) -> tuple[str, Groups]
         found["label"] = _by_labels(stated)
     if "label" in found and any(c.kind == "example" and c.value[1:] for c in cues):
         found.pop("example")  # Under "examples 1 and 2", only the labels tell the steps apart.
+    positives = set(vocabulary.positives)
+    signed = (cue for cue in cues if cue.kind in ("positive", "negative") and vocabulary.rows)
+    if any((cue.value[0] in positives) != (cue.kind == "positive") for cue in signed):
+        found.pop("example", None)  # "Positive example 2" counts only the positives.
     # A list may just as well number the lines, or the parts of the question.
     last = max(filter(None, found.get("list", ())), default=0)
     if last < 3 or last - len(vocabulary.rows) not in (0, 1):

@@ -94,6 +94,9 @@ def goes_on(last: Statement, piece: Piece, is_column: bool, may_be_next_step: bo
     start = re.sub(r"\b(?:and|or|also|plus|as well as)\b", "", below)
     if has_words(start) or (has_words(words) and not is_column):
         return False
+    sign = re.fullmatch(r"\s*+\(?([+-])\)? *+", below)
+    if sign and may_be_next_step and not (is_column and sign[0].strip() == "-"):
+        return False  # The next example, with its class in front.
     is_open = bool(re.search(r"(?:,|\band)\s*+$", rest)) and not last.is_set
     is_listed = (
         is_column or piece.gap.rstrip(" \n").endswith(",") or below.rpartition("\n")[2] != ""

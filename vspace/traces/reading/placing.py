@@ -117,7 +117,6 @@ class Placer:
             )
             return is_start and all(state.opening for state in states)
         *before, end = states
-        is_unplaced = numbering == "order" or (numbering == "step" and max(at) > 1)
         if not before and end.opening:  # Row 1 is the end, where no other row is positive.
             return numbering == "order" and end.opening != "blank" and not end.is_called_initial
         is_numbered_late = before and numbering != "order" and min(at) > 0
@@ -130,7 +129,7 @@ class Placer:
         is_blank = any(map(self._vocabulary.may_be_nothing, end.members.get("S", ())))
         if before and (end.opening or (is_blank and max(at) == 1)):  # It broke off after step 1.
             return False
-        return is_unplaced or max(at) >= self._rows > 0
+        return numbering == "order" or max(at) > 1
 
     # What the text leaves out
 

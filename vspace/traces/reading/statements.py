@@ -75,7 +75,7 @@ def stated(
 
 _FILLER = (
     r"[\s=:(,]*+(?:(?:is|are|stays?|remains?|becomes?|will|also|both|still|now|the|left|has"
-    r"|do(?:es)?)(?:\b|(?=n't))\s*+)*+"
+    r"|do(?:es)?|consists of|contains)(?:\b|(?=n't))\s*+)*+"
 )
 _END = r"\s*+(?:$|[,.;(!)]|[SG]_?\d*+ ?[=:]|(?:and|so|as|since|because)\b)"
 _SAME = re.compile(
@@ -83,7 +83,8 @@ _SAME = re.compile(
     r"|\s(?:stay|remain)s?\W*+$"
 )
 _EMPTY = re.compile(
-    rf"(?i){_FILLER}(?:(?:the )?empty(?: set)?|none|null|phi|[#Ø∅Φϕ]|0 (?:hyp|mem)\w++){_END}"
+    rf"(?i){_FILLER}(?:(?:the )?empty(?: set)?|none|nothing|null|phi|"
+    rf"[#Ø∅Φϕ]|0 (?:hyp|mem)\w++){_END}"
 )
 _IS_SUBJECT = re.compile(r"\s*+(?:[=:]|(?:is|are|stays?|remains?|becomes?|keeps?)\b)")
 

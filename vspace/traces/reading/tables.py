@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from vspace.traces.reading.labels import CHAIN, labels
-from vspace.traces.reading.tuples import SIGNS
+from vspace.traces.reading.tuples import ROW, SIGNS
 
 MORE = "⊕"
 """Before a label: these are further members, in a table row of their own."""
@@ -72,6 +72,9 @@ def _is_header(cells: list[str]) -> bool:
 def _aligned(header: list[str], cells: list[str], is_ruled: bool) -> list[str]:
     """A short row lacks the cells that span it, its example, or those at its end."""
     blanks = [""] * (len(header) - len(cells))
+    if ROW in cells and len(blanks) > 1:  # The example stood in a column for each attribute.
+        after = cells.index(ROW) + 1
+        return cells[:after] + blanks + cells[after:]
     if _SIGN.search(cells[0]) and not _name(header[0]):
         last = max(place for place, heading in enumerate(header) if _name(heading))
         indent = max(0, last + 1 - len(cells))

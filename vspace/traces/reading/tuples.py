@@ -29,7 +29,11 @@ def read_tuple(text: str, bracket: str, vocabulary: Vocabulary) -> Find | None:
     instance = vocabulary.without_class(words)
     if instance and vocabulary.fits(vocabulary.spelled(instance)):
         if vocabulary.numbers_of(instance) or not _has_any(instance):
-            return Find(ROW, [_text([quote(unquote(word)) for word in words])])
+            number = re.match(r"\d++ *+[|\t]", text) if len(words) > width + 1 else None
+            return Find(
+                number[0] + ROW if number else ROW,
+                [_text([quote(unquote(word)) for word in words])],
+            )
         words = list(instance)  # Some programs keep the class in their hypothesis.
     if len(words) == 1 < width:
         return _lone_marker(words[0], bracket)
