@@ -247,25 +247,25 @@ class Key(Generic[H]):
                 )
                 earned.append(
                     is_right
-                    or (
-                        name in state
-                        and set(state[name]) == self._following(before, number).get(name)
-                    )
+                    or (name in state and set(state[name]) in self._following(before, number, name))
                 )
         return sum(earned) / len(earned)
 
-    def _following(self, before: State, number: int) -> dict[str, set[H]]:
-        """What the step makes of the answer's own last state."""
-        example = self.examples[number - 1] if before else None
-        if example and "h" in before:
+    def _following(self, before: State, number: int, name: str) -> list[set[H]]:
+        """What the step may make of the answer's own last state."""
+        if not any(before.values()):
+            return []
+        language, example = self.language, self.examples[number - 1]
+        if name == "h":
             h = list(before["h"])
-            return {
-                "h": set(generalized(self.language, h, example.instance) if example.positive else h)
-            }
-        if not example or len(before) < 2 or not (before["S"] or before["G"]):
-            return {}
-        S, G = updated(self.language, list(before["S"]), list(before["G"]), example)
-        return {"S": set(S), "G": set(G)}
+            return [set(generalized(language, h, example.instance) if example.positive else h)]
+        if len(before) < 2:
+            return []
+        S, G = updated(language, list(before["S"]), list(before["G"]), example)
+        if name == "G" or example.positive:
+            return [set(G if name == "G" else S)]
+        # After a slip S may lie below no member of G. The book then keeps it, and programs do not.
+        return [set(S), {s for s in before["S"] if not language.covers(s, example.instance)}]
 
 
 def _message_faults(due: Status | None, said: Status | None) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from vspace._util.errors import InputError
@@ -99,6 +100,7 @@ def doubt(line: int, problem: str) -> InputError:
     return InputError(f"line {line}: {problem}")
 
 
+@lru_cache(maxsize=1024)
 def canonical(hypothesis: str) -> Any:
     """Equal for two spellings of one hypothesis. Groups, such as a pair's halves, have no order."""
     parts = taken_apart(hypothesis)

@@ -14,10 +14,24 @@ _ALSO = re.compile(r"(?i)\balso\b|\btoo\W*+$|as well|in addition|another")
 _MORE_MEMBERS = rf"(?:[{SIGNS},\s]|and)*+"
 _FROM = re.compile(rf"(?i){_MORE_MEMBERS}(?P<passive>(?:is|are) \w++ )?from (?:the )?")
 _REMOVE = re.compile(r"(?i)\b(?:remove|drop|discard|delete|prune|eliminate)\W*+$")
+_NEW_CLAUSE = re.compile(
+    r"(?i)\b(?:so|therefore|thus|hence|now|new|becomes?)\b|;|[,:] (?=\w+ ?[=:])"
+)
+_NOT_NOW = re.compile(
+    r"(?i)\b(?:if|would|could|might|old|previous|used to|cannot|can't|tempting|at first|suppose"
+    r"|instead of|rather than|because|never|before (?:prun|remov|this))\b|^\W*+check"
+)
 _WHAT_IS_LEFT = re.compile(
     r"(?i)after (?:prun|remov|drop|discard|filter|elimin|check|compar)|\bkeep|\bkept|\bremain"
     r"|\bleav(?:es|ing)|\bleft|\bgiv(?:es|ing)|we get|surviv|\bonly|\bpruned"
 )
+
+
+def is_hypothetical(lead: str, tail: str) -> bool:
+    """As in "if we had kept G = ◊" or "the old G = ◊", which do not say what G is now."""
+    clause = _NEW_CLAUSE.split(lead[-200:])[-1]
+    is_withdrawn = re.match(r"(?i)\W*+(?:would|but that would)\b", tail)
+    return bool(_NOT_NOW.search(clause) or is_withdrawn or "(before" in lead)
 
 
 def is_addition(sentence: str) -> bool:
@@ -68,6 +82,8 @@ def drop_announcements(stated: list[Statement]) -> None:
     """Pruning that leads to the next G belongs to that one's step, and does not amend the last."""
     following: Statement | None = None
     for statement in reversed([s for s in stated if s.name == "G" and s.members is not None]):
+        if statement.less and following is None:
+            statement.equals = None  # The last word on G.
         is_same = following and _folded(following.members) == _folded(statement.members)
         if statement.is_pruning and following and is_same and following.is_spelled_out:
             statement.name = IGNORED if following.line - statement.line < 3 else statement.name

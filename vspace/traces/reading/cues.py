@@ -1,6 +1,7 @@
 """The words by which people say where in the run they are, or that nothing is left or changed."""
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 
@@ -54,6 +55,11 @@ _NOT_SO = re.compile(r"\b(?:not|never|if|unless|would|without)\b|n't")
 
 def cues(sentence: str, line: int, reach: int) -> list[Cue]:
     """Its first heading of each kind that starts within `reach`, and then its phrases."""
+    return [Cue(line, kind, value) for kind, value in _cues(sentence, reach).items()]
+
+
+@lru_cache(maxsize=1024)  # Headings repeat, in one answer and across a class.
+def _cues(sentence: str, reach: int) -> dict[str, range | None]:
     numbers: dict[str, range] = {}
     sentence = sentence.lower().replace("\xa0", " ")
     has_number = _ANY_NUMBER.search(sentence, 0, reach + 30)
@@ -69,7 +75,7 @@ def cues(sentence: str, line: int, reach: int) -> list[Cue]:
         phrases.pop("final", None)
     if "empty" in phrases and _NOT_SO.search(sentence):
         del phrases["empty"]
-    return [Cue(line, *heading) for heading in numbers.items()] + [Cue(line, p) for p in phrases]
+    return numbers | phrases
 
 
 def _range(text: str) -> range:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _NOUNS = r"(?:[\s_-]?(?:bo?undar(?:y|ies)|border|bound|hypothes[ie]s|set|list|h)\b)*+"
@@ -69,7 +70,8 @@ class Label(NamedTuple):
     in_words: bool
 
 
-def labels(chain: str) -> list[Label]:
+@lru_cache(maxsize=1024)
+def labels(chain: str) -> tuple[Label, ...]:
     found: list[Label] = []
     for match in _LABEL.finditer(chain + ":"):  # A small s or g is a label only before a sign.
         letter = match["again"] or match["letter"]
@@ -77,7 +79,7 @@ def labels(chain: str) -> list[Label]:
         first, last = match["number"], match["last"] or 0
         numbers = range(int(first), max(int(first), int(last)) + 1) if first else [None]
         found += (Label(name.replace("H", "h"), number, not letter) for number in numbers)
-    return found
+    return tuple(found)
 
 
 def chains_in(text: str) -> Iterator[re.Match[str]]:
@@ -123,4 +125,4 @@ def introducing(chains: list[re.Match[str]], is_title: bool) -> re.Match[str] | 
 def label_after(tail: str) -> list[Label]:
     """From "... as the specific boundary", or "... <- G"."""
     match = _AFTERWARDS.match(tail)
-    return labels(match[0]) if match else []
+    return list(labels(match[0])) if match else []

@@ -32,7 +32,7 @@ _NOISE = re.compile(
 )
 _AND = re.compile(r"= ?\w++ ?(?:∧|&|and|AND) ?\w++ ?=")
 _FLAT_SET = rf"[\[{{][{SIGNS},\s]*+[\]}}]"
-_TWO_SETS = re.compile(rf"\(\s*+({_FLAT_SET},\s*+{_FLAT_SET})\s*+\)")  # (S, G)
+_TWO_SETS = re.compile(rf"\(\s*+((?:{_FLAT_SET}|{HYPOTHESIS}),\s*+{_FLAT_SET})\s*+\)")  # (S, G)
 _STEP_LAST = re.compile(  # A dictionary with its keys sorted.
     r"\{((?:[^{}]|\{[^{}]*+\})*?),(\s*+)((?:step|iteration|example|row): \d++)\}"
 )

@@ -146,7 +146,8 @@ class Placer:
         for number, step in enumerate(run.steps):
             for name in names - step.boundaries.keys() if number else ():
                 is_said = number in at and (name in at[number].said or not at[number].said)
-                if step.is_collapsed:
+                is_unchanged = number in at and name in at[number].said
+                if step.is_collapsed and not is_unchanged:
                     step.boundaries[name] = Boundary((), step.line)
                 elif is_said or may_leave_out or number != last or not breaks_off:
                     step.boundaries[name] = known[name]._replace(is_implied=True)

@@ -107,8 +107,8 @@ def _run(
     last = max((statement.line for statement in given), default=0)
     run.asides = [
         Aside(tuple(s.members or ()), s.line, s.is_removal)
-        for s in stated
-        if s.name == ASIDE and not s.is_echo
+        for s, following in zip(stated, [*stated[1:], None], strict=False)
+        if s.name == ASIDE and not s.is_echo and not (s.as_row and _heads(s, following))
     ]
     run.heading_lines = [cue.line for cue in cues if cue.kind in ("example", "step")]
     endings = [cue for cue in cues if cue.line >= last and cue.kind in ("empty", "collapsed")]
@@ -136,6 +136,11 @@ def _run(
     else:
         Placer(run, items, vocabulary).place(expected.only_the_end)
     return run
+
+
+def _heads(row: Statement, following: Statement | None) -> bool:
+    """Whether the example only stands before its boundaries, on their line."""
+    return following is not None and following.is_boundary and following.line == row.line
 
 
 def _with_nothing_settled(run: WrittenRun, vocabulary: Vocabulary) -> WrittenRun:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from vspace.traces.reading.amendments import is_addition, is_what_is_left, removals
+from vspace.traces.reading.amendments import is_addition, is_hypothetical, is_what_is_left, removals
 from vspace.traces.reading.cues import Cue, cues
 from vspace.traces.reading.labels import (
     CHAIN,
@@ -123,6 +123,9 @@ class _Scanner:
             self._is_earlier = bool(_EARLIER.match(lead.text))
         if self._is_earlier:
             self._open = [Statement(self._line, IGNORED, [], is_set=piece.is_set)]
+        elif found and found[0].name in self._latest and is_hypothetical(lead.text, piece.tail):
+            self._open, self._subject = [Statement(self._line, ASIDE, piece.members)], []
+            self.items += self._open
         elif not found and self._is_pruned_G(piece, lead.text):
             self._open = [
                 Statement(self._line, "G", piece.members, is_set=piece.is_set, is_pruning=True)
@@ -144,6 +147,8 @@ class _Scanner:
             self._state(
                 stated(found, self._line, members, is_set=piece.is_set, is_unread=lead.is_unclosed)
             )
+            for statement in self._subject:
+                statement.is_in_a_sentence = piece.is_in_a_sentence
             self._open = self._subject
 
     def _is_pruned_G(self, piece: Piece, lead: str) -> bool:
@@ -251,7 +256,7 @@ class _Scanner:
             return _Lead(text, section)
         self.items += found
         if re.match(r"\s*+to\b", piece.tail):  # "S changes from ◊ to ◊"
-            text = re.sub(r"\bfrom\s*+$", "=", text)
+            text = re.sub(r"\b(?:goes )?from\s*+$", "=", text)
         chains = list(chains_in(text))
         chosen = introducing(chains, is_title)
         if chosen and is_title and _is_no_title(chosen, before):
@@ -260,7 +265,7 @@ class _Scanner:
             self._note(chain)
         if chosen:
             after = text[chosen.end() :] + (rest if is_title else "")
-            return _Lead(text, tuple(labels(chosen[0])), bool(_UNCLOSED.search(after[-200:])))
+            return _Lead(text, labels(chosen[0]), bool(_UNCLOSED.search(after[-200:])))
         return _Lead(text)
 
     def _in_section(self, before: str, found: list[Cue], is_own: bool) -> tuple[Label, ...]:

@@ -23,6 +23,7 @@ class Statement:
     in_words: bool = False
     is_set: bool = False
     """Whether it has brackets around its members."""
+    is_in_a_sentence: bool = False
     is_unread: bool = False
     is_removal: bool = False
     is_addition: bool = False
@@ -91,7 +92,7 @@ _IS_SUBJECT = re.compile(r"\s*+(?:[=:]|(?:is|are|stays?|remains?|becomes?|keeps?
 
 def in_words(chain: re.Match[str], line: int) -> list[Statement]:
     """What a sentence says of these labels with no hypothesis: G is empty, or S2 = S1."""
-    text, end, found = chain.string, chain.end(), labels(chain[0])
+    text, end, found = chain.string, chain.end(), list(labels(chain[0]))
     rest = text[end : end + 200]
     is_same = _SAME.match(rest) and not re.fullmatch(r"\s*+[=-]\s*+", rest)
     if _EMPTY.match(rest):

@@ -128,4 +128,6 @@ def _outranks(earlier: Statement, later: Statement) -> bool:
 def _may_stand(earlier: Statement, later: Statement) -> bool:
     """Whether the later one may be a remark, or one more member, and not a correction."""
     is_casual = (earlier.numbers and not later.numbers) or later.in_words > earlier.in_words
-    return bool(is_casual) or (len(earlier.members or ()) == 1 and earlier.line >= later.line - 1)
+    is_casual = is_casual or later.is_in_a_sentence > earlier.is_in_a_sentence
+    is_next = earlier.line >= later.line - 1 and bool(earlier.numbers) >= bool(later.numbers)
+    return bool(is_casual) or (len(earlier.members or ()) == 1 and is_next)

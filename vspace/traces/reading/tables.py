@@ -18,8 +18,11 @@ def spelled_out(lines: Iterable[str]) -> Iterator[str]:
     header: list[str] = []
     above: list[str] = []
     for line in lines:
-        cells, has_hypotheses = _cells(line), bool(_SIGN.search(line))
         is_ruled = "|" in line or "\t" in line
+        if not (header or is_ruled or "  " in line):
+            yield line
+            continue
+        cells, has_hypotheses = _cells(line), bool(_SIGN.search(line))
         if not re.search(rf"[\w{SIGNS}∅]", line):
             yield line
         elif len(cells) < 2 and not (

@@ -42,6 +42,8 @@ def read_tuple(text: str, bracket: str, vocabulary: Vocabulary) -> Find | None:
     several = [vocabulary.spelled(words[i : i + width]) for i in range(0, len(words), width)]
     if several and all(map(vocabulary.fits, several)):
         return Find(", ".join(HYPOTHESIS for _ in several), list(map(_text, several)))
+    if text.casefold() == "no change":  # Both may be values, as in EnjoySport.
+        return None
     is_mostly_known = 2 * sum(map(vocabulary.is_known, words)) > len(words)
     is_prose = any(len(word.split()) > 2 and not vocabulary.is_known(word) for word in words)
     if len(words) > 1 and not is_prose and (_has_any(words) or (bracket and is_mostly_known)):
