@@ -53,7 +53,9 @@ def test_vspace_itself_passes(vspace):
 def test_options_that_courses_allow(vspace):
     assert vspace("verify --positive-first --", [*LEARNER, "first-row"]).code == 0
     assert api.verify([*LEARNER, "find-s", "first-row"]).mistake == "first-row"
-    assert vspace("verify --require steps --", [*LEARNER, "only-the-end"]).code == 1
+    done = vspace("verify --require steps --format json --", [*LEARNER, "only-the-end"])
+    assert (done.code, done.json["mistake"]) == (1, None)
+    assert vspace("verify --require steps --", [*LEARNER, "find-s"]).code == 0
 
 
 @pytest.mark.parametrize(

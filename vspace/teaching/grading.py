@@ -217,7 +217,7 @@ class Grader:
                     [f"it gives {given}, and {asked.algorithm} was asked for"],
                     key.heading,
                 )
-            elif asked.require == "steps" and not run.steps and len(key.states(run.learner)) > 2:
+            elif asked.require == "steps" and not run.steps and key.has_steps(run.learner):
                 yield Difference(
                     1, ["it gives only the end, and every step was asked for"], key.heading
                 )

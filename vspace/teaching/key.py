@@ -70,6 +70,12 @@ class Key(Generic[H]):
             return [{"h": guess.hypotheses} for guess in self.guesses]
         return self._boundaries
 
+    def has_steps(self, learner: str) -> bool:
+        """Whether there is more to show than the end. Find-S may print only after positives."""
+        if learner == "find-s":
+            return sum(example.positive for example in self.examples) > 1
+        return len(self.steps) > 2
+
     def parse(self, text: str) -> H:
         if text not in self._parsed:
             try:
@@ -225,6 +231,9 @@ class Key(Generic[H]):
     def gives(self, run: WrittenRun, mistakes: tuple[str, ...] = ()) -> bool:
         """Whether a learner with these mistakes, or none, gives the answer's boundaries."""
         steps = [self.understood(step) for step in run.steps[1:]]
+        for index, step in enumerate(run.steps[1:]):
+            if "h" in step.boundaries and step.boundaries["h"].is_implied:
+                steps[index] = {}  # Find-S may print only after positives.
         end = self.understood(run.final) if run.final else None
         is_given = any(steps) or end is not None
         return is_given and reproduces(

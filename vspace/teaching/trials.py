@@ -32,6 +32,7 @@ _ATTRIBUTES = (
 )
 _BY_HAND = 5
 """The most rows of a trial that aims at a known mistake."""
+_LONG = 14
 _LARGEST_G = 60
 _DRAWS = 1000
 
@@ -97,6 +98,12 @@ def _has_no_negative(trial: Trial) -> bool:
     return all(e.positive for e in trial.examples) and len(set(trial.examples)) > 1
 
 
+def _learns_late(trial: Trial) -> bool:
+    """For a program that reads only so many rows."""
+    states = trial.states()
+    return len(states) > _LONG - 4 and states[-1] != states[-2] and not trial.collapses
+
+
 def _starts_with_negatives(trial: Trial) -> bool:
     return not any(e.positive for e in trial.examples[:2]) and not trial.collapses
 
@@ -138,11 +145,12 @@ def trials(
         _repeats_a_row,
         _grows_S_to_the_end,
         _has_no_negative,
+        _learns_late,
         *([] if positive_first else [_starts_with_negatives]),
     ]
     yield easy_trial(attributes or _ATTRIBUTES[:3])
     for number, aim in enumerate(cycle(aims)):
-        most = _BY_HAND if number < len(aims) else _BY_HAND + 3
+        most = _LONG if aim is _learns_late else _BY_HAND + (3 if number >= len(aims) else 0)
         drawn = (_drawn(rng, attributes, most, positive_first) for _ in range(_DRAWS))
         seen = (trial if declared else trial.as_in_rows() for trial in drawn)
         mixed = (t for t in seen if t.has_both_classes or aim is _has_no_negative)

@@ -146,7 +146,7 @@ def _report(
     found = found._replace(printed=result.outcome.output + result.outcome.errors)
     if result.kind == "unread":
         return found
-    likely = None if hints else _likeliest([*results, result], result)
+    likely = None if hints or not grade.mistake else _likeliest([*results, result], result)
     alone = [name for name in likely or () if (name,) in result.variants]
     name = program.file or f"counterexample.{examiner.layout.form}"
     command = shlex.join(word.replace("{}", name) for word in program.command)

@@ -63,7 +63,7 @@ class Counting:
         if state.is_called_initial or self.has_start:
             return False
         is_specialized = len(state.members.get("G", ())) > 1 and 1 not in self._vocabulary.positives
-        return state.opening == "first row" or is_specialized
+        return state.opening == "first row" or is_specialized or state.is_collapsed
 
     def _whole_run(self) -> list[int]:
         """The steps, if there are just as many states as some whole run has."""

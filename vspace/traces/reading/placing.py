@@ -112,6 +112,9 @@ class Placer:
         if self._rows == 1 and states:
             return False
         if self._recap:
+            learned = sum(state.opening != "blank" for state in states)
+            if self._run.learner == "find-s" and learned == len(self._vocabulary.positives) > 0:
+                return False
             is_start = max(at, default=0) == 0 or (
                 numbering == "order" and len(at) < min(3, self._rows)
             )

@@ -112,7 +112,7 @@ class _Scanner:
         found = list(lead.labels) or self._waiting[:1] or label_after(piece.tail)
         self._waiting = self._waiting[1:] if not lead.labels else []
         if len({label.name for label in found}) > 1 and not re.search(
-            r"both|[SG]\S* ?= ?[SG]", lead.text
+            r"both|equal|same|onverge|[SG]\S* ?= ?[SG]", lead.text
         ):
             found, self._waiting = found[:1], found[1:]
         self._is_column = piece.starts_its_line and not piece.is_set
@@ -121,7 +121,7 @@ class _Scanner:
             return
         if "\n" in piece.gap or re.search(r"(?i)before|previous|old|after|new|now", lead.text):
             self._is_earlier = bool(_EARLIER.match(lead.text))
-        if self._is_earlier:
+        if self._is_earlier or self._announces_convergence(piece, lead.text):
             self._open = [Statement(self._line, IGNORED, [], is_set=piece.is_set)]
         elif found and found[0].name in self._latest and is_hypothetical(lead.text, piece.tail):
             self._open, self._subject = [Statement(self._line, ASIDE, piece.members)], []
@@ -150,6 +150,11 @@ class _Scanner:
             for statement in self._subject:
                 statement.is_in_a_sentence = piece.is_in_a_sentence
             self._open = self._subject
+
+    def _announces_convergence(self, piece: Piece, lead: str) -> bool:
+        """With the hypothesis that S and G were just said to be, which makes no new step."""
+        last = (self._latest.get(name) for name in "SG")
+        return "onverge" in lead and all(s and s.members == piece.members for s in last)
 
     def _is_pruned_G(self, piece: Piece, lead: str) -> bool:
         is_whole = (piece.is_set or lead.rstrip().endswith(":")) and not piece.is_in_a_sentence

@@ -104,7 +104,7 @@ def _row(header: list[str], cells: list[str]) -> Iterator[str]:
 
 
 def with_empty_columns(lines: list[str]) -> list[str]:
-    """Where members stand one to a line under a title, two titles with none are a collapse."""
+    """Where members stand one to a line under a title, a title with none is an empty set."""
     filled = [k for k, line in enumerate(lines) if line.strip()]
     names = [_name(lines[k]) if lines[k].rstrip().endswith(":") else None for k in filled]
     has_members = [
@@ -118,4 +118,8 @@ def with_empty_columns(lines: list[str]) -> list[str]:
             lines[filled[k]] += " {}"
             lines[filled[k + 1]] += " {}"
             names[k + 1] = None
+    for k in range(len(filled)):
+        following = lines[filled[k + 1]] if k + 1 < len(filled) else "0"
+        if names[k] == "G" and not below[k] and has_members[k - 1] and re.search(r"\d", following):
+            lines[filled[k]] += " {}"  # The next step begins, or the text ends.
     return lines
