@@ -69,6 +69,7 @@ class Outliner:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
+        self._names = "".join("".join(vocabulary.names).split()) if vocabulary.width > 1 else ""
         self._members: dict[str, str] = {}
         self._read = lru_cache(maxsize=20_000)(partial(read_tuple, vocabulary=vocabulary))
         self._group = group = bracketed(vocabulary.odd_values)
@@ -136,10 +137,7 @@ class Outliner:
 
     def _is_names(self, line: str) -> bool:
         """Whether it only heads the columns of some hypotheses, as in a DataFrame."""
-        names = "".join("".join(self._vocabulary.names).split())
-        return (
-            self._vocabulary.width > 1 and bool(names) and "".join(line.split()).casefold() == names
-        )
+        return bool(self._names) and "".join(line.split()).casefold() == self._names
 
 
 def _unwrapped(line: re.Match[str]) -> str:

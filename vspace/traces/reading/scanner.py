@@ -1,6 +1,7 @@
 """From an outline to what it states, and the cues that stand between."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from vspace.traces.reading.amendments import is_addition, is_hypothetical, is_what_is_left, removals
@@ -34,6 +35,7 @@ from vspace.traces.reading.tuples import HYPOTHESIS, MALFORMED, ROW
 from vspace.traces.reading.vocabulary import Vocabulary
 
 _SENTENCE = re.compile(r"(?:[^\n\t.!?]++|[.!?](?!\s++[A-Z]))++[.!?]?")
+_WORD = re.compile(r"\w")
 _ARROW = re.compile(r"\s*+(?:=>?|-+>|[→⇒⟶]|to|becomes)\s*+")
 _EARLIER = re.compile(r"(?i)\W*+(?:before|previously|old)\s*+[:,]")
 _UNCLOSED = re.compile(r"[\[{(<][^\]})>]*+$")
@@ -218,7 +220,7 @@ class _Scanner:
 
     def _read_gap(self, piece: Piece) -> _Lead:
         gap, lead, counted = piece.gap, _Lead(), 0
-        sentences = [match for match in _SENTENCE.finditer(gap) if re.search(r"\w", match[0])]
+        sentences = [match for match in _SENTENCE.finditer(gap) if _WORD.search(match[0])]
         worded = [sentence for sentence in sentences if has_words(sentence[0])]
         if "\n" in gap:
             self._subject = []
@@ -244,7 +246,7 @@ class _Scanner:
     def _read_sentence(self, sentence: str, is_remark: bool) -> None:
         found = cues(sentence, self._line, 0 if is_remark else 40)
         self.items += found
-        for chain in chains_in(sentence):
+        for chain in _telling_chains(sentence):
             self._note(chain)
         if not found and not is_remark and len(sentence.split()) > 2:
             self.items.append(Cue(self._line, "prose"))
@@ -283,6 +285,11 @@ class _Scanner:
             return (self._section._replace(number=numbers[0]),)
         self._section = None
         return ()
+
+
+@lru_cache(maxsize=1024)  # A class's answers share many sentences, such as the question's.
+def _telling_chains(sentence: str) -> list[re.Match[str]]:
+    return [chain for chain in chains_in(sentence) if in_words(chain, 0)]
 
 
 def _is_no_title(chain: re.Match[str], before: str) -> bool:

@@ -105,6 +105,8 @@ def _row(header: list[str], cells: list[str]) -> Iterator[str]:
 
 def with_empty_columns(lines: list[str]) -> list[str]:
     """Where members stand one to a line under a title, a title with none is an empty set."""
+    if not any(line.rstrip().endswith(":") for line in lines):
+        return lines
     filled = [k for k, line in enumerate(lines) if line.strip()]
     names = [_name(lines[k]) if lines[k].rstrip().endswith(":") else None for k in filled]
     has_members = [
