@@ -16,6 +16,7 @@ from vspace.languages import DEFAULT_LANGUAGE
 from vspace.languages.taxonomy import Taxonomy
 from vspace.model.model import LanguageChoice, Model
 from vspace.teaching.key import Key
+from vspace.teaching.marks import share
 from vspace.teaching.mistakes import MISTAKES
 from vspace.traces.comparison import Difference, compare_bytes, in_source
 from vspace.traces.reading.reader import Expected, NoTraceError, Reader
@@ -172,7 +173,7 @@ class Grader:
             grade = grade._replace(mistake=variant[0] if variant else None)
         if asked.marks is not None:
             shares = [
-                key.share(run, asked.require == "final") if run.learner == asked.algorithm else 0
+                share(key, run, asked.require == "final") if run.learner == asked.algorithm else 0
                 for key, run in pairs
             ]
             grade = grade._replace(mark=round(asked.marks * sum(shares) / len(self.keys), 2))

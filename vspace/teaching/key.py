@@ -22,7 +22,7 @@ from vspace.teaching.doubts import (
     doubt_a_wrong_boundary,
     doubt_the_count,
 )
-from vspace.teaching.mistakes import VARIANTS, State, reproduces, updated
+from vspace.teaching.mistakes import VARIANTS, State, reproduces
 from vspace.teaching.witnesses import boundary_faults
 from vspace.traces.comparison import Difference, news
 from vspace.traces.reading.vocabulary import key
@@ -64,11 +64,18 @@ class Key(Generic[H]):
     def guesses(self) -> list[Guess[H]]:
         return [g for g in find_s(self.language, self.examples, self._limits) if not g.check]
 
+    @cached_property
+    def _hypotheses(self) -> list[State]:
+        return [{"h": guess.hypotheses} for guess in self.guesses]
+
     def states(self, learner: str) -> list[State]:
         """The right state at each step."""
-        if learner == "find-s":
-            return [{"h": guess.hypotheses} for guess in self.guesses]
-        return self._boundaries
+        return self._hypotheses if learner == "find-s" else self._boundaries
+
+    def _state_at(self, number: int, learner: str) -> State:
+        """After a collapse, it stays as it is."""
+        states = self.states(learner)
+        return states[min(number, len(states) - 1)]
 
     def has_steps(self, learner: str) -> bool:
         """Whether there is more to show than the end. Find-S may print only after positives."""
@@ -102,8 +109,6 @@ class Key(Generic[H]):
             state[name] = members
         return state
 
-    # Right or wrong
-
     def first_fault(self, run: WrittenRun, needs_start: bool) -> Difference | None:
         true = self.states(run.learner)
         last = len(true) - 1
@@ -128,9 +133,7 @@ class Key(Generic[H]):
                 return self._difference(number, faults)
         if 0 < len(run.steps) <= last and not self._may_end_at(len(run.steps) - 1, run):
             if not run.is_verbatim:
-                doubt_a_gap(
-                    run, len(run.steps), "".join(true[0])[-1], is_last=len(run.steps) == last
-                )
+                doubt_a_gap(run, len(run.steps), list(true[0])[-1], is_last=len(run.steps) == last)
             left = plural(len(true) - len(run.steps), "step")
             return self._difference(len(run.steps), [f"the trace stops early, with {left} to go"])
         faults = self._faults(run, last, run.final) if run.final else []
@@ -156,11 +159,11 @@ class Key(Generic[H]):
     def _faults(
         self, run: WrittenRun, number: int, given: WrittenStep, is_whole: bool = True
     ) -> list[str]:
-        true, seen = self.states(run.learner), self.examples[:number]
+        seen = self.examples[:number]
         if given.instance and not _is_row(given.instance, seen[-1]):
             return [f"row {seen[-1].row} is next, not {','.join(given.instance)}"]
         faults = []
-        for name, right in true[min(number, len(true) - 1)].items():
+        for name, right in self._state_at(number, run.learner).items():
             if name not in given.boundaries:
                 if is_whole:
                     self._doubt(run, number, name, None)
@@ -182,8 +185,7 @@ class Key(Generic[H]):
         return faults
 
     def is_right(self, run: WrittenRun, number: int, name: str, claimed: Sequence[H]) -> bool:
-        true = self.states(run.learner)
-        state = true[min(number, len(true) - 1)]
+        state = self._state_at(number, run.learner)
         if len(claimed) == len(state[name]) and set(claimed) == set(state[name]):
             return True
         if run.is_verbatim:
@@ -210,8 +212,7 @@ class Key(Generic[H]):
         show = self.language.show
         if run.is_verbatim:
             return
-        true = self.states(run.learner)
-        members = true[min(number, len(true) - 1)][name]
+        members = self._state_at(number, run.learner)[name]
         if not members:
             doubt_a_collapse(run, number, name)
         if given is None or given.is_implied:
@@ -219,62 +220,29 @@ class Key(Generic[H]):
         else:
             doubt_a_wrong_boundary(run, name, given, list(map(show, members)))
         if given and run.is_counted:
+            true = self.states(run.learner)
             right: list[Texts] = [{n: list(map(show, state[n])) for n in state} for state in true]
             doubt_the_count(run, given.line, right)
 
-    # More than a verdict
-
     def mistakes(self, run: WrittenRun) -> Iterator[tuple[str, ...]]:
         """The variants of the learner that reproduce the answer."""
-        return (variant for variant in VARIANTS[run.learner] if self.gives(run, variant))
+        return self._reproducing(run, VARIANTS[run.learner])
 
-    def gives(self, run: WrittenRun, mistakes: tuple[str, ...] = ()) -> bool:
-        """Whether a learner with these mistakes, or none, gives the answer's boundaries."""
+    def gives(self, run: WrittenRun) -> bool:
+        """Whether the right learner reproduces the answer's boundaries."""
+        return () in self._reproducing(run, [()])
+
+    def _reproducing(
+        self, run: WrittenRun, variants: Sequence[tuple[str, ...]]
+    ) -> Iterator[tuple[str, ...]]:
         steps = [self.understood(step) for step in run.steps[1:]]
         for index, step in enumerate(run.steps[1:]):
             if "h" in step.boundaries and step.boundaries["h"].is_implied:
                 steps[index] = {}  # Find-S may print only after positives.
         end = self.understood(run.final) if run.final else None
-        is_given = any(steps) or end is not None
-        return is_given and reproduces(
-            self.language, self.examples, run.learner, mistakes, steps, end
-        )
-
-    def share(self, run: WrittenRun, only_the_end: bool) -> float:
-        """Its part of the marks. A slip costs only once, if the rest follows from it."""
-        true = self.states(run.learner)
-        last = len(true) - 1
-        given = {number: self.understood(step) for number, step in enumerate(run.steps[: last + 1])}
-        if run.final and (only_the_end or last not in given):
-            given[last] = self.understood(run.final)
-        earned = []
-        for number in [last] if only_the_end or not last else range(1, last + 1):
-            state, before = given.get(number, {}), {} if only_the_end else given.get(number - 1, {})
-            for name in true[number]:
-                is_right = name in state and self.is_right(
-                    run, number, name, list(dict.fromkeys(state[name]))
-                )
-                earned.append(
-                    is_right
-                    or (name in state and set(state[name]) in self._following(before, number, name))
-                )
-        return sum(earned) / len(earned)
-
-    def _following(self, before: State, number: int, name: str) -> list[set[H]]:
-        """What the step may make of the answer's own last state."""
-        if not any(before.values()):
-            return []
-        language, example = self.language, self.examples[number - 1]
-        if name == "h":
-            h = list(before["h"])
-            return [set(generalized(language, h, example.instance) if example.positive else h)]
-        if len(before) < 2:
-            return []
-        S, G = updated(language, list(before["S"]), list(before["G"]), example)
-        if name == "G" or example.positive:
-            return [set(G if name == "G" else S)]
-        # After a slip S may lie below no member of G. The book then keeps it, and programs do not.
-        return [set(S), {s for s in before["S"] if not language.covers(s, example.instance)}]
+        for variant in variants if any(steps) or end is not None else ():
+            if reproduces(self.language, self.examples, run.learner, variant, steps, end):
+                yield variant
 
 
 def _message_faults(due: Status | None, said: Status | None) -> list[str]:
