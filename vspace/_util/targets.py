@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -60,9 +60,6 @@ class Target:
             raise
         except OSError as error:
             raise InputError(f"cannot write {self.path}: {error.strerror}.") from None
-
-    def write_lines(self, lines: Iterable[str]) -> None:
-        self.write("".join(line + "\n" for line in lines))
 
     def _replace(self, data: bytes) -> None:
         """Write beside the file, then move the draft into place."""

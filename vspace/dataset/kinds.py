@@ -52,8 +52,9 @@ def make_nominal(
 def make_numeric(table: Table, column: Column) -> None:
     """Integer if every value is whole, and real otherwise."""
     real = Attribute(column.attribute.name, kind="real")
-    unit = _unit(_texts(column))
-    texts = [_ungrouped(_without(unit, text_of(value))) for value in column.seen()]
+    written = list(map(text_of, column.seen()))
+    unit = _unit([text for text in written if text.casefold() not in NO_NUMBER])
+    texts = [_ungrouped(_without(unit, text)) for text in written]
     commas = [text for text in texts if "," in text]
     has_points, grouped = any("." in text for text in texts), all(map(_THOUSANDS.fullmatch, commas))
 

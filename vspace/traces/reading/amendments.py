@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 
 from vspace.traces.reading.labels import CHAIN, REMOVAL, Label, labels
-from vspace.traces.reading.statements import IGNORED, Statement, stated
+from vspace.traces.reading.statements import IGNORED, MINUS, Statement, stated
 from vspace.traces.reading.tuples import SIGNS
 from vspace.traces.runs import doubt
 
@@ -44,7 +44,7 @@ def is_addition(sentence: str) -> bool:
 def removals(lead: str, tail: str, line: int, members: list[str]) -> list[Statement]:
     """From "G4 = G3 - ◊" or "remove ◊ from G": the boundary that is left."""
     for chain in CHAIN.finditer(lead):
-        if chain["equal"] and re.fullmatch(r"\s*+[-\\∖]\s*+", lead[chain.end() :][:9]):
+        if chain["equal"] and MINUS.fullmatch(lead[chain.end() :][:9]):
             *found, source = labels(chain[0])
             return stated(found, line, None, equals=source, less=members)
     said = _FROM.match(tail)
@@ -84,9 +84,10 @@ def drop_announcements(stated: list[Statement]) -> None:
     for statement in reversed([s for s in stated if s.name == "G" and s.members is not None]):
         if statement.less and following is None:
             statement.equals = None  # The last word on G.
-        is_same = following and _folded(following.members) == _folded(statement.members)
-        if statement.is_pruning and following and is_same and following.is_spelled_out:
-            statement.name = IGNORED if following.line - statement.line < 3 else statement.name
+        if statement.is_pruning and following and following.is_spelled_out:
+            is_same = _folded(following.members) == _folded(statement.members)
+            if is_same and following.line - statement.line < 3:
+                statement.name = IGNORED
         following = statement
 
 

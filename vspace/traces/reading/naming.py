@@ -29,7 +29,7 @@ def named(
     _join_numbered_members(stated)
     _follow_references(stated)
     drop_announcements(stated)
-    S, G, h = ([s for s in stated if s.name == name and _is_given(s)] for name in "SGh")
+    S, G, h = ([s for s in stated if s.name == name and s.is_given] for name in "SGh")
     is_worded = all(s.in_words for s in S)
     learner = asked or (None if len(G) > 1 else _mentioned_learner(text, is_worded))
     # Many Find-S programs begin by printing the most general hypothesis, too.
@@ -78,10 +78,6 @@ def _number_chains(stated: list[Statement], rows: int) -> None:
                 link.name, link.numbers = last.name, (number,)
 
 
-def _is_given(statement: Statement) -> bool:
-    return statement.members is not None and not statement.is_unread
-
-
 def _is(extreme: str, statement: Statement) -> bool:
     return {canonical(h) for h in (statement.members or ())[:50]} == {extreme}
 
@@ -93,7 +89,7 @@ def _rename(stated: Sequence[Statement], names: dict[str, str]) -> None:
 
 def _name_unlabelled(stated: list[Statement], vocabulary: Vocabulary, only_the_end: bool) -> None:
     """Hypotheses with no label are the steps, if no more than the start and the end have one."""
-    labelled = [s for s in stated if s.name in ("S", "G", "h") and _is_given(s)]
+    labelled = [s for s in stated if s.name in ("S", "G", "h") and s.is_given]
     ends = [s for s in labelled if not (s.is_initial or _is(NOTHING, s) or _is(ANYTHING, s))]
     loose = _without_echoes([s for s in stated if s.name == UNLABELLED], vocabulary)
     loose = [s for s in loose if not ends or s.line < ends[-1].line]
@@ -200,7 +196,7 @@ def _is_diagonal(statement: Statement) -> bool:
 def _drop_recalled_start(stated: list[Statement]) -> None:
     """As in "we started from G = {<?,?>}", after the last real one."""
     for name, start in (("S", NOTHING), ("G", ANYTHING), ("h", NOTHING)):
-        given = [s for s in stated if s.name == name and _is_given(s)]
+        given = [s for s in stated if s.name == name and s.is_given]
         if len(given) > 1 and not _is(start, given[-2]):
             last = given[-1]
             if last.is_initial and not last.numbers and _is(start, last):
@@ -233,7 +229,7 @@ def _follow_references(stated: list[Statement]) -> None:
     """G3 = G2 gets the members of G2. One whose G2 is nowhere given stays as it was."""
     numbered: dict[tuple[str, int | None], list[str] | None]
     numbered = {("S", 0): [NOTHING], ("G", 0): [ANYTHING]}
-    numbered |= {(s.name, n): s.members for s in stated if _is_given(s) for n in s.numbers}
+    numbered |= {(s.name, n): s.members for s in stated if s.is_given for n in s.numbers}
     latest: dict[str, list[str] | None] = {}
     for statement in stated:
         if source := statement.equals:
@@ -244,5 +240,5 @@ def _follow_references(stated: list[Statement]) -> None:
                 subtract(statement, statement.less)
             for number in statement.numbers:
                 numbered.setdefault((statement.name, number), statement.members)
-        if _is_given(statement):
+        if statement.is_given:
             latest[statement.name] = statement.members

@@ -26,7 +26,7 @@ class Placer:
 
     def place(self, only_the_end: bool) -> None:
         run, states = self._run, self._states
-        given = {s.name for s in self._stated if s.members is not None and not s.is_unread}
+        given = {s.name for s in self._stated if s.is_given}
         for statement in (s for s in self._stated if s.is_unread and s.name not in given):
             raise states.unread(statement)
         if only_the_end:
@@ -148,8 +148,8 @@ class Placer:
         known = {name: Boundary(_START[name], 0) for name in names}
         for number, step in enumerate(run.steps):
             for name in names - step.boundaries.keys() if number else ():
-                is_said = number in at and (name in at[number].said or not at[number].said)
                 is_unchanged = number in at and name in at[number].said
+                is_said = is_unchanged or (number in at and not at[number].said)
                 if step.is_collapsed and not is_unchanged:
                     step.boundaries[name] = Boundary((), step.line)
                 elif is_said or may_leave_out or number != last or not breaks_off:

@@ -46,6 +46,10 @@ class Statement:
         return self.name in ("S", "G", "h")
 
     @property
+    def is_given(self) -> bool:
+        return self.members is not None and not self.is_unread
+
+    @property
     def is_spelled_out(self) -> bool:
         return self.members is not None and not self.equals
 
@@ -87,6 +91,7 @@ _EMPTY = re.compile(
     rf"(?i){_FILLER}(?:(?:the )?empty(?: set)?|none|nothing|null|phi|"
     rf"[#Ø∅Φϕ]|0 (?:hyp|mem)\w++){_END}"
 )
+MINUS = re.compile(r"\s*+[-\\∖]\s*+")
 _IS_SUBJECT = re.compile(r"\s*+(?:[=:]|(?:is|are|stays?|remains?|becomes?|keeps?)\b)")
 
 
@@ -104,7 +109,7 @@ def in_words(chain: re.Match[str], line: int) -> list[Statement]:
         return stated(found, line, None, equals=source)
     if is_same:
         return stated(found, line, None, is_dash=rest.rstrip()[-1] in "-–—")
-    if chain["equal"] and re.fullmatch(r"\s*+[-\\∖]\s*+", rest):
+    if chain["equal"] and MINUS.fullmatch(rest):
         return []  # A difference, which the hypotheses after it complete.
     if chain["equal"] or re.match(r"\s*+[=:]\s*+(?:[\[{(<⟨]|.*\?)", rest):
         return stated(found[:1], line, [], is_unread=True)
