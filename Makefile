@@ -8,7 +8,7 @@ demo: $(VENV)/.installed
 	@$(BIN)/vspace train -t data/figure.arff -v
 
 test: $(VENV)/.dev-installed
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n auto
 
 lint: $(VENV)/.dev-installed
 	$(BIN)/ruff check .
@@ -22,7 +22,7 @@ bench: $(VENV)/.installed
 
 fuzz: $(VENV)/.dev-installed
 	VSPACE_FUZZ=30000 VSPACE_CASES=1000 $(BIN)/python -m pytest -q tests/test_fuzz.py \
-		tests/languages/test_invariants.py tests/teaching/test_answers.py
+		tests/languages/test_invariants.py tests/answers/test_answers.py
 
 # Needs a JDK and Weka 3.6.
 weka-goldens: $(VENV)/.installed

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import vspace
-from tests.teaching.handwriting import PROSE, Hand, states_of
+from tests.answers.handwriting import PROSE, Hand, states_of
 from tests.weka.reference import java, sections
 from tests.workloads import deep_taxonomy
 

@@ -11,9 +11,9 @@ import pytest
 
 import vspace as api
 from tests.conftest import COMMAND, DATA, ROOT
-from vspace._util.bundled import ABOUT
 from vspace.cli.main import COMMANDS, cli
 from vspace.cli.weka_flags import UNSUPPORTED
+from vspace.dataset.bundled import ABOUT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

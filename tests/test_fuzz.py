@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.answers.test_answers import SHAPES
 from tests.conftest import DATA, ROOT, write
 from tests.dataset import test_csv
-from tests.teaching.test_answers import SHAPES
 from tests.traces import test_traces
 from vspace.model.file import _checksum
 

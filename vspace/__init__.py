@@ -6,85 +6,83 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.2.0"
 
 if TYPE_CHECKING:
-    from vspace._util.errors import InputError as InputError
-    from vspace._util.errors import LimitError as LimitError
-    from vspace._util.errors import VspaceError as VspaceError
-    from vspace._util.limits import Limits as Limits
-    from vspace.core.attributes import Attribute as Attribute
+    from vspace.cause import find_cause as find_cause
     from vspace.core.candidate_elimination import candidate_elimination as candidate_elimination
+    from vspace.core.examples import Attribute as Attribute
     from vspace.core.examples import Example as Example
-    from vspace.core.exhaustive import enumeration as enumeration
-    from vspace.core.exhaustive import list_then_eliminate as list_then_eliminate
-    from vspace.core.find_s import find_s as find_s
     from vspace.core.language import Language as Language
+    from vspace.core.simple_learners import enumeration as enumeration
+    from vspace.core.simple_learners import find_s as find_s
+    from vspace.core.simple_learners import list_then_eliminate as list_then_eliminate
     from vspace.core.step import Status as Status
     from vspace.core.step import Step as Step
+    from vspace.course.assignment import set_assignment as set_assignment
+    from vspace.course.exercises import generate as generate
+    from vspace.course.lessons import teach as teach
+    from vspace.course.marking import check_assignment as check_assignment
+    from vspace.course.roster import read_roster as read_roster
     from vspace.dataset.dataset import Dataset as Dataset
     from vspace.dataset.loading import load as load
+    from vspace.errors import InputError as InputError
+    from vspace.errors import LimitError as LimitError
+    from vspace.errors import VspaceError as VspaceError
     from vspace.evaluation.experiment import evaluate as evaluate
-    from vspace.evaluation.rules import evaluate_rules as evaluate_rules
+    from vspace.evaluation.experiment import evaluate_rules as evaluate_rules
+    from vspace.grading.verdict import Grade as Grade
+    from vspace.grading.verdict import check as check
     from vspace.languages import richer_languages as richer_languages
     from vspace.languages.conjunctions.language import Conjunctions as Conjunctions
     from vspace.languages.pairs import Pairs as Pairs
     from vspace.languages.sets import Sets as Sets
     from vspace.languages.taxonomy import read_taxonomy as read_taxonomy
     from vspace.languages.unbiased import Unbiased as Unbiased
-    from vspace.model.cause import find_cause as find_cause
+    from vspace.limits import Limits as Limits
     from vspace.model.file import load_model as load_model
     from vspace.model.file import save_model as save_model
     from vspace.model.model import Model as Model
     from vspace.model.rule_model import RuleModel as RuleModel
     from vspace.model.version_space import VersionSpace as VersionSpace
-    from vspace.reasoning.conflicts import why as why
-    from vspace.reasoning.rules import learn_rules as learn_rules
-    from vspace.reasoning.sample_size import examples_needed as examples_needed
-    from vspace.teaching.assignment import check_assignment as check_assignment
-    from vspace.teaching.assignment import set_assignment as set_assignment
-    from vspace.teaching.exercises import generate as generate
-    from vspace.teaching.grading import Grade as Grade
-    from vspace.teaching.grading import check as check
-    from vspace.teaching.roster import read_roster as read_roster
-    from vspace.teaching.teach import teach as teach
-    from vspace.teaching.verification import verify as verify
+    from vspace.questions.conflicts import why as why
+    from vspace.questions.sizes import examples_needed as examples_needed
+    from vspace.rules.exact import learn_rules as learn_rules
     from vspace.traces.comparison import diff as diff
     from vspace.traces.writing import trace_lines as trace_lines
+    from vspace.verification.verify import verify as verify
     from vspace.views.render import render as render
 
 # Each name is imported on first use, so that a command starts with only what it needs.
 _EXPORTS = {
-    "_util.errors": ["InputError", "LimitError", "VspaceError"],
-    "_util.limits": ["Limits"],
-    "core.attributes": ["Attribute"],
+    "errors": ["InputError", "LimitError", "VspaceError"],
+    "limits": ["Limits"],
     "core.candidate_elimination": ["candidate_elimination"],
-    "core.examples": ["Example"],
-    "core.exhaustive": ["enumeration", "list_then_eliminate"],
-    "core.find_s": ["find_s"],
+    "core.examples": ["Attribute", "Example"],
+    "core.simple_learners": ["enumeration", "find_s", "list_then_eliminate"],
     "core.language": ["Language"],
     "core.step": ["Status", "Step"],
     "dataset.dataset": ["Dataset"],
     "dataset.loading": ["load"],
-    "evaluation.experiment": ["evaluate"],
-    "evaluation.rules": ["evaluate_rules"],
+    "evaluation.experiment": ["evaluate", "evaluate_rules"],
     "languages": ["richer_languages"],
     "languages.conjunctions.language": ["Conjunctions"],
     "languages.pairs": ["Pairs"],
     "languages.sets": ["Sets"],
     "languages.taxonomy": ["read_taxonomy"],
     "languages.unbiased": ["Unbiased"],
-    "model.cause": ["find_cause"],
+    "cause": ["find_cause"],
     "model.file": ["load_model", "save_model"],
     "model.model": ["Model"],
     "model.rule_model": ["RuleModel"],
     "model.version_space": ["VersionSpace"],
-    "reasoning.conflicts": ["why"],
-    "reasoning.rules": ["learn_rules"],
-    "reasoning.sample_size": ["examples_needed"],
-    "teaching.assignment": ["check_assignment", "set_assignment"],
-    "teaching.exercises": ["generate"],
-    "teaching.grading": ["Grade", "check"],
-    "teaching.roster": ["read_roster"],
-    "teaching.teach": ["teach"],
-    "teaching.verification": ["verify"],
+    "questions.conflicts": ["why"],
+    "rules.exact": ["learn_rules"],
+    "questions.sizes": ["examples_needed"],
+    "course.assignment": ["set_assignment"],
+    "course.marking": ["check_assignment"],
+    "course.exercises": ["generate"],
+    "grading.verdict": ["Grade", "check"],
+    "course.roster": ["read_roster"],
+    "course.lessons": ["teach"],
+    "verification.verify": ["verify"],
     "traces.comparison": ["diff"],
     "traces.writing": ["trace_lines"],
     "views.render": ["render"],

@@ -7,22 +7,20 @@ from functools import partial
 from numbers import Integral, Real
 from typing import Any, Self, get_args
 
-from vspace._util.errors import InputError
-from vspace._util.limits import DEFAULT_LIMITS, Limits
-from vspace._util.notation import exact
-from vspace._util.prose import cited, series
-from vspace.core.attributes import Attribute, Instance, Value
+from vspace.core.examples import Attribute, Instance, Value
+from vspace.dataset.classes import means_yes
 from vspace.dataset.dataset import Dataset
-from vspace.dataset.labels import means_yes
 from vspace.dataset.table import MISSING, Table
-from vspace.evaluation.experiment import Claims
+from vspace.errors import InputError
+from vspace.evaluation.experiment import Claims, claims_of
 from vspace.evaluation.predictions import Classes
-from vspace.evaluation.rules import claims_of
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.languages.taxonomy import Taxonomy
+from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model.model import LanguageChoice, Model
 from vspace.model.rule_model import RuleModel
-from vspace.reasoning.classification import Claim, Rule, share
+from vspace.questions.classification import Claim, Rule, share
+from vspace.text import cited, exact, series
 
 try:
     import numpy as np

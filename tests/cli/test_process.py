@@ -13,8 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import COMMAND, DATA, installed, workload, write
-from vspace import __version__
-from vspace._util import files
+from vspace import __version__, files
 
 HOSTILE = "a\x1b]0;x\x07,b\x9b,c\n[red]\x1b[2J,:smile:,y\x1b\np,q,n\x1b\n"
 

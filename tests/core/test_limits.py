@@ -7,8 +7,8 @@ import pytest
 
 import vspace as api
 from tests.conftest import workload
-from vspace._util import limits
-from vspace._util.limits import Limits, check_time
+from vspace import limits
+from vspace.limits import Limits, check_time
 
 
 @pytest.fixture

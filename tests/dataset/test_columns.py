@@ -8,7 +8,7 @@ import pytest
 
 import vspace as api
 from tests.conftest import write
-from vspace._util.notation import NUMBER
+from vspace.text import NUMBER
 
 
 def with_column(name, values):

@@ -15,7 +15,7 @@ from tests.conftest import write
 from vspace import Attribute, Example, VersionSpace
 from vspace.languages.conjunctions import exclusions, hitting_sets
 from vspace.languages.conjunctions import language as conjunctions
-from vspace.reasoning import counting
+from vspace.questions import sizes as counting
 
 
 def learned(language, examples):

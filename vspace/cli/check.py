@@ -1,19 +1,18 @@
 import os
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 import click
 
-from vspace._util.errors import InputError, LimitError, VspaceError
-from vspace._util.files import read_text
-from vspace._util.targets import Kind, Target, holds, write_files
+from vspace.answers import folders
 from vspace.cli import options, output
+from vspace.cli.grade import check_class, report, with_flags
 from vspace.cli.inputs import Inputs
 from vspace.cli.option_files import with_own_options
 from vspace.cli.options import Exit
-from vspace.teaching import folders, reports
-from vspace.teaching.grading import Asked, Grade, Grader
+from vspace.errors import InputError, LimitError, VspaceError
+from vspace.files import Kind, Target, holds, read_text
+from vspace.grading.verdict import Asked, Grade, Grader
 from vspace.traces.reading.reader import MAX_LINE
 from vspace.traces.runs import Learner, Scope
 
@@ -63,7 +62,7 @@ def command(
     if assignment:
         if update or positives_first or inputs.data:
             raise click.UsageError("--assignment has its own data. Leave out -t, -R and --update.")
-        return _check_class(
+        return check_class(
             assignment, paths, asked, trace_encoding, inputs, form, feedback, show, force
         )
     if feedback:
@@ -93,60 +92,9 @@ def command(
                 Grade(trace, error=str(error)),
                 limited or isinstance(error, LimitError),
             )
-        grades.append(_with_flags(grade))
-    _report(grades, form, marks, show)
+        grades.append(with_flags(grade))
+    report(grades, form, marks, show)
     return Exit.DONE if form == "gradescope" else _exit(grades, limited)
-
-
-def _check_class(
-    folder: str,
-    paths: Sequence[str],
-    asked: Asked,
-    encoding: str | None,
-    inputs: Inputs,
-    form: str,
-    feedback: str | None,
-    show: bool,
-    force: bool,
-) -> Exit:
-    from vspace.teaching import gradebook
-    from vspace.teaching.assignment import check_assignment
-
-    marks = asked.marks or 100
-    book = check_assignment(
-        folder,
-        *paths,
-        marks=marks,
-        require=asked.require,
-        algorithm=asked.algorithm,
-        strict=asked.strict,
-        encoding=encoding,
-        limits=inputs.limits,
-        progress=output.progress,
-    )
-    book.rows[:] = [row._replace(grade=_with_flags(row.grade)) for row in book.rows]
-    if feedback:
-        write_files(gradebook.feedback_files(book, feedback, marks), gradebook.FEEDBACK, force)
-    grades = [row.grade._replace(trace=str(row.student)) for row in book.rows]
-    if form == "json":
-        output.emit_json(gradebook.records(book, marks, show))
-    elif form == "csv":
-        output.emit(reports.csv_lines(gradebook.records(book, marks), gradebook.COLUMNS))
-    elif form == "text":
-        output.emit(
-            chain(reports.verdict_lines(grades, marks, show), ["", *gradebook.summary(book)])
-        )
-    else:
-        _report(grades, form, marks, show)
-    for line in gradebook.summary(book) if form != "text" else ():
-        output.note(line)
-    if form == "gradescope" or (all(grade.ok for grade in grades) and not book.unmatched):
-        return Exit.DONE
-    return Exit.DIFFERENT if any(grade.wrong for grade in grades) else Exit.BAD_INPUT
-
-
-def _with_flags(grade: Grade) -> Grade:
-    return grade._replace(error=grade.error and output.with_flags(grade.error))
 
 
 def _grader(inputs: Inputs, positives_first: bool, data: str) -> Grader:
@@ -169,27 +117,6 @@ def _answer(path: str, encoding: str | None) -> str:
         return read_text(path, encoding, MAX_LINE)
     except InputError as error:  # Here --encoding is the data's.
         raise InputError(str(error).replace("`encoding", "`trace_encoding")) from None
-
-
-def _report(grades: Sequence[Grade], form: str, marks: float | None, show: bool) -> None:
-    records = (reports.as_json(grade, marks, show) for grade in grades)
-    if form == "json":
-        output.emit_json(records)
-    elif form == "gradescope":
-        output.emit_json(reports.gradescope(grades, marks, show))
-    elif form == "csv":
-        columns = [
-            "trace",
-            "ok",
-            "first_wrong_step",
-            "reasons",
-            *(["mark", "mistake"] if marks else []),
-        ]
-        output.emit(reports.csv_lines(records, columns))
-    elif form == "junit":
-        output.emit(reports.junit_lines("vspace check", map(reports.case, grades)))
-    elif len(grades) > 1 or not grades[0].error or (show and grades[0].read):
-        output.emit(reports.text_lines(grades, marks, show))
 
 
 def _exit(grades: Sequence[Grade], limited: bool) -> Exit:

@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
-from vspace._util.counts import json_counts
-from vspace._util.notation import printable
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
-from vspace.core.attributes import Instance, instance_text
+from vspace.core.examples import Instance, instance_text
+from vspace.counts import json_counts
 from vspace.model.model import Model
 from vspace.model.rule_model import RuleModel
-from vspace.reasoning.classification import Rule, classify
+from vspace.questions.classification import Rule, classify
+from vspace.text import printable
 
 
 @click.command("classify", cls=options.Command)

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from vspace._util.counts import json_counts
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, examples_of
 from vspace.core.examples import in_order
-from vspace.reasoning.counting import StepSizes
+from vspace.counts import json_counts
+from vspace.questions.sizes import StepSizes
 from vspace.traces.writing import class_heading
 
 _LABELS = {
@@ -55,7 +55,7 @@ def command(
         result: dict[str, Any] = sizes._asdict()
         result["concepts"] = math.inf if sizes.instances == math.inf else f"2^{sizes.instances}"
         if epsilon is not None and delta is not None:
-            from vspace.reasoning.sample_size import examples_needed
+            from vspace.questions.sizes import examples_needed
 
             result["examples_needed"] = examples_needed(model.language, epsilon, delta)
         spaces: dict[str | None, dict[str, Any]] = {}

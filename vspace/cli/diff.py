@@ -1,8 +1,8 @@
 import click
 
-from vspace._util.files import read_text, source_name
 from vspace.cli import options, output
 from vspace.cli.options import Exit
+from vspace.files import read_text, source_name
 from vspace.traces.comparison import diff
 from vspace.traces.reading.reader import MAX_LINE
 

@@ -3,12 +3,11 @@ from typing import Any
 
 import click
 
-from vspace._util.files import source_name
-from vspace._util.prose import series
-from vspace._util.targets import Target
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, examples_of
 from vspace.core.examples import in_order
+from vspace.files import Target, source_name
+from vspace.text import series
 from vspace.views.render import DRAWINGS, drawing
 
 _FORMATS = {".svg": "svg", ".dot": "dot", ".html": "html", ".tex": "tikz", ".tikz": "tikz"}

@@ -2,10 +2,9 @@ import os
 
 import click
 
-from vspace._util.bundled import ABOUT, example_files
-from vspace._util.files import read_text
-from vspace._util.targets import Target
 from vspace.cli import options, output
+from vspace.dataset.bundled import ABOUT, example_files
+from vspace.files import Target, read_text
 
 
 @click.command("examples", cls=options.Command)

@@ -3,15 +3,14 @@ from typing import Any
 
 import click
 
-from vspace._util.notation import printable
-from vspace._util.prose import plural, series
-from vspace._util.targets import Target
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, tell
 from vspace.cli.option_files import options_text
+from vspace.course.exercises import Exercise, Setter
 from vspace.dataset.loading import read_dataset
+from vspace.files import Target
 from vspace.languages import DEFAULT_LANGUAGE
-from vspace.teaching.exercises import Exercise, Setter
+from vspace.text import plural, printable, series
 
 
 @click.command("generate", cls=options.Command)
@@ -83,7 +82,7 @@ def command(
             setter.exercises(setter.request(wanted | {"form": form}), seed, f"exercise-{seed}")
         )
     else:
-        from vspace.teaching.teach import teach as lesson_for
+        from vspace.course.lessons import teach as lesson_for
 
         lesson = lesson_for(setter.model.language, teach, inputs.limits)
         exercise = setter.written(lesson.examples, "lesson", form)
@@ -116,8 +115,8 @@ def _for_a_class(
     force: bool,
     wanted: dict[str, Any],
 ) -> None:
-    from vspace.teaching.assignment import set_assignment
-    from vspace.teaching.roster import read_roster
+    from vspace.course.assignment import set_assignment
+    from vspace.course.roster import read_roster
 
     students, model = read_roster(roster, inputs.encoding), setter.model
     own = options_text(inputs, os.path.join(folder, "sheets"))

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import click
 
-from vspace._util.bundled import example_path
-from vspace._util.errors import InputError
-from vspace._util.limits import DEFAULT_LIMITS, Limits
-from vspace._util.targets import Target
 from vspace.cli import output
 from vspace.core.examples import Example
+from vspace.dataset.bundled import example_path
 from vspace.dataset.dataset import Dataset
 from vspace.dataset.loading import Reading, read_dataset
+from vspace.errors import InputError
+from vspace.files import Target
 from vspace.languages import DEFAULT_LANGUAGE, name_of
 from vspace.languages.taxonomy import Taxonomy, read_taxonomy
+from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model.model import BaseModel, Model, taxonomy_in_use
 
 if TYPE_CHECKING:

@@ -9,13 +9,13 @@ from importlib import import_module
 import click
 
 from vspace import __version__
-from vspace._util.errors import InputError, LimitError
 from vspace.cli import output
 from vspace.cli.options import Command, Exit
+from vspace.errors import InputError, LimitError
 
 GROUPS = {
-    "Learn the algorithm": ("train", "draw", "examples"),
-    "Check work, and set it": ("check", "verify", "generate", "diff"),
+    "Learn the algorithm": ("train", "draw", "studio", "examples"),
+    "Check work, and set it": ("check", "verify", "generate", "grade", "diff"),
     "Ask a version space": ("count", "list", "classify", "query"),
     "Use your own data": ("convert", "why", "rules"),
 }

@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from vspace._util.bundled import example_path
-from vspace._util.errors import InputError
-from vspace._util.files import read_text
+from vspace.answers.folders import stem
 from vspace.cli import options
 from vspace.cli.inputs import Inputs
+from vspace.dataset.bundled import example_path
+from vspace.errors import InputError
+from vspace.files import read_text
 from vspace.languages import DEFAULT_LANGUAGE
-from vspace.teaching.folders import stem
 
 
 @click.command(add_help_option=False)

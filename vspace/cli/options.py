@@ -7,9 +7,9 @@ from typing import Any, Protocol, TypeVar
 
 import click
 
-from vspace._util.limits import DEFAULT_LIMITS
 from vspace.cli import output
 from vspace.languages import DEFAULT_LANGUAGE, LANGUAGES
+from vspace.limits import DEFAULT_LIMITS
 
 F = TypeVar("F", bound=Callable[..., Any])
 

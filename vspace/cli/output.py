@@ -12,8 +12,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TextIO
 
-from vspace._util.limits import Limits
-from vspace._util.notation import printable
+from vspace.limits import Limits
+from vspace.text import printable
 
 if TYPE_CHECKING:
     from vspace.cli.terminal import Spinner

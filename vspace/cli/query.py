@@ -6,17 +6,16 @@ from typing import Any
 
 import click
 
-from vspace._util.counts import json_counts
-from vspace._util.prose import plural
-from vspace._util.targets import Target
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
-from vspace.core.attributes import Instance, instance_text, named_values
+from vspace.core.examples import Instance, instance_text, named_values
 from vspace.core.step import Step
+from vspace.counts import json_counts
+from vspace.files import Target
 from vspace.model.file import model_text
 from vspace.model.model import Model
-from vspace.reasoning.queries import Query, best_query
-from vspace.reasoning.simulation import LearningCurves
+from vspace.questions.queries import LearningCurves, Query, best_query
+from vspace.text import plural
 from vspace.traces.writing import state_lines
 
 

@@ -4,18 +4,16 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from vspace._util.errors import InputError
-from vspace._util.notation import printable
-from vspace._util.prose import cited, plural, series
-from vspace._util.targets import Target
+from vspace.cause import Command, Finding, Trial, find_cause
 from vspace.cli import output
-from vspace.core.attributes import Instance, instance_text, named_values
+from vspace.core.examples import Instance, instance_text, named_values
 from vspace.core.language import Language
 from vspace.core.step import Status, Step
-from vspace.model.cause import Finding, Trial, find_cause
-from vspace.model.command import Command
+from vspace.errors import InputError
+from vspace.files import Target
 from vspace.model.file import model_text
 from vspace.model.model import Model
+from vspace.text import cited, plural, printable, series
 from vspace.traces.writing import state_lines
 
 

@@ -6,8 +6,7 @@ from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, tell
 from vspace.dataset.dataset import Dataset
 from vspace.dataset.loading import read_dataset
-from vspace.evaluation.experiment import Experiment
-from vspace.evaluation.rules import results_of
+from vspace.evaluation.experiment import Experiment, results_of
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.model.file import model_text
 from vspace.model.rule_model import RuleModel

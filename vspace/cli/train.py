@@ -3,7 +3,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from vspace._util.prose import cited, plural, row_list
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
 from vspace.cli.options import Exit
@@ -12,6 +11,7 @@ from vspace.cli.weka_flags import Evaluation, evaluation_options
 from vspace.dataset.dataset import Dataset
 from vspace.model.model import Model
 from vspace.model.run import CANDIDATE_ELIMINATION, SIMPLER, Method
+from vspace.text import cited, plural, row_list
 
 if TYPE_CHECKING:
     from vspace.evaluation.experiment import Experiment, Results

@@ -2,14 +2,15 @@ from typing import Any
 
 import click
 
-from vspace._util.errors import InputError
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, tell
 from vspace.cli.options import Exit
 from vspace.dataset.loading import read_dataset
-from vspace.teaching import findings, reports
-from vspace.teaching.grading import Grade
-from vspace.teaching.verification import Verification, verify
+from vspace.errors import InputError
+from vspace.grading import reports
+from vspace.grading.verdict import Grade
+from vspace.verification import findings
+from vspace.verification.verify import Verification, verify
 
 
 @click.command("verify", cls=options.Command, context_settings={"allow_interspersed_args": False})

@@ -5,7 +5,7 @@ import click
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
 from vspace.languages import richer_languages
-from vspace.reasoning.conflicts import why
+from vspace.questions.conflicts import why
 from vspace.views.diagnosis import diagnosis_lines, richer_lines
 
 

@@ -7,11 +7,10 @@ its most specific members, and G, its most general ones, so those are all that i
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from vspace._util.limits import DEFAULT_LIMITS, WITHOUT_G, Limits, in_time
-from vspace.core.attributes import Instance
-from vspace.core.examples import Example, checked
+from vspace.core.examples import Example, Instance, checked
 from vspace.core.language import H, Language
 from vspace.core.step import Step
+from vspace.limits import DEFAULT_LIMITS, WITHOUT_G, Limits, in_time
 
 
 def candidate_elimination(

@@ -1,11 +1,118 @@
-"""Labelled examples."""
+"""Attributes, their values, and instances."""
 
+import math
+import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeVar
 
-from vspace._util.notation import cell, rounded
-from vspace.core.attributes import Attribute, Instance, checked_instance
+from vspace.errors import InputError
+from vspace.text import NUMBER, cell, cited, plural, printable, rounded, suggestion
+
+Value = str | float | None
+"""A nominal value, a number, or None where the value is missing."""
+Instance = tuple[Value, ...]
+Kind = Literal["nominal", "integer", "real"]
+
+MAX_INTEGER = 2**53
+
+
+def folded(text: str) -> str:
+    """What two spellings of one value have in common: Yes and YES, or 1 and 1.0."""
+    key = unicodedata.normalize("NFKC", text).casefold()
+    return re.sub(r"^(-?[0-9]+)\.0+$", r"\1", key) if key.endswith("0") else key
+
+
+class Spellings:
+    """Finds a word by its own spelling, or by another if that leaves no doubt."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._exact = set(words)
+        self._folded: dict[str, str | None] = {}
+        for word in self._exact:
+            self._folded[folded(word)] = None if folded(word) in self._folded else word
+
+    def find(self, text: str, match_case: bool = False) -> str | None:
+        if text in self._exact:
+            return text
+        return None if match_case else self._folded.get(folded(text))
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column of the data: nominal with its `values`, or a number of the given `kind`."""
+
+    name: str
+    values: tuple[str, ...] = ()
+    kind: Kind = "nominal"
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind != "nominal"
+
+    @property
+    def is_declared(self) -> bool:
+        """Whether its kind is known: a column of a CSV file starts with only a name."""
+        return self.is_numeric or bool(self.values)
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(self.values)
+
+    def read(self, text: str, match_case: bool = False) -> Value:
+        """The value that the text stands for."""
+        if self.is_numeric:
+            return self._number(text)
+        value = self.spellings.find(text, match_case)
+        if value is None:
+            raise InputError(
+                f"{cited(text)} is not a value of attribute {cited(self.name)}. "
+                + suggestion(text, self.values)
+            )
+        return value
+
+    def _number(self, text: str) -> float | None:
+        if text.casefold() == "nan":
+            return None
+        number = float(text) if NUMBER.fullmatch(text) else math.inf
+        if math.isinf(number):
+            raise InputError(
+                f"attribute {cited(self.name)} takes a finite number, not {cited(text)}. "
+                "Write ? for a missing value."
+            )
+        if self.kind == "integer" and abs(number) >= MAX_INTEGER:
+            raise InputError(
+                f"{cited(text)} in attribute {cited(self.name)} is past the limit for integers, "
+                "2^53. Declare the attribute real, or make it nominal."
+            )
+        return int(number) if self.kind == "integer" and number.is_integer() else number + 0.0
+
+
+def checked_instance(attributes: Sequence[Attribute], instance: Sequence[Value]) -> Instance:
+    """The instance with each value as its attribute spells it. Any other value is an error."""
+    if isinstance(instance, str) or len(instance) != len(attributes):
+        raise InputError(f"an instance is a sequence of {plural(len(attributes), 'value')} here.")
+    values: list[Value] = []
+    for attribute, value in zip(attributes, instance, strict=True):
+        if attribute.is_numeric and isinstance(value, int | float) and math.isfinite(value):
+            values.append(value)
+        else:
+            values.append(None if value is None else attribute.read(str(value)))
+    return tuple(values)
+
+
+def instance_text(x: Instance) -> str:
+    """Such as big,red,circle."""
+    return ",".join(map(cell, x))
+
+
+def named_values(attributes: Iterable[Attribute], x: Instance) -> str:
+    """Such as size=big, color=red."""
+    return ", ".join(f"{printable(a.name)}={cell(v)}" for a, v in zip(attributes, x, strict=True))
+
 
 T = TypeVar("T")
 

@@ -5,14 +5,13 @@ from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from vspace._util.errors import InputError
-from vspace._util.limits import in_time
-from vspace._util.notation import in_mitchells_notation, unquote
-from vspace._util.prose import cited
-from vspace.core.attributes import Attribute, Instance, Value, folded, instance_text
 from vspace.core.choices import Choice
+from vspace.core.examples import Attribute, Instance, Value, folded, instance_text
 from vspace.core.written import Written as Written
 from vspace.core.written import alternatives, is_filled_with, taken_apart
+from vspace.errors import InputError
+from vspace.limits import in_time
+from vspace.text import cited, in_mitchells_notation, unquote
 
 H = TypeVar("H", bound=Hashable)
 

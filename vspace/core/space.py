@@ -11,13 +11,12 @@ from functools import cache, cached_property
 from itertools import chain, islice
 from typing import Any, Generic, Literal, Self
 
-from vspace._util.errors import InputError
-from vspace._util.limits import WITHOUT_G, Limits, check_time, in_time
-from vspace.core.attributes import Instance
 from vspace.core.candidate_elimination import generalized, resume
-from vspace.core.examples import Example, Examples
+from vspace.core.examples import Example, Examples, Instance
 from vspace.core.language import H, Language
 from vspace.core.step import Status, Step
+from vspace.errors import InputError
+from vspace.limits import WITHOUT_G, Limits, check_time, in_time
 
 Verdict = Literal["positive", "negative", "undecided", "collapsed"]
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from vspace._util.notation import EMPTY_MARKERS, QUOTED
+from vspace.text import EMPTY_MARKERS, QUOTED
 
 Written = tuple[str | tuple[str, ...], ...]
 """What stands between a hypothesis's brackets: cells with their quotes, and groups of cells."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from vspace._util.notation import QUOTED, is_quoted
 from vspace.dataset.csv_reader import cell_value
 from vspace.dataset.grid import Grid
+from vspace.text import QUOTED, is_quoted
 
 Span = tuple[int, int]
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from vspace._util.errors import InputError, error_at
-from vspace._util.files import require_decoded
-from vspace._util.notation import NUMBER, QUOTED, is_quoted, loses_backslash, unquote
-from vspace._util.prose import cited, suggestion
-from vspace.core.attributes import Attribute, Kind
+from vspace.core.examples import Attribute, Kind
 from vspace.dataset.table import MAX_ATTRIBUTES, Column, Table
+from vspace.errors import InputError, error_at
+from vspace.files import require_decoded
+from vspace.text import NUMBER, QUOTED, cited, is_quoted, loses_backslash, suggestion, unquote
 
 WORD = r"""[^\0- ,{}%'"][^\0- ,{}%]*+"""
 _TOKEN = re.compile(rf"""{QUOTED}|{WORD}|[{{}},'"]|%.*""")

@@ -12,14 +12,13 @@ from itertools import groupby, islice
 from operator import methodcaller
 from typing import TYPE_CHECKING
 
-from vspace._util.errors import InputError, error_at
-from vspace._util.files import require_decoded
-from vspace._util.notation import NUMBER, QUOTED, unquote
-from vspace._util.prose import cited, plural
-from vspace.core.attributes import Value
+from vspace.core.examples import Value
 from vspace.dataset.arff_header import WORD, Header, tokens
 from vspace.dataset.liac import liac_arff
 from vspace.dataset.table import Column, Table
+from vspace.errors import InputError, error_at
+from vspace.files import require_decoded
+from vspace.text import NUMBER, QUOTED, cited, plural, unquote
 
 if TYPE_CHECKING:
     from vspace.dataset.arff_runs import Runs

@@ -7,8 +7,8 @@ Five attributes of four values combine in only 1,024 ways, so in a long file a r
 import re
 from collections.abc import Mapping, Sequence
 
-from vspace._util.errors import InputError
 from vspace.dataset.table import Column
+from vspace.errors import InputError
 
 _MOST_COMBINATIONS = 2048
 """Few enough to stay in the processor's cache."""

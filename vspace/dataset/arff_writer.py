@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from vspace._util.notation import exact, quote
-from vspace.core.attributes import Value
+from vspace.core.examples import Value
 from vspace.dataset.liac import liac_arff
 from vspace.dataset.table import Table
+from vspace.text import exact, quote
 
 _TYPES = {"integer": "INTEGER", "real": "NUMERIC"}
 _ROWS_PER_BATCH = 10_000

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from vspace._util.errors import InputError, error_at
-from vspace._util.files import read_lines, require_decoded
-from vspace._util.prose import plural
-from vspace.core.attributes import Attribute, Value
+from vspace.core.examples import Attribute, Value
 from vspace.dataset.grid import Grid, Record, read_grid
 from vspace.dataset.kinds import make_nominal
 from vspace.dataset.table import Column, Table
+from vspace.errors import InputError, error_at
+from vspace.files import read_lines, require_decoded
+from vspace.text import plural
 
 _UNUSABLE = ("ignore", "label", "date", "time", "timestamp")
 

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from vspace._util.errors import error_at
-from vspace._util.files import MAX_LINE
-from vspace._util.notation import SINGLE_QUOTED, loses_backslash, unquote
 from vspace.dataset.grid import Grid, Record
+from vspace.errors import error_at
+from vspace.files import MAX_LINE
+from vspace.text import SINGLE_QUOTED, loses_backslash, unquote
 
 BLANKS = " "
 _SEPARATORS = "\t;,|，"  # On a tie the first wins: commas also stand in numbers and prose.

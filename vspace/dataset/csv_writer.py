@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from vspace._util.notation import NUMBER, exact, inert, single_quoted
-from vspace._util.prose import cited, series
-from vspace.core.attributes import Value, folded
+from vspace.core.examples import Value, folded
 from vspace.dataset.csv_reader import cell_value, double_quoted
 from vspace.dataset.identifiers import identifies_rows
 from vspace.dataset.kinds import are_measurements, text_of
 from vspace.dataset.table import MISSING, Table
+from vspace.text import NUMBER, cited, exact, inert, series, single_quoted
 
 
 def csv_lines(table: Table) -> Iterator[str]:

@@ -6,13 +6,12 @@ from functools import cached_property
 from itertools import compress, repeat
 from typing import Any, TypeVar, cast
 
-from vspace._util.bitsets import below, bitset_of
-from vspace._util.errors import InputError
-from vspace._util.prose import cited, series
-from vspace.core.attributes import Attribute, Instance, Value
-from vspace.core.examples import Example, Examples, checked
+from vspace.bits import below, bitset_of
+from vspace.core.examples import Attribute, Example, Examples, Instance, Value, checked
 from vspace.dataset.schema import Schema
 from vspace.dataset.table import Column, Table
+from vspace.errors import InputError
+from vspace.text import cited, series
 
 T = TypeVar("T")
 _MANY_CLASSES = 25

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from vspace._util.notation import NUMBER
-from vspace._util.prose import cited, series
-from vspace.core.attributes import Attribute, Spellings, folded
+from vspace.core.examples import Attribute, Spellings, folded
 from vspace.dataset.dataset import Dataset
 from vspace.dataset.kinds import make_nominal, make_numeric
+from vspace.text import NUMBER, cited, series
 
 
 def share_values(

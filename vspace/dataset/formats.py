@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from vspace._util.bundled import example_path
-from vspace._util.errors import InputError
-from vspace._util.files import Path, read_lines, source_name
-from vspace.core.attributes import Attribute
+from vspace.core.examples import Attribute
+from vspace.dataset.bundled import example_path
 from vspace.dataset.table import Table
+from vspace.errors import InputError
+from vspace.files import Path, read_lines, source_name
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from vspace._util.errors import InputError
-from vspace.core.attributes import MAX_INTEGER, Attribute, Kind, Value
+from vspace.core.examples import MAX_INTEGER, Attribute, Kind, Value
 from vspace.dataset.header import name_columns
 from vspace.dataset.kinds import text_of
 from vspace.dataset.table import MISSING, Column, Table
+from vspace.errors import InputError
 
 _KINDS: dict[str, Kind] = {"i": "integer", "u": "integer", "f": "real"}
 

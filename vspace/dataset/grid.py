@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
-from vspace._util.errors import InputError
-from vspace._util.files import require_decoded
-from vspace._util.prose import plural
-from vspace.core.attributes import Attribute
+from vspace.core.examples import Attribute
 from vspace.dataset.header import is_header, name_columns, remove_header
 from vspace.dataset.kinds import is_number
 from vspace.dataset.table import MAX_ATTRIBUTES, MISSING, Column, Table
+from vspace.errors import InputError
+from vspace.files import require_decoded
+from vspace.text import plural
 
 Record = tuple[int, list[str]]
 """A row's first line, and its cells, stripped."""

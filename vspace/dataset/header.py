@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
-from vspace._util.prose import cited
-from vspace.core.attributes import Attribute, folded
+from vspace.core.examples import Attribute, folded
+from vspace.dataset.classes import are_yes_and_no
 from vspace.dataset.kinds import NO_NUMBER, is_number
-from vspace.dataset.labels import are_yes_and_no
 from vspace.dataset.table import Column, Table
+from vspace.text import cited
 
 _SAMPLE = 10_000
 """The rows that the first is compared with."""

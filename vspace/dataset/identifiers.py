@@ -7,8 +7,8 @@ So a column is left out only where its name or its counting says so as well.
 import re
 from collections.abc import Collection, Iterator
 
-from vspace._util.prose import cited, series
 from vspace.dataset.table import Column, Table
+from vspace.text import cited, series
 
 _IDENTIFIER = (
     r"(.* )?(id|uuid|guid)|id .*|identifier|unnamed 0|e ?mail( address)?|timestamp|编号|序号"

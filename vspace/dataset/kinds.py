@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vspace._util.errors import InputError
-from vspace._util.notation import NUMBER, exact
-from vspace._util.prose import cited, series
-from vspace.core.attributes import MAX_INTEGER, Attribute, Value, folded
+from vspace.core.examples import MAX_INTEGER, Attribute, Value, folded
 from vspace.dataset.identifiers import words_of
 from vspace.dataset.table import Column, Table
+from vspace.errors import InputError
+from vspace.text import NUMBER, cited, exact, series
 
 NO_NUMBER = {"na", "n/a", "nan", "null", "none", "#n/a", "-"}
 _INFINITIES = {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"}

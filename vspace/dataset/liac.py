@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vspace._util.errors import InputError
+from vspace.errors import InputError
 
 
 def liac_arff() -> Any:

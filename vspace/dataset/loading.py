@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vspace._util.errors import InputError
-from vspace._util.prose import cited, plural, series
-from vspace.core.attributes import Attribute
+from vspace.core.examples import Attribute
+from vspace.dataset.classes import class_column, leave_out_remarks, positive_value
 from vspace.dataset.dataset import Dataset
 from vspace.dataset.formats import Source as Source
 from vspace.dataset.formats import read_raw
 from vspace.dataset.identifiers import counts_rows, settle_identifiers
-from vspace.dataset.labels import class_column, leave_out_remarks, positive_value
 from vspace.dataset.table import Column, Table
+from vspace.errors import InputError
+from vspace.text import cited, plural, series
 
 
 class Reading(NamedTuple):

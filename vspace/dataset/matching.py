@@ -3,17 +3,16 @@
 from array import array
 from dataclasses import replace
 
-from vspace._util.errors import InputError
-from vspace._util.notation import NUMBER
-from vspace._util.prose import cited, plural, series
-from vspace.core.attributes import Attribute, Spellings
+from vspace.core.examples import Attribute, Spellings
+from vspace.dataset.classes import is_remark
 from vspace.dataset.dataset import Dataset
 from vspace.dataset.identifiers import counts_rows, identifies_rows
 from vspace.dataset.kinds import are_measurements, is_number, make_nominal, make_numeric
-from vspace.dataset.labels import is_remark
 from vspace.dataset.loading import Reading, Source
 from vspace.dataset.schema import Schema
 from vspace.dataset.table import Column, Table
+from vspace.errors import InputError
+from vspace.text import NUMBER, cited, plural, series
 
 
 def read_matching(

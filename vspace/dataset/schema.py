@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from vspace._util.errors import InputError
-from vspace._util.notation import cells, unquote
-from vspace._util.prose import cited, plural, series
-from vspace.core.attributes import Attribute, Instance
+from vspace.core.examples import Attribute, Instance
+from vspace.errors import InputError
+from vspace.text import cells, cited, plural, series, unquote
 
 _BRACKETS = ("[]", "{}", "()", "<>", "⟨⟩", "〈〉")
 

@@ -4,9 +4,9 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 
-from vspace._util.errors import InputError
-from vspace._util.prose import cited, suggestion
-from vspace.core.attributes import Attribute, Instance, Spellings, Value
+from vspace.core.examples import Attribute, Instance, Spellings, Value
+from vspace.errors import InputError
+from vspace.text import cited, suggestion
 
 MAX_CELLS = 500_000_000
 MAX_ATTRIBUTES = 100_000

@@ -10,11 +10,11 @@ from datetime import datetime, time
 from functools import cached_property, lru_cache
 from typing import Any, BinaryIO
 
-from vspace._util.errors import InputError
-from vspace._util.files import Path, reading_errors
-from vspace._util.prose import cited, series
 from vspace.dataset.grid import Grid
 from vspace.dataset.table import Table
+from vspace.errors import InputError
+from vspace.files import Path, reading_errors
+from vspace.text import cited, series
 
 MAX_UNZIPPED = 100_000_000
 MAX_SHEET_CELLS = 10_000_000

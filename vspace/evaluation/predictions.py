@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple
 
-from vspace.core.attributes import Instance
+from vspace.core.examples import Instance
 from vspace.dataset.dataset import Dataset, Projection
-from vspace.reasoning.classification import Claim, winner
+from vspace.questions.classification import Claim, winner
 
 Distribution = tuple[float, ...]
 """A probability for each class. All are 0 for a row that is left unclassified."""

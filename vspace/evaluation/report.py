@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 from typing import Any
 
-from vspace._util.notation import cell, printable, quote, rounded
 from vspace.dataset.dataset import Dataset
 from vspace.evaluation.predictions import Classes, Outcome, Outcomes
 from vspace.evaluation.statistics import ClassDetails, Statistics
+from vspace.text import cell, printable, quote, rounded
 
 
 def aligned(number: float, width: int, decimals: int) -> str:

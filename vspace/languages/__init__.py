@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
-from vspace._util.errors import InputError
-from vspace._util.limits import DEFAULT_LIMITS, Limits
-from vspace._util.prose import cited, series
 from vspace.core.examples import Example, checked
 from vspace.core.language import Language
 from vspace.core.space import Space
+from vspace.errors import InputError
+from vspace.limits import DEFAULT_LIMITS, Limits
+from vspace.text import cited, series
 
 LANGUAGES = {
     "conjunctions": "conjunctions.language.Conjunctions",

@@ -7,9 +7,9 @@ Only negatives rule out its parents, and no instance does for two, so each paren
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from vspace._util.limits import in_time
-from vspace.core.attributes import Instance, Value
+from vspace.core.examples import Instance, Value
 from vspace.core.language import H, Language
+from vspace.limits import in_time
 
 
 def near_misses(

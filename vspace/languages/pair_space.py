@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import cache
 
-from vspace._util.bitsets import below, bitset
-from vspace._util.limits import in_time
-from vspace.core.attributes import Instance
+from vspace.bits import below, bitset
+from vspace.core.examples import Instance
 from vspace.core.space import Space
 from vspace.languages.conjunctions.constraints import Constraint, implies
 from vspace.languages.conjunctions.counting import count_above
 from vspace.languages.conjunctions.exclusions import Exclusions
 from vspace.languages.pairs import Hypothesis, Pairs, both_ways
+from vspace.limits import in_time
 
 
 class PairSpace(Space[Hypothesis]):

@@ -11,22 +11,20 @@ from functools import cached_property
 from itertools import chain, groupby, product
 from typing import Any, Self, final
 
-from vspace._util.errors import InputError, LimitError
-from vspace._util.limits import Limits, in_time
-from vspace._util.notation import cell, is_quoted, printable, quote, unquote
-from vspace._util.prose import cited, plural, series
-from vspace.core.attributes import Attribute, Instance, Value
 from vspace.core.choices import Choice, box
-from vspace.core.examples import Example
+from vspace.core.examples import Attribute, Example, Instance, Value
 from vspace.core.language import Language, Sizes, Update, count_instances
 from vspace.core.space import Space
 from vspace.core.step import Status
 from vspace.core.written import Written, alternatives
+from vspace.errors import InputError, LimitError
 from vspace.languages.conjunctions.constraints import Conjunction
 from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
 from vspace.languages.lessons import near_misses
 from vspace.languages.taxonomy import Taxonomy, parents_by_attribute
-from vspace.reasoning.search import Search
+from vspace.limits import Limits, in_time
+from vspace.rules.search import Search
+from vspace.text import cell, cited, is_quoted, plural, printable, quote, series, unquote
 
 _YES = "yes"
 _MAX_CELLS = 50_000_000

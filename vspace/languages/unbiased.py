@@ -12,19 +12,17 @@ from functools import cached_property, lru_cache
 from itertools import chain, islice, product
 from typing import Any, Self, final
 
-from vspace._util.bitsets import positions
-from vspace._util.counts import power_of_two
-from vspace._util.errors import InputError
-from vspace._util.notation import cell, exact, in_mitchells_notation, unquote
-from vspace._util.prose import cited, plural, series
-from vspace.core.attributes import Attribute, Instance, Value, checked_instance
+from vspace.bits import positions
 from vspace.core.choices import Choice, box
-from vspace.core.examples import Example
+from vspace.core.examples import Attribute, Example, Instance, Value, checked_instance
 from vspace.core.language import Language, Sizes, count_instances
 from vspace.core.space import Space, Verdict
 from vspace.core.written import Written, is_filled_with
+from vspace.counts import power_of_two
+from vspace.errors import InputError
 from vspace.languages.taxonomy import Taxonomy, parents_by_attribute
-from vspace.reasoning.search import Fit, Search, Stop
+from vspace.rules.search import Fit, Search, Stop
+from vspace.text import cell, cited, exact, in_mitchells_notation, plural, series, unquote
 
 _NAMED = 5
 """How many instances a sentence names."""

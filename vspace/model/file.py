@@ -5,17 +5,16 @@ import math
 import zlib
 from typing import Any, TypeVar
 
-from vspace._util.errors import InputError
-from vspace._util.files import Path, read_text, source_name
-from vspace._util.limits import DEFAULT_LIMITS, Limits
-from vspace._util.prose import cited
-from vspace._util.targets import Kind, Target
-from vspace.core.attributes import Attribute, Instance
+from vspace.core.examples import Attribute, Instance
 from vspace.dataset.schema import Schema
+from vspace.errors import InputError
+from vspace.files import Kind, Path, Target, read_text, source_name
 from vspace.languages import LANGUAGES, name_of
 from vspace.languages.taxonomy import checked_shape
+from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model.model import LanguageChoice, Model
 from vspace.model.rule_model import ClassRule, RuleModel
+from vspace.text import cited
 
 T = TypeVar("T")
 

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from vspace._util.errors import InputError
-from vspace._util.limits import DEFAULT_LIMITS, Limits, Progress
-from vspace._util.prose import cited, series
-from vspace.core.attributes import Attribute, Instance, Spellings, Value, checked_instance
+from vspace.core.examples import Attribute, Instance, Spellings, Value, checked_instance
 from vspace.core.language import Language
 from vspace.dataset.dataset import Dataset, one_concept_error
 from vspace.dataset.loading import Reading, Source, note_unlabelled
 from vspace.dataset.schema import Schema
+from vspace.errors import InputError
 from vspace.languages import DEFAULT_LANGUAGE, language_named
 from vspace.languages.taxonomy import Taxonomy
+from vspace.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace.model.run import Method, Run, without_noise
 from vspace.model.version_space import VersionSpace
-from vspace.reasoning.classification import Rule, share, winner
+from vspace.questions.classification import Rule, share, winner
+from vspace.text import cited, series
 
 LanguageChoice = str | type[Language[Any]] | Language[Any]
 """A name from the registry, or a language of your own: its class, or an instance."""

@@ -3,20 +3,18 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from vspace._util.bitsets import bitset_of
-from vspace._util.errors import InputError
-from vspace._util.limits import DEFAULT_LIMITS, Limits, Progress
-from vspace._util.notation import printable
-from vspace._util.prose import cited, plural
-from vspace.core.attributes import Instance, Value, checked_instance
-from vspace.core.examples import Example
+from vspace.bits import bitset_of
+from vspace.core.examples import Example, Instance, Value, checked_instance
 from vspace.dataset.dataset import Dataset, one_concept_error
+from vspace.errors import InputError
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.languages.taxonomy import Taxonomy
+from vspace.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace.model.model import BaseModel, LanguageChoice
-from vspace.reasoning.pruning import pruned_rules
-from vspace.reasoning.rules import RuleSet, learn_rules
-from vspace.reasoning.search import Search
+from vspace.rules.exact import RuleSet, learn_rules
+from vspace.rules.pruned import pruned_rules
+from vspace.rules.search import Search
+from vspace.text import cited, plural, printable
 
 
 class ClassRule(NamedTuple):

@@ -5,17 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from vspace._util.limits import Progress
-from vspace.core.attributes import Instance
-from vspace.core.examples import Example, in_order
-from vspace.core.exhaustive import enumeration, list_then_eliminate
-from vspace.core.find_s import find_s
+from vspace.core.examples import Example, Instance, in_order
+from vspace.core.simple_learners import enumeration, find_s, list_then_eliminate
 from vspace.core.space import Space
 from vspace.core.step import Guess, Status, Step
-from vspace.reasoning.classification import Claim, Rule, disputed_share, share
+from vspace.limits import Progress
+from vspace.questions.classification import Claim, Rule, disputed_share, share
 
 if TYPE_CHECKING:
-    from vspace.reasoning.conflicts import Diagnosis
+    from vspace.questions.conflicts import Diagnosis
 
 CANDIDATE_ELIMINATION = "candidate-elimination"
 
@@ -99,7 +97,7 @@ def without_noise(
     """The examples, less the fewest that block learning if they are few enough."""
     if tolerate is None or start.after(examples).S:
         return examples, None
-    from vspace.reasoning.conflicts import why
+    from vspace.questions.conflicts import why
 
     diagnosis = why(start.language, examples, start.limits, progress)
     if len(diagnosis.drop) > tolerate:

@@ -1,22 +1,45 @@
-"""The version space as a library user meets it: teach it examples, then ask."""
+"""Learning by asking: each query, then its answer, which can be taken back."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
-from vspace._util.limits import DEFAULT_LIMITS, Limits
-from vspace.core.attributes import Instance, Value, checked_instance
-from vspace.core.examples import Example, Examples, checked
+from vspace.core.examples import Example, Examples, Instance, Value, checked, checked_instance
 from vspace.core.language import H, Language
 from vspace.core.space import Space
 from vspace.core.step import Status, Step
-from vspace.reasoning.classification import Classification, classify
+from vspace.errors import InputError
+from vspace.limits import DEFAULT_LIMITS, Limits
+from vspace.questions.classification import Classification, classify
+from vspace.questions.queries import Query, best_query
+
+
+class Dialogue:
+    def __init__(self, space: "VersionSpace[Any]", pool: list[Instance] | None) -> None:
+        self.answers: list[Example] = []
+        self._space, self._pool = space, pool
+        self._earlier: list[Space[Any]] = []
+
+    def ask(self) -> Query:
+        return best_query(self._space.state, self._pool)
+
+    def answer(self, instance: Instance, positive: bool) -> None:
+        before = self._space.state
+        self._space.learn_one(instance, positive)
+        self._earlier.append(before)
+        self.answers.append(Example(instance, positive, len(self.answers) + 1))
+
+    def undo(self) -> None:
+        if not self.answers:
+            raise InputError("there is nothing to undo.")
+        self.answers.pop()
+        self._space.state = self._earlier.pop()
+
 
 if TYPE_CHECKING:  # These are imported on first use, which keeps start-up short.
-    from vspace.model.dialogue import Dialogue
-    from vspace.reasoning.counting import StepSizes
-    from vspace.reasoning.queries import Query
-    from vspace.reasoning.simulation import LearningCurves
+    from vspace.model.version_space import Dialogue
+    from vspace.questions.queries import LearningCurves, Query
+    from vspace.questions.sizes import StepSizes
 
 _EXAMPLES_TO_PLOT = 2000
 
@@ -83,7 +106,7 @@ class VersionSpace(Generic[H]):
 
     def count_steps(self, examples: Iterable[Example]) -> Iterator["StepSizes"]:
         """The sizes now, and as they would be after each example. It learns nothing."""
-        from vspace.reasoning.counting import count_steps
+        from vspace.questions.sizes import count_steps
 
         return count_steps(self.state, checked(self.language.attributes, examples))
 
@@ -98,13 +121,13 @@ class VersionSpace(Generic[H]):
 
     def query(self, pool: Iterable[Sequence[Value]] | None = None) -> "Query":
         """The instance, from the pool if there is one, whose label best halves the space."""
-        from vspace.reasoning.queries import best_query
+        from vspace.questions.queries import best_query
 
         return best_query(self.state, None if pool is None else map(self._checked, pool))
 
     def dialogue(self, pool: Iterable[Sequence[Value]] | None = None) -> "Dialogue":
         """Queries one after another, whose answers teach this space."""
-        from vspace.model.dialogue import Dialogue
+        from vspace.model.version_space import Dialogue
 
         return Dialogue(self, None if pool is None else list(map(self._checked, pool)))
 
@@ -112,7 +135,7 @@ class VersionSpace(Generic[H]):
         self, examples: Iterable[Example], trials: int = 10, seed: int = 1
     ) -> "LearningCurves":
         """How this space would shrink under chosen and under random examples. It learns nothing."""
-        from vspace.reasoning.simulation import simulate
+        from vspace.questions.queries import simulate
 
         return simulate(self.state, checked(self.language.attributes, examples), trials, seed)
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
-from vspace._util.errors import InputError
-from vspace._util.files import require_decoded
-from vspace._util.notation import printable
-from vspace._util.prose import cited, series
 from vspace.core.step import Status
+from vspace.errors import InputError
+from vspace.files import require_decoded
+from vspace.text import cited, printable, series
 from vspace.traces.reading.reader import Reader
 from vspace.traces.runs import WrittenRun, WrittenStep, canonical
 from vspace.traces.writing import MESSAGES

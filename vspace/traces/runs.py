@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from vspace._util.errors import InputError
 from vspace.core.step import Status
 from vspace.core.written import taken_apart
+from vspace.errors import InputError
 
 Learner = Literal["candidate-elimination", "find-s"]
 Scope = Literal["steps", "final"]

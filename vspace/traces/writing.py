@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic
 
-from vspace._util.notation import printable
 from vspace.core.language import H, Language
 from vspace.core.step import Guess, Status, Step
+from vspace.text import printable
 
 START = "Initializing VersionSpace"
 CONVERGED = "Version Space converged to a single hypothesis."

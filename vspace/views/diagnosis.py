@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from vspace._util.prose import plural, row_list
-from vspace.core.attributes import named_values
-from vspace.core.examples import Example
-from vspace.core.find_s import find_s
+from vspace.core.examples import Example, named_values
 from vspace.core.language import H, Language
+from vspace.core.simple_learners import find_s
 from vspace.core.space import Space
-from vspace.reasoning.conflicts import Diagnosis
-from vspace.reasoning.rules import RuleSet
+from vspace.questions.conflicts import Diagnosis
+from vspace.rules.exact import RuleSet
+from vspace.text import plural, row_list
 from vspace.views.labels import phrase
 
 _MOST_ROWS = 100

@@ -6,10 +6,11 @@ from enum import StrEnum
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
-from vspace._util.prose import magnitude, plural
 from vspace.core.candidate_elimination import is_above, is_below
 from vspace.core.language import Language
 from vspace.core.space import Space
+from vspace.counts import magnitude
+from vspace.text import plural
 from vspace.views.labels import columns, label, wrapped
 
 MAX_NODES = 150

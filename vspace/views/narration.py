@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Generic
 
-from vspace._util.limits import in_time
-from vspace._util.prose import plural, series
 from vspace.core.candidate_elimination import is_above, is_strictly_above
 from vspace.core.examples import Example
 from vspace.core.language import H, Language
 from vspace.core.step import Status, Step
+from vspace.limits import in_time
+from vspace.text import plural, series
 from vspace.traces.writing import MESSAGES, label, set_text
 from vspace.views.labels import phrase
 

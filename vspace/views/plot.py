@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from vspace._util.prose import magnitude
 from vspace.core.examples import Example
 from vspace.core.space import Space
+from vspace.counts import magnitude
 from vspace.views import svg
 from vspace.views.labels import columns
 from vspace.views.svg import MARGIN, element, text

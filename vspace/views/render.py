@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from vspace._util.errors import InputError
-from vspace._util.limits import DEFAULT_LIMITS, Limits
-from vspace._util.prose import cited, series
-from vspace._util.targets import Kind
 from vspace.core.examples import Example, checked
 from vspace.core.language import Language
 from vspace.core.space import Space
+from vspace.errors import InputError
+from vspace.files import Kind
+from vspace.limits import DEFAULT_LIMITS, Limits
+from vspace.page.document import page
+from vspace.text import cited, series
 from vspace.views.diagram import diagram
 from vspace.views.lattice import dot_lines, lattice_svg
 from vspace.views.narration import explain_lines
-from vspace.views.page.document import page
 from vspace.views.plot import is_plane, plot_svg
 from vspace.views.tables import latex_lines, markdown_lines
 from vspace.views.tikz import tikz_lines

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from vspace._util.notation import printable
+from vspace.text import printable
 
 INK, MUTED, PAPER, RULE = "#1c2430", "#667080", "#ffffff", "#c9cfd8"
 BLUE, PALE_BLUE = "#1558b0", "#dceafd"

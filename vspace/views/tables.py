@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import Any
 
-from vspace._util.limits import in_time
 from vspace.core.language import Language
 from vspace.core.step import Step
+from vspace.limits import in_time
 from vspace.traces.writing import MESSAGES, class_heading
 from vspace.views import tex
 

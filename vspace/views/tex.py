@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from vspace._util.limits import in_time
+from vspace.limits import in_time
 
 _SPECIAL = {c: rf"\char{ord(c)}{{}}" for c in '\\^~"<>|*'} | {c: "\\" + c for c in "#$%&_{}"}
 _SPECIAL |= {

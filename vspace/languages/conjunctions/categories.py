@@ -6,8 +6,8 @@ from functools import cache
 from operator import getitem
 from typing import Any, Self
 
-from vspace._util.notation import quote
-from vspace.core.attributes import Value
+from vspace.core.examples import Value
+from vspace.text import quote
 
 
 class Category:

@@ -4,9 +4,9 @@ from bisect import bisect_left
 from operator import attrgetter
 from typing import NamedTuple
 
-from vspace._util.notation import exact
-from vspace.core.attributes import Value
+from vspace.core.examples import Value
 from vspace.languages.conjunctions.categories import Category
+from vspace.text import exact
 
 LOWER, UPPER = 1, 0
 """The sides of a bound, in the order in which they specialize: ..<3 comes before 3<.."""

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from vspace._util.limits import check_time
 from vspace.languages.conjunctions.constraints import Bound, Conjunction, Constraint
 from vspace.languages.conjunctions.hitting_sets import Chain, HittingSets
+from vspace.limits import check_time
 
 Excluded = Callable[[Constraint], int]
 """From a constraint to the bit set of the rows that it excludes."""

@@ -4,11 +4,9 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 
-from vspace._util.errors import InputError
-from vspace._util.notation import NUMBER, exact
-from vspace._util.prose import cited, suggestion
-from vspace.core.attributes import Attribute, Spellings, Value
 from vspace.core.choices import Choice
+from vspace.core.examples import Attribute, Spellings, Value
+from vspace.errors import InputError
 from vspace.languages.conjunctions.categories import Category, tree
 from vspace.languages.conjunctions.constraints import (
     LOWER,
@@ -19,6 +17,7 @@ from vspace.languages.conjunctions.constraints import (
     Known,
     conjoin,
 )
+from vspace.text import NUMBER, cited, exact, suggestion
 
 
 class Nominal:

@@ -12,11 +12,11 @@ from itertools import chain
 from operator import or_
 from typing import Any
 
-from vspace._util.bitsets import below, bitset, positions
-from vspace._util.limits import check_time, in_time
-from vspace.core.attributes import Instance
+from vspace.bits import below, bitset, positions
+from vspace.core.examples import Instance
 from vspace.languages.conjunctions.constraints import Conjunction, Constraint, conjoin, is_flat
 from vspace.languages.conjunctions.row_index import RowIndex, scanned
+from vspace.limits import check_time, in_time
 
 _MAX_BITS_KEPT = 2**30
 _WORTH_FORGETTING = 64

@@ -5,9 +5,8 @@ from functools import cache, reduce
 from itertools import islice
 from operator import and_
 
-from vspace._util.bitsets import below, bitset_of, lowest, positions
-from vspace._util.limits import check_time, in_time
-from vspace.core.attributes import Instance
+from vspace.bits import below, bitset_of, lowest, positions
+from vspace.core.examples import Instance
 from vspace.languages.conjunctions.constraints import (
     Conjunction,
     conjoin,
@@ -18,6 +17,7 @@ from vspace.languages.conjunctions.constraints import (
 from vspace.languages.conjunctions.exclusions import Additions, Exclusions
 from vspace.languages.conjunctions.hitting_sets import components
 from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
+from vspace.limits import check_time, in_time
 
 _MOST_TAILS = 256
 

@@ -11,8 +11,8 @@ from itertools import chain, islice
 from math import prod
 from operator import or_
 
-from vspace._util.bitsets import below, positions
-from vspace._util.limits import check_time, in_time
+from vspace.bits import below, positions
+from vspace.limits import check_time, in_time
 
 Chain = dict[int, int]
 """Constraints of which at most one is chosen, such as a value and the groups above it: each one's

@@ -5,12 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, product
 from typing import Any, final
 
-from vspace._util.errors import InputError
-from vspace._util.notation import cell, exact, printable, unquote
-from vspace._util.prose import cited, plural, series
-from vspace.core.attributes import Attribute, Instance, Value
 from vspace.core.choices import Choice
+from vspace.core.examples import Attribute, Instance, Value
 from vspace.core.language import Language, Sizes, Update, Written, count_instances
+from vspace.errors import InputError
 from vspace.languages.conjunctions.categories import Category
 from vspace.languages.conjunctions.constraints import (
     LOWER,
@@ -25,6 +23,7 @@ from vspace.languages.conjunctions.constraints import (
 from vspace.languages.conjunctions.domains import Nominal, Numeric
 from vspace.languages.conjunctions.exclusions import Updater
 from vspace.languages.taxonomy import Taxonomy, parents_by_attribute
+from vspace.text import cell, cited, exact, plural, printable, series, unquote
 
 Hypothesis = Conjunction | None
 """None covers nothing, and () covers everything."""

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from vspace.core.attributes import Instance, Value
+from vspace.core.examples import Instance, Value
 from vspace.core.space import Space
 from vspace.languages.conjunctions.categories import Category
 from vspace.languages.conjunctions.constraints import Bound, Conjunction, Constraint
-from vspace.reasoning.queries import EXHAUSTIVE_UP_TO, Halving
+from vspace.questions.queries import EXHAUSTIVE_UP_TO, Halving
 
 
 def step_out_of_S(search: Halving, s: Conjunction) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import accumulate, chain
 from operator import itemgetter, or_
 
-from vspace._util.bitsets import bitset, bitset_of
-from vspace.core.attributes import Instance, Value
+from vspace.bits import bitset, bitset_of
+from vspace.core.examples import Instance, Value
 from vspace.languages.conjunctions.constraints import LOWER, Bound, Constraint, Known
 
 _CHECKPOINTS = 256

@@ -8,8 +8,7 @@ from itertools import accumulate, takewhile
 from operator import and_, itemgetter
 from typing import Any
 
-from vspace._util.bitsets import positions
-from vspace._util.limits import Limits
+from vspace.bits import positions
 from vspace.core.examples import Example
 from vspace.languages.conjunctions.constraints import (
     LOWER,
@@ -23,7 +22,8 @@ from vspace.languages.conjunctions.constraints import (
 from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
 from vspace.languages.conjunctions.row_index import RowIndex
 from vspace.languages.conjunctions.thresholds import Thresholds
-from vspace.reasoning.search import Condition, Fit, Search, Stop
+from vspace.limits import Limits
+from vspace.rules.search import Condition, Fit, Search, Stop
 
 Test = tuple[Constraint, int]
 """A constraint, and the rows that it admits."""

@@ -6,10 +6,8 @@ from itertools import islice
 from math import prod
 from typing import Any, Self, cast
 
-from vspace._util.bitsets import below, positions, unions_from
-from vspace._util.limits import in_time
-from vspace.core.attributes import Instance
-from vspace.core.examples import Example, Examples
+from vspace.bits import below, positions, unions_from
+from vspace.core.examples import Example, Examples, Instance
 from vspace.core.space import Space
 from vspace.languages.conjunctions.constraints import Conjunction, Constraint
 from vspace.languages.conjunctions.counting import count_above
@@ -22,6 +20,7 @@ from vspace.languages.conjunctions.general_boundary import (
     walk_groups,
 )
 from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
+from vspace.limits import in_time
 
 
 class ConjunctiveSpace(Space[Hypothesis]):

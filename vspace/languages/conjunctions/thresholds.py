@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import lru_cache
 
-from vspace.core.attributes import MAX_INTEGER, Value
+from vspace.core.examples import MAX_INTEGER, Value
 
 _SPREAD = 24
 

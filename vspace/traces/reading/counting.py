@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vspace._util.prose import plural
+from vspace.text import plural
 from vspace.traces.reading.states import NUMBER_THEM, State
 from vspace.traces.reading.vocabulary import Vocabulary
 from vspace.traces.runs import doubt

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from vspace._util.notation import EMPTY_MARKERS, QUOTED, cells, unquote
 from vspace.core.examples import Example
+from vspace.text import EMPTY_MARKERS, QUOTED, cells, unquote
 from vspace.traces.reading.outline import OWN_ROW, bracketed
 from vspace.traces.reading.vocabulary import ANY, Vocabulary, is_all_nothing
 

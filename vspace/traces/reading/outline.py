@@ -7,7 +7,7 @@ import re
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from vspace._util.notation import QUOTED, cells
+from vspace.text import QUOTED, cells
 from vspace.traces.reading.tables import spelled_out, with_empty_columns
 from vspace.traces.reading.tuples import HYPOTHESIS, ROW, SIGNS, Find, read_groups, read_tuple
 from vspace.traces.reading.vocabulary import ANY, INTERVAL, NOTHING, Vocabulary

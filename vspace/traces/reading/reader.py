@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from vspace._util.errors import InputError
+from vspace.errors import InputError
 from vspace.traces.reading.amendments import doubt_additions
 from vspace.traces.reading.cues import Cue
 from vspace.traces.reading.guessing import guessed_vocabulary

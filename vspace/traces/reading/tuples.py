@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vspace._util.notation import QUOTED, is_quoted, quote, unquote
+from vspace.text import QUOTED, is_quoted, quote, unquote
 from vspace.traces.reading.vocabulary import ANY, NOTHING, Vocabulary, key
 
 HYPOTHESIS, ROW, MALFORMED = SIGNS = "◊▤◈"

@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from vspace._util.notation import EMPTY_MARKERS, NUMBER, QUOTED, cell, is_quoted, quote, unquote
-from vspace.core.attributes import folded
-from vspace.core.examples import Example
+from vspace.core.examples import Example, folded
 from vspace.core.language import Language
 from vspace.core.written import alternatives, taken_apart
+from vspace.text import EMPTY_MARKERS, NUMBER, QUOTED, cell, is_quoted, quote, unquote
 from vspace.traces.runs import canonical
 
 ANY = frozenset(["?", "*", "\\*", "\\?", "∗", "any", "anything"])

@@ -1,1 +1,0 @@
-"""Plumbing: errors, files, limits, bit sets, spelling and plurals."""

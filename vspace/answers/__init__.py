@@ -1,0 +1,1 @@
+"""What did this person claim? Nothing here sees the key."""

@@ -1,0 +1,93 @@
+"""Which files to check, and the data that stands beside each."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from vspace.errors import InputError
+from vspace.text import series
+
+DATA_ENDINGS = (".arff", ".csv", ".arff.gz", ".csv.gz")
+NEVER_ANSWERS = (*DATA_ENDINGS, ".toml", ".options")
+
+
+def stem(path: str) -> str:
+    return os.path.splitext(path.removesuffix(".gz"))[0]
+
+
+def files_in(folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
+    """Its files at any depth, links followed and hidden ones aside.
+
+    A folder that cannot be listed is given as if it were a file, so that it gets its own error.
+    """
+    real = os.path.realpath(folder)
+    if real in above:  # A link back up the tree.
+        return
+    try:
+        names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    except OSError:
+        yield folder
+        return
+    for path in (os.path.join(folder, name) for name in names):
+        if os.path.isdir(path):
+            yield from files_in(path, (*above, real))
+        elif os.path.isfile(path) or not os.path.exists(path):  # A pipe would never end.
+            yield path
+
+
+def answers_in(paths: Sequence[str], data: str, note: Callable[[str], None]) -> list[str]:
+    """The files that are named, and those in the folders that are not data."""
+    found = []
+    for path in paths:
+        files = list(files_in(path)) if os.path.isdir(path) else [path]
+        others = [f for f in files if f != path and f.lower().endswith(NEVER_ANSWERS)]
+        if skipped := [
+            f for f in others if os.path.basename(stem(f)) != os.path.basename(stem(data))
+        ]:
+            note(f"not taken for traces, by their endings: {series(skipped)}.")
+        found += _some(path, sorted(set(files) - set(others), key=lambda f: f.split(os.sep)))
+    return list(dict.fromkeys(found))
+
+
+def keys_in(paths: Sequence[str]) -> dict[str, list[str]]:
+    """Each NAME.trace that is there or ought to be, with the data files of that name."""
+    found, beside = {}, cache(_data_files)
+    for path in paths:
+        files = list(files_in(path)) if os.path.isdir(path) else [path]
+        keys = [stem(f) + ".trace" for f in files if f.lower().endswith(DATA_ENDINGS)]
+        named = [
+            f
+            for f in files
+            if f.endswith(".trace") or (f == path and not keys) or not os.path.isfile(f)
+        ]
+        for trace in _some(path, sorted({*keys, *named})):
+            folder, name = os.path.split(stem(trace))
+            found[trace] = beside(folder).get(name, [])
+    return found
+
+
+def only_data(trace: str, data: Sequence[str]) -> str:
+    if os.path.isdir(trace):
+        raise InputError(f"cannot look into the folder {trace}. Check its permissions.")
+    if not data:
+        name = os.path.basename(stem(trace))
+        raise InputError(
+            f"no {name}.arff or {name}.csv stands beside {trace}. Name the data with `data`."
+        )
+    if len(data) > 1:
+        raise InputError(f"{series(data)} would share one key. Rename one of them.")
+    return data[0]
+
+
+def _some(path: str, files: list[str]) -> list[str]:
+    if not files:
+        raise InputError(f"{path} has nothing to check. Name a folder with traces in it.")
+    return files
+
+
+def _data_files(folder: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in sorted(os.listdir(folder or ".")) if os.path.isdir(folder or ".") else []:
+        if name.lower().endswith(DATA_ENDINGS):
+            found.setdefault(stem(name), []).append(os.path.join(folder, name))
+    return found

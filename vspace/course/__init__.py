@@ -1,0 +1,1 @@
+"""What does a class get and hand in?"""

@@ -1,0 +1,191 @@
+"""Fresh exercises from a seed, in which every example changes S or G."""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from vspace.core.examples import Example, Instance, Value
+from vspace.core.language import Language
+from vspace.core.space import Space
+from vspace.core.step import Status
+from vspace.counts import Huge
+from vspace.errors import InputError
+from vspace.grading.mistakes import exposes
+from vspace.limits import Deadline, Limits
+from vspace.text import plural, series
+
+_ATTEMPTS = 240
+_DRAWS_PER_STEP = 40
+_CHOICES_PER_STEP = 12
+
+
+class Request(NamedTuple):
+    examples: int
+    outcome: Status
+    negative_first: bool
+    max_boundary: int
+    """The most members of S or G that a student must write at any step."""
+    min_g: int = 1
+    expose: Sequence[str] = ()
+    """Mistakes that must give a wrong answer."""
+    every_value: bool = False
+    """Whether each nominal value must stand in a row, as a CSV file declares none."""
+
+
+def candidates(
+    language: Language[Any],
+    values: Sequence[Sequence[Value]],
+    request: Request,
+    seed: int | str,
+    limits: Limits,
+    attempts: int | None = None,
+) -> Iterator[list[Example]]:
+    """Exercises that meet the request, made of the given values of each attribute."""
+    rng, deadline = random.Random(seed), limits.deadline("The search", "ask for fewer `examples`")
+    is_plain = request.min_g == 1 and not request.expose and not request.every_value
+    for attempt in range(attempts or (_ATTEMPTS if is_plain else 4 * _ATTEMPTS)):
+        # A repeated instance makes a dull collapse, so it is the last resort.
+        kind = _Author if attempt < 20 or attempt % 2 else _SlowAuthor
+        author = kind(language, values, request, rng, may_repeat=attempt > _ATTEMPTS // 2)
+        examples = author.write(Space.whole(language, limits), deadline)
+        if examples and all(exposes(language, examples, [name]) for name in request.expose):
+            yield examples
+
+
+def refusal(request: Request) -> InputError:
+    first = "negative" if request.negative_first else "positive"
+    more = [
+        *([f"G reaches {request.min_g} members"] if request.min_g > 1 else []),
+        *(["every value stands in a row"] if request.every_value else []),
+        *([f"{series(request.expose)} would show"] if request.expose else []),
+    ]
+    wants = ["each changes S or G", f"G stays within {request.max_boundary}", *more]
+    return InputError(
+        f"cannot meet this request: the search found no exercise of "
+        f"{plural(request.examples, 'example')}, a {first} first, in which {', '.join(wants)}, "
+        f"and the space ends {request.outcome}. "
+        "Change `examples` or `outcome`, raise `max_g`, or take other attributes."
+    )
+
+
+class _Author:
+    """One attempt: think of a concept, and draw examples near it."""
+
+    def __init__(
+        self,
+        language: Language[Any],
+        values: Sequence[Sequence[Value]],
+        request: Request,
+        rng: random.Random,
+        may_repeat: bool,
+    ) -> None:
+        self._language, self._values, self._request = language, values, request
+        self._rng, self._may_repeat = rng, may_repeat
+        self._largest_G, width = 1, len(values)
+        self._fixed = rng.sample(
+            range(width), rng.randint(1, max(1, min(width, request.examples - 1)))
+        )
+        self._free = [i for i in range(width) if i not in self._fixed]
+        one = tuple(rng.choice(choices) for choices in values)
+        self._anchors = one, self._changed(one, self._free + self._some(self._fixed, 0.15))
+        self._concept = language.bottom
+        for x in self._anchors:
+            self._concept = next(iter(language.generalize(self._concept, x)))
+
+    def _some(self, attributes: list[int], chance: float) -> list[int]:
+        return [i for i in attributes if self._rng.random() < chance]
+
+    def _changed(self, x: Instance, attributes: list[int]) -> Instance:
+        changed = list(x)
+        for i in attributes:
+            changed[i] = self._rng.choice([v for v in self._values[i] if v != x[i]] or [x[i]])
+        return tuple(changed)
+
+    def _draw(self) -> Example:
+        rng = self._rng
+        broken = rng.sample(self._fixed, min(len(self._fixed), rng.choice((0, 0, 1, 1, 1, 2, 3))))
+        loose = self._some(self._free, rng.choice((0, rng.random(), rng.random(), 1)))
+        x = self._changed(rng.choice(self._anchors), loose + broken)
+        return Example(x, self._language.covers(self._concept, x))
+
+    def write(self, space: Space[Any], deadline: Deadline) -> list[Example] | None:
+        examples: list[Example] = []
+        for left in reversed(range(self._request.examples)):
+            deadline.check()
+            options = list(islice(self._options(space, examples, left), _CHOICES_PER_STEP))
+            if not options:
+                return None
+            example, space = min(
+                options,
+                key=lambda o: (
+                    self._shortfall([*examples, o[0]], o[1]),
+                    self._off_pace(space, o[1], left),
+                ),
+            )
+            examples.append(example)
+            self._largest_G = max(self._largest_G, self._size_of_G(space))
+        has_both_classes = len({e.positive for e in examples}) == min(2, len(examples))
+        return examples if has_both_classes and not self._shortfall(examples, space) else None
+
+    def _shortfall(self, examples: list[Example], space: Space[Any]) -> int:
+        """How many members of G, and values, are still wanted."""
+        request, wanted = self._request, 0
+        if self._largest_G < request.min_g:
+            wanted += max(0, request.min_g - self._size_of_G(space))
+        for i, attribute in enumerate(self._language.attributes if request.every_value else ()):
+            wanted += len(set(attribute.values) - {e.instance[i] for e in examples})
+        return wanted
+
+    def _size_of_G(self, space: Space[Any]) -> int:
+        return len(list(islice(space.walk_G(), self._request.max_boundary + 1)))
+
+    def _options(
+        self, space: Space[Any], examples: list[Example], left: int
+    ) -> Iterator[tuple[Example, Space[Any]]]:
+        request = self._request
+        wanted = request.outcome if left == 0 else Status.OPEN
+        used = set() if self._may_repeat else {example.instance for example in examples}
+        for example in dict.fromkeys(self._draw() for _ in range(_DRAWS_PER_STEP)):
+            verdict = space.verdict(example.instance)
+            if wanted is Status.COLLAPSED:
+                example = example._replace(positive=verdict != "positive")
+            informative = (verdict == "undecided") != (wanted is Status.COLLAPSED)
+            in_turn = bool(examples) or example.positive != request.negative_first
+            if informative and in_turn and example.instance not in used:
+                after = space.after([example])
+                may_converge = left == 1 and request.outcome is Status.COLLAPSED
+                on_course = after.status is wanted or (may_converge and bool(after.S))
+                if on_course and self._is_small(after):
+                    yield example, after
+
+    def _is_small(self, space: Space[Any]) -> bool:
+        return max(len(space.S), self._size_of_G(space)) <= self._request.max_boundary
+
+    def _off_pace(self, before: Space[Any], after: Space[Any], left: int) -> float:
+        """How far a step is from shrinking the space evenly over the steps that remain."""
+        if not after.S or before.has_no_positive or _is_vast(before):
+            return 0
+        if self._request.outcome is not Status.CONVERGED and after.size > 4 * left:
+            return 0
+        return abs(math.log(after.size) - math.log(before.size) * left / (left + 1))
+
+
+class _SlowAuthor(_Author):
+    """For a long exercise in a small space: no concept in mind, and a few hypotheses a step."""
+
+    def _draw(self) -> Example:
+        changed = self._some(self._fixed + self._free, self._rng.random())
+        return Example(self._changed(self._anchors[0], changed), self._rng.random() < 0.4)
+
+    def _off_pace(self, before: Space[Any], after: Space[Any], left: int) -> float:
+        if _is_vast(before):
+            return 0
+        end = {Status.COLLAPSED: 0, Status.CONVERGED: 1, Status.OPEN: 2}[self._request.outcome]
+        due = end + (int(before.size) - end) * left // (left + 1)
+        return abs(after.size - due) + (before.size if after.size < end + left else 0)
+
+
+def _is_vast(space: Space[Any]) -> bool:
+    return space.is_infinite or isinstance(space.size, Huge)

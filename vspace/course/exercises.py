@@ -1,0 +1,170 @@
+"""An exercise: its data, its key and its sheet."""
+
+import math
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack
+
+from vspace.core.examples import Example, Value
+from vspace.core.language import Language
+from vspace.core.step import Status
+from vspace.counts import power_of_two
+from vspace.course.authoring import Request, candidates, refusal
+from vspace.dataset.bundled import example_files
+from vspace.dataset.dataset import Dataset
+from vspace.dataset.loading import Reading, read_dataset
+from vspace.errors import InputError
+from vspace.grading.mistakes import COMMON, MISTAKES, NEED_A_COLLAPSE, NEED_A_NEGATIVE_FIRST
+from vspace.grading.verdict import Grader
+from vspace.languages import DEFAULT_LANGUAGE
+from vspace.languages.taxonomy import Taxonomy
+from vspace.limits import DEFAULT_LIMITS, Limits
+from vspace.model.model import LanguageChoice, Model
+from vspace.text import cited, series, suggestion
+
+Form = Literal["arff", "csv"]
+
+_NUMBERS = 9
+"""How many different numbers an exercise uses in one attribute."""
+
+
+class Exercise(NamedTuple):
+    data: Dataset
+    text: str
+    """The data as a file."""
+    key: str
+    """The trace that train -v prints for that file."""
+
+
+class Wanted(TypedDict, total=False):
+    """What can be asked of an exercise."""
+
+    examples: int
+    outcome: str
+    negative_first: bool
+    max_g: int
+    min_g: int
+    expose: Sequence[str]
+    form: Form
+
+
+def _request(wanted: Wanted) -> Request:
+    """A mistake to expose brings the negative first, or the collapse, that it needs."""
+    outcome, min_g = wanted.get("outcome"), wanted.get("min_g", 1)
+    if outcome not in (None, *Status) or wanted.get("examples", 1) < 1:
+        raise InputError(f"`outcome` is {series(Status, 'or')}, and `examples` at least 1.")
+    if wanted.get("max_g", min_g) < min_g:
+        raise InputError("`min_g` is above `max_g`. Raise `max_g`.")
+    names = _mistakes(wanted.get("expose", ()), outcome in (None, Status.COLLAPSED))
+    return Request(
+        wanted.get("examples", 5),
+        Status(outcome or ("collapsed" if NEED_A_COLLAPSE & set(names) else "converged")),
+        wanted.get("negative_first", False) or bool(NEED_A_NEGATIVE_FIRST & set(names)),
+        wanted.get("max_g", max(8, 2 * min_g)),
+        min_g,
+        names,
+        every_value=wanted.get("form") == "csv",
+    )
+
+
+def _mistakes(expose: Sequence[str], may_collapse: bool) -> list[str]:
+    names = {expose} if isinstance(expose, str) else set(expose)
+    for name in sorted(names - {*MISTAKES, "all", "none"}):
+        raise InputError(f"`expose`: {cited(name)} is no mistake. {suggestion(name, [*MISTAKES])}")
+    if "no-collapse" in names and not may_collapse:
+        raise InputError("only a collapse exposes no-collapse. Leave out `outcome`.")
+    if "all" in names:
+        names |= set(COMMON) if may_collapse else set(COMMON) - NEED_A_COLLAPSE
+    return [name for name in MISTAKES if name in names]
+
+
+def generate(
+    seed: int = 1,
+    *,
+    like: Dataset | None = None,
+    language: LanguageChoice = DEFAULT_LANGUAGE,
+    taxonomy: Taxonomy | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    **wanted: Unpack[Wanted],
+) -> Exercise:
+    """A new exercise on the attributes of `like`."""
+    setter = Setter(like, language, taxonomy or {}, limits)
+    return next(setter.exercises(setter.request(wanted), seed, f"exercise-{seed}"))
+
+
+class Setter:
+    """Sets exercises on one dataset's attributes, or else on size, color and shape."""
+
+    def __init__(
+        self, like: Dataset | None, language: LanguageChoice, taxonomy: Taxonomy, limits: Limits
+    ) -> None:
+        if like is None:
+            like = read_dataset(example_files()["figure.arff"], Reading(), False)
+        self.model = Model.untrained(like, language, taxonomy, limits)
+        self.like, self._values = like, _values(like)
+
+    def request(self, wanted: Wanted) -> Request:
+        """With no bias a space converges only when it has seen every instance, so it stays open."""
+        request, sizes = _request(wanted), self.model.language.sizes()
+        is_unbiased = sizes.semantic_hypotheses == power_of_two(sizes.instances)
+        is_default = request.outcome is Status.CONVERGED and "outcome" not in wanted
+        if is_default and is_unbiased and request.examples < sizes.instances < math.inf:
+            return request._replace(outcome=Status.OPEN)
+        return request
+
+    def can_meet(self, request: Request, seed: int) -> bool:
+        """Whether a short search finds a few such exercises."""
+        found = candidates(self.model.language, self._values, request, seed, self.model.limits, 100)
+        return all(next(found, None) for _ in range(3))
+
+    def exercises(self, request: Request, seed: int | str, name: str) -> Iterator[Exercise]:
+        """One after another, until the search gives up."""
+        for examples in candidates(
+            self.model.language, self._values, request, seed, self.model.limits
+        ):
+            yield self.written(examples, name, "csv" if request.every_value else "arff")
+        raise refusal(request)
+
+    def written(self, examples: Sequence[Example], name: str, form: Form) -> Exercise:
+        model = self.model
+        data = Dataset.from_examples(model.language.attributes, examples, name)
+        text, language = data.to_csv() if form == "csv" else data.to_arff(), model.language
+        if form == "csv":  # Its values come in the order of its rows, and so does G.
+            data = _read_back(text)
+            language = Model.untrained(data, type(language), model.taxonomy, model.limits).language
+            language.notation = model.language.notation
+            if _domains(language) != _domains(model.language):
+                raise InputError(
+                    "as CSV, these rows would lose some values or types. Leave out `form`."
+                )
+        grader = Grader.of(
+            Model(data.schema, "positive", language, model.taxonomy, model.limits), data
+        )
+        return Exercise(data, text, grader.right_text())
+
+
+def _domains(language: Language[Any]) -> list[set[str]]:
+    return [set(attribute.values) for attribute in language.attributes]
+
+
+def _read_back(text: str) -> Dataset:
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "exercise.csv")
+        with open(path, "w", encoding="utf-8") as file:
+            file.write(text)
+        return read_dataset(path, Reading())
+
+
+def _values(source: Dataset) -> list[list[Value]]:
+    """Each attribute's values. Integers are consecutive, so that S and G can meet."""
+    values: list[list[Value]] = []
+    for i, attribute in enumerate(source.attributes):
+        column = (x[i] for x in source.instances()) if attribute.is_numeric else ()
+        seen = sorted({round(v, 6) for v in column if isinstance(v, int | float)})
+        if attribute.kind == "real" and len(seen) > 2:
+            values.append(list(seen[:: 1 + len(seen) // _NUMBERS]))
+        else:
+            start = int(min(seen, default=1))
+            values.append(list(attribute.values or range(start, start + _NUMBERS)))
+    return values

@@ -1,1 +1,0 @@
-"""What can be asked of any space? Votes, queries, conflicts and rules."""

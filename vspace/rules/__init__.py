@@ -1,0 +1,1 @@
+"""What if no conjunction fits?"""

@@ -1,1 +1,0 @@
-"""Is this answer right? Grading, mistakes, programs, exercises and classes."""
