@@ -1,17 +1,17 @@
 """From an answer's text to its grade."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
-from vspace.core.examples import Example, in_order
+from vspace.core.examples import Example, Instance, checked_instance, in_order
 from vspace.dataset.dataset import Dataset
 from vspace.errors import InputError
 from vspace.files import require_decoded
 from vspace.grading.key import Key
 from vspace.grading.marks import share
-from vspace.grading.mistakes import MISTAKES
+from vspace.grading.mistakes import MISTAKES, State
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.languages.taxonomy import Taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits
@@ -159,11 +159,41 @@ class Grader:
             return not isinstance(error, NoTraceError)
         return True
 
-    def grade(self, name: str, text: str, asked: Asked) -> Grade:
+    def final_state(self, grade: Grade) -> State | None:
+        """The answer's own last S and G, or h, if it was read and gives them all."""
+        if grade.error or not grade.read:
+            return None
+        run = grade.read[0]
+        try:
+            state = self.keys[0].understood(run.all_steps[-1])
+        except InputError:
+            return None
+        return state if state.keys() in ({"S", "G"}, {"h"}) else None
+
+    def hypotheses_in(self, text: str) -> list[Any]:
+        """The hypotheses of a text that is a list of them, and nothing else."""
+        run = self.read("G = " + text, Asked(require="final"))[0]
+        return list(self.keys[0].understood(run.all_steps[-1])["G"])
+
+    def instance_in(self, text: str) -> Instance:
+        """The instance that a text is."""
+        words = [word.strip() for word in text.strip().strip("<>()[]⟨⟩").split(",")]
+        return checked_instance(self._model.language.attributes, words)
+
+    def grade(
+        self,
+        name: str,
+        text: str,
+        asked: Asked,
+        adjust: Callable[[WrittenRun, Key[Any]], WrittenRun] | None = None,
+    ) -> Grade:
+        """`adjust` may change each reading before it is judged."""
         if asked.marks is not None or asked.is_key:
             asked = asked.in_full()
         try:
-            grade = self.judge(name, self.read(text, asked), asked)
+            runs = self.read(text, asked)
+            runs = [adjust(run, self.keys[0]) for run in runs] if adjust else runs
+            grade = self.judge(name, runs, asked)
             if asked.strict and grade.ok:
                 right = self.right_text()
                 grade = grade._replace(wrong=compare_bytes(right, self.read(right, Asked()), text))
