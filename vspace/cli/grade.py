@@ -64,10 +64,11 @@ def with_flags(grade: Grade) -> Grade:
 
 def report(grades: Sequence[Grade], form: str, marks: float | None, show: bool) -> None:
     records = (reports.as_json(grade, marks, show) for grade in grades)
+    cases = (reports.case(grade, marks, show) for grade in grades)
     if form == "json":
         output.emit_json(records)
     elif form == "gradescope":
-        output.emit_json(reports.gradescope(grades, marks, show))
+        output.emit_json(reports.gradescope(cases, marks))
     elif form == "csv":
         columns = [
             "trace",
@@ -78,7 +79,7 @@ def report(grades: Sequence[Grade], form: str, marks: float | None, show: bool) 
         ]
         output.emit(reports.csv_lines(records, columns))
     elif form == "junit":
-        output.emit(reports.junit_lines("vspace check", map(reports.case, grades)))
+        output.emit(reports.junit_lines("vspace check", cases))
     elif len(grades) > 1 or not grades[0].error or (show and grades[0].read):
         output.emit(reports.text_lines(grades, marks, show))
 

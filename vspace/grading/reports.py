@@ -1,4 +1,7 @@
-"""Grades as text, JSON, CSV, JUnit XML or Gradescope's results."""
+"""Verdicts as text, JSON, CSV, JUnit XML or Gradescope's results.
+
+An answer that was not graded has no mark in any of them.
+"""
 
 import csv
 import io
@@ -7,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 from xml.etree import ElementTree
 
-from vspace.grading.verdict import Grade
+from vspace.grading.verdict import Doubt, Grade
 from vspace.text import inert, printable, series
 
 _JUDGED = {
@@ -27,12 +30,27 @@ def judged(grade: Grade) -> list[str]:
     return [line] if line and not grade.error else []
 
 
+def _unjudged(grade: Grade) -> Iterator[str]:
+    if grade.unjudged and not grade.error:
+        lines = "line" if len(grade.unjudged) == 1 else "lines"
+        yield f"Not judged: the text holds more, on {lines} {series(grade.unjudged)}."
+
+
+def _readings(doubt: Doubt | None, marks: float | None) -> Iterator[str]:
+    """What each reading would earn. The refusal itself gives only their verdicts."""
+    for option in doubt.options if doubt and marks else ():
+        if option.mark is not None:
+            yield f"If {printable(option.meaning)}: {option.verdict}, for {option.mark:g} marks."
+
+
 def feedback(grade: Grade, marks: float | None = None, show: bool = False) -> Iterator[str]:
     """What there is to say after the verdict."""
     yield from map(printable, grade.reasons)
     if grade.mistake:
         yield f"Mistake ({grade.mistake}): {grade.advice}"
     yield from judged(grade)
+    yield from _unjudged(grade)
+    yield from _readings(grade.doubt, marks)
     if grade.mark is not None:
         yield f"Mark: {grade.mark:g} of {marks:g}"
     if show and grade.read:
@@ -69,10 +87,16 @@ def as_json(grade: Grade, marks: float | None = None, show: bool = False) -> dic
         "learner": grade.learner,
         "mistake": grade.mistake,
         "advice": grade.advice,
+        "doubt": grade.doubt and _doubt_as_json(grade.doubt),
+        "unjudged": list(grade.unjudged),
     }
     if marks is not None:
         record["mark"] = grade.mark
     return record | {"read": grade.understood} if show else record
+
+
+def _doubt_as_json(doubt: Doubt) -> dict[str, Any]:
+    return doubt._asdict() | {"options": [option._asdict() for option in doubt.options]}
 
 
 def csv_lines(records: Iterable[dict[str, Any]], columns: Sequence[str]) -> list[str]:
@@ -91,18 +115,21 @@ def _csv_cell(value: Any) -> str:
 
 
 class Case(NamedTuple):
-    """A test case in JUnit's terms."""
+    """The verdict on an answer or a program, as a test case for JUnit and Gradescope."""
 
     name: str
     problem: Literal["failure", "error"] | None
+    """A failure is a wrong answer. An error is one that was not graded."""
     message: str
     lines: Sequence[str]
+    mark: float | None = None
+    """None means all the marks for a right answer, and none for a wrong one."""
 
 
-def case(grade: Grade) -> Case:
-    if grade.ok:
-        return Case(grade.trace, None, "", ())
-    return Case(grade.trace, "failure" if grade.wrong else "error", verdict(grade), grade.reasons)
+def case(grade: Grade, marks: float | None = None, show: bool = False) -> Case:
+    problem: Literal["failure", "error"] = "failure" if grade.wrong else "error"
+    lines = list(feedback(grade, marks, show))
+    return Case(grade.trace, None if grade.ok else problem, verdict(grade), lines, grade.mark)
 
 
 def junit_lines(name: str, cases: Iterable[Case]) -> list[str]:
@@ -110,7 +137,7 @@ def junit_lines(name: str, cases: Iterable[Case]) -> list[str]:
     problems = Counter(case.problem for case in cases)
     counts = {"tests": len(cases), "failures": problems["failure"], "errors": problems["error"]}
     suite = ElementTree.Element("testsuite", {k: str(n) for k, n in counts.items()}, name=name)
-    for title, problem, message, lines in cases:
+    for title, problem, message, lines, _ in cases:
         test = ElementTree.SubElement(suite, "testcase", classname="vspace", name=printable(title))
         if problem:
             ElementTree.SubElement(test, problem, message=message).text = "\n".join(
@@ -138,12 +165,32 @@ def gradescope_test(
     }
 
 
-def gradescope(grades: Sequence[Grade], marks: float | None, show: bool = False) -> dict[str, Any]:
-    tests = []
-    for grade in grades:
-        score = float(grade.ok) if marks is None else grade.mark or 0
-        lines = [verdict(grade), *feedback(grade, marks, show)]
-        tests.append(
-            gradescope_test(grade.trace, score, 1 if marks is None else marks, grade.ok, lines)
-        )
-    return {"tests": tests}
+def gradescope(cases: Iterable[Case], marks: float | None) -> dict[str, Any]:
+    """The results of one submission. It has one score, or Gradescope would add up its files."""
+    tests = [_gradescope_test(case, marks or 1) for case in cases]
+    scores = {test["score"] for test in tests if test["max_score"]}
+    if not scores:
+        why = "a person must look at this submission" if tests else "no answer was handed in"
+        output = f"Not graded: {why}. Gradescope needs a score, but this 0 is not a mark."
+    elif len(scores) > 1:
+        output = "The submission holds different answers, and the lowest counts. Hand in only one."
+    else:
+        output = ""
+    score = min(scores, default=0)
+    return {"score": score, "output": output, "output_format": "text", "tests": tests}
+
+
+def _gradescope_test(case: Case, out_of: float) -> dict[str, Any]:
+    score = out_of * (case.problem is None) if case.mark is None else case.mark
+    if case.problem == "error":
+        score = out_of = 0
+    # Gradescope would take the name and the output for HTML, unless told otherwise.
+    return {
+        "name": printable(case.name),
+        "name_format": "text",
+        "score": score,
+        "max_score": out_of,
+        "status": "failed" if case.problem else "passed",
+        "output": "\n".join([case.message, *case.lines]),
+        "output_format": "text",
+    }
