@@ -10,14 +10,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
-from vspace.errors import InputError, error_at
+from vspace.errors import InputError, error_at, option
 from vspace.text import cited
 
 Path = str | os.PathLike[str]
 
 MAX_LINE = 10_000_000
 MAX_TEXT = 1_000_000_000
-ENCODING_REMEDY = "Save it as UTF-8, or name its encoding, such as `encoding='{}'`."
 
 
 def source_name(path: Path) -> str:
@@ -26,22 +25,33 @@ def source_name(path: Path) -> str:
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     """The lines of a file, gzipped or not, without their line ends. "-" is standard input."""
-    blocks = _blocks(path, encoding, None, MAX_LINE)
+    blocks = _blocks(path, encoding, None, MAX_LINE, "encoding")
     return chain.from_iterable(block.removesuffix("\n").split("\n") for block in blocks)
 
 
-def read_text(path: Path, encoding: str | None = None, max_line: int = MAX_LINE) -> str:
+def read_text(
+    path: Path,
+    encoding: str | None = None,
+    max_line: int = MAX_LINE,
+    encoding_option: str = "encoding",
+) -> str:
     """The whole text of a file, with its line ends as they are."""
-    return "".join(_blocks(path, encoding, "", max_line))
+    return "".join(_blocks(path, encoding, "", max_line, encoding_option))
 
 
-def require_decoded(text: str) -> None:
+def require_decoded(text: str, encoding_option: str = "encoding") -> None:
     """Bytes that do not decode are an error only where they matter: not in a comment."""
     if not text.isascii() and any("\ud800" <= character <= "\udfff" for character in text):
-        raise InputError(f"the text is not valid UTF-8. {ENCODING_REMEDY.format('cp1252')}")
+        raise InputError(f"the text is not valid UTF-8. {_remedy(encoding_option, 'cp1252')}")
 
 
-def _blocks(path: Path, encoding: str | None, newline: str | None, max_line: int) -> Iterator[str]:
+def _remedy(encoding_option: str, likely: str) -> str:
+    return f"Save it as UTF-8, or name its encoding, such as {option(encoding_option, likely)}."
+
+
+def _blocks(
+    path: Path, encoding: str | None, newline: str | None, max_line: int, encoding_option: str
+) -> Iterator[str]:
     source, line, size = source_name(path), 1, 0
     try:
         with reading_errors(source), ExitStack() as stack:
@@ -55,7 +65,7 @@ def _blocks(path: Path, encoding: str | None, newline: str | None, max_line: int
                         source,
                         line + block.count("\n", 0, block.index("\0")),
                         "this is a binary file, or text that is not UTF-8. Save a spreadsheet "
-                        f"as .xlsx or CSV. Text? {ENCODING_REMEDY.format('utf-16')}",
+                        f"as .xlsx or CSV. Text? {_remedy(encoding_option, 'utf-16')}",
                     )
                 if len(block.rstrip("\r\n")) - start.rfind("\n") - 1 > max_line:
                     problem = f"the line is longer than the limit of {max_line:,} characters."
@@ -68,10 +78,12 @@ def _blocks(path: Path, encoding: str | None, newline: str | None, max_line: int
         raise InputError(f"{source}: the gzip data is damaged or cut short ({error}).") from None
     except LookupError:
         raise InputError(
-            f"`encoding` {cited(str(encoding))} is unknown. Try cp1252 or utf-16."
+            f"{option(encoding_option)} {cited(str(encoding))} is unknown. Try cp1252 or utf-16."
         ) from None
     except UnicodeError:
-        raise InputError(f"{source} is not {encoding} text. Check `encoding`.") from None
+        raise InputError(
+            f"{source} is not {encoding} text. Check {option(encoding_option)}."
+        ) from None
 
 
 @contextmanager
@@ -122,7 +134,8 @@ class Target:
             raise self._refusal(f"is already there, and is not {kind.name}")
 
     def _refusal(self, problem: str) -> InputError:
-        return InputError(f"{self.path} {problem}. Choose another name, or use `force=True`.")
+        remedy = f"Choose another name, or use {option('force', True)}."
+        return InputError(f"{self.path} {problem}. {remedy}")
 
     def _content(self) -> bytes | None:
         if not os.path.isfile(self.path):

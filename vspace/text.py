@@ -43,9 +43,12 @@ def printable(text: str) -> str:
     return text if text.isprintable() else re.sub(f"[{_UNPRINTABLE}]", _escape, text)
 
 
-def inert(text: str) -> str:
+def spreadsheet_safe(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, and some also split cells at ;."""
     return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", printable(text))
+
+
+inert = spreadsheet_safe
 
 
 @lru_cache(maxsize=4096)

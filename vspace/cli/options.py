@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 import click
 
 from vspace.cli import output
+from vspace.errors import naming_flags
 from vspace.languages import DEFAULT_LANGUAGE, LANGUAGES
 from vspace.limits import DEFAULT_LIMITS
 
@@ -42,7 +43,8 @@ class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         flags = {p.name: p.opts + p.secondary_opts for p in self.params if p.name}
         output.use_flags(flags)
-        return super().invoke(ctx)
+        with naming_flags({"only_statistics": ["-o"], "force": ["--force"]} | flags):
+            return super().invoke(ctx)
 
     def get_short_help_str(self, limit: int = 45) -> str:
         return (self.help or "").partition("\n\n")[2].strip().partition(".")[0] + "."
