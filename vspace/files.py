@@ -1,11 +1,12 @@
-"""Reading text within stated limits."""
+"""Reading text within stated limits, and writing files so that nothing is lost."""
 
 import io
 import os
 import re
 import sys
+import time
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ Path = str | os.PathLike[str]
 
 MAX_LINE = 10_000_000
 MAX_TEXT = 1_000_000_000
+LOCK_SECONDS = 10
 
 
 def source_name(path: Path) -> str:
@@ -123,74 +125,178 @@ class Target:
 
     def __init__(self, path: Path, kind: Kind | None = None, force: bool = False) -> None:
         self.path = os.fspath(path)
-        self._seen = self._content()
-        if self._seen is None or force:
+        self.seen = _content(self.path)
+        """What the file holds, as far as this run knows. None if there is no file."""
+        if self.seen is None or force:
             return
         if not os.stat(path).st_mode & 0o222 or not os.access(path, os.W_OK):
             raise self._refusal("is read-only")
         if kind is None:
             raise self._refusal("is already there")
-        if self._seen and not re.match(kind.start, self._seen[:1000].decode("utf-8-sig", "ignore")):
+        if self.seen and not re.match(kind.start, self.seen[:1000].decode("utf-8-sig", "ignore")):
             raise self._refusal(f"is already there, and is not {kind.name}")
 
     def _refusal(self, problem: str) -> InputError:
         remedy = f"Choose another name, or use {option('force', True)}."
         return InputError(f"{self.path} {problem}. {remedy}")
 
-    def _content(self) -> bytes | None:
-        if not os.path.isfile(self.path):
-            return None
-        try:
-            with open(self.path, "rb") as file:
-                return file.read()
-        except OSError as error:
-            raise InputError(f"cannot check {self.path}: {error.strerror}.") from None
+    def write(self, content: str | bytes) -> None:
+        if os.path.exists(self.path) and not os.path.isfile(self.path):
+            # A device, such as /dev/stdout, must stay what it is.
+            with _writing_errors(self.path), open(self.path, "wb") as device:
+                device.write(_encoded(content))
+        else:
+            write_all({self: content}, make_folders=False)
 
-    def write(self, text: str) -> None:
-        data = text.encode()
-        try:
-            if os.path.exists(self.path) and not os.path.isfile(self.path):
-                with open(self.path, "wb") as device:  # Such as /dev/stdout: it must stay.
-                    device.write(data)
-            else:
-                self._replace(data)
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise InputError(f"cannot write {self.path}: {error.strerror}.") from None
 
-    def _replace(self, data: bytes) -> None:
-        """Write beside the file, then move the draft into place."""
-        real = os.path.realpath(self.path)
-        draft = os.path.join(os.path.dirname(real), f".vspace-{os.urandom(6).hex()}.tmp")
-        try:
-            with open(draft, "wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if self._content() not in (self._seen, None):
+def write_files(
+    contents: Mapping[str, str | bytes | None], kind: Kind | None, force: bool = False
+) -> None:
+    """Check and write the files that differ from these contents, as `write_all` does."""
+    changed = {path: new for path, new in contents.items() if new is None or not holds(path, new)}
+    write_all({Target(path, kind, force): new for path, new in changed.items()})
+
+
+def write_all(contents: Mapping[Target, str | bytes | None], make_folders: bool = True) -> None:
+    """Replace all of these files, or none of them. None removes a file.
+
+    Each is first written as a draft beside its place. The drafts are moved into place only when
+    all are ready, and only if no other run has changed one of the files.
+    """
+    new = {target: None if text is None else _encoded(text) for target, text in contents.items()}
+    with _signals_delayed(), ExitStack() as cleanup:
+        drafts: dict[Target, str | None] = {}
+        for target, data in new.items():
+            with _writing_errors(target.path):
+                if make_folders and data is not None:
+                    _make_folder(_folder_of(target.path), cleanup)
+                drafts[target] = _draft(target.path, data, cleanup)
+        for folder in sorted({_folder_of(target.path) for target in new}):
+            _lock(folder, cleanup)
+        for target in new:
+            if _content(target.path) not in (target.seen, None):
                 raise InputError(
-                    f"{self.path} has changed since this run read it, perhaps by another run, "
+                    f"{target.path} has changed since this run read it, perhaps by another run, "
                     "so it was not overwritten. Start again from the file as it is now."
                 )
-            if os.path.exists(real):
-                os.chmod(draft, os.stat(real).st_mode)
-            os.replace(draft, real)
-            self._seen = data
-        finally:
-            with suppress(OSError):
-                os.unlink(draft)
+        with ExitStack() as undo:
+            for target, draft in drafts.items():
+                with _writing_errors(target.path):
+                    _move(draft, target.path)
+                undo.callback(_put_back, target, cleanup)
+            undo.pop_all()
+    for target, data in new.items():
+        target.seen = data
 
 
-def write_files(texts: Mapping[str, str], kind: Kind, force: bool = False) -> None:
-    """Check them all, then write those that differ, making their folders."""
-    targets = [Target(path, kind, force) for path, text in texts.items() if not holds(path, text)]
-    for target in targets:
-        os.makedirs(os.path.dirname(target.path) or ".", exist_ok=True)
-        target.write(texts[target.path])
+def holds(path: Path, content: str | bytes) -> bool:
+    return _content(os.fspath(path)) == _encoded(content)
 
 
-def holds(path: Path, text: str) -> bool:
-    with suppress(OSError), open(path, "rb") as file:
-        return file.read() == text.encode()
-    return False
+def _content(path: str) -> bytes | None:
+    if not os.path.isfile(path):
+        return None
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise InputError(f"cannot check {path}: {error.strerror}.") from None
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
+
+
+def _folder_of(path: str) -> str:
+    return os.path.dirname(os.path.realpath(path))
+
+
+def _make_folder(folder: str, cleanup: ExitStack) -> None:
+    """A new folder is removed again if it stays empty."""
+    if not os.path.exists(folder) and folder != os.path.dirname(folder):
+        _make_folder(os.path.dirname(folder), cleanup)
+        os.makedirs(folder, exist_ok=True)
+        cleanup.callback(_if_possible, os.rmdir, folder)
+
+
+def _draft(path: str, data: bytes | None, cleanup: ExitStack) -> str | None:
+    """The name of a new file beside the path, which holds the data."""
+    if data is None:
+        return None
+    draft = os.path.join(_folder_of(path), f".vspace-{os.urandom(6).hex()}.tmp")
+    cleanup.callback(_if_possible, os.unlink, draft)
+    with open(draft, "wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if os.path.isfile(path):
+        os.chmod(draft, os.stat(path).st_mode)
+    return draft
+
+
+def _move(draft: str | None, path: str) -> None:
+    if draft is not None:
+        os.replace(draft, os.path.realpath(path))
+    elif os.path.lexists(path):
+        os.unlink(path)
+
+
+def _put_back(target: Target, cleanup: ExitStack) -> None:
+    with _writing_errors(target.path):
+        _move(_draft(target.path, target.seen, cleanup), target.path)
+
+
+def _if_possible(remove: Callable[[str], None], path: str) -> None:
+    with suppress(OSError):
+        remove(path)
+
+
+def _lock(folder: str, cleanup: ExitStack) -> None:
+    """Keep other runs from writing in the folder until the cleanup, where the system can."""
+    if sys.platform == "win32":
+        return
+    give_up = time.monotonic() + LOCK_SECONDS
+    with suppress(ImportError, OSError):
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        cleanup.callback(os.close, descriptor)
+        while time.monotonic() < give_up:
+            with suppress(BlockingIOError):
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                return
+            time.sleep(0.01)
+        raise InputError(f"another program has locked {folder}. Try again when it has ended.")
+
+
+@contextmanager
+def _signals_delayed() -> Iterator[None]:
+    """Ctrl-C or a request to stop takes effect afterwards, so that no draft is left behind."""
+    import signal
+
+    received: list[int] = []
+    handlers = {}
+    with suppress(ValueError):  # Only the main thread can handle signals.
+        for number in signal.Signals:
+            if (
+                number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+                and signal.getsignal(number) is not None
+            ):
+                handlers[number] = signal.signal(number, lambda sent, _: received.append(sent))
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for sent in received:
+            signal.raise_signal(sent)
+
+
+@contextmanager
+def _writing_errors(path: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}.") from None
