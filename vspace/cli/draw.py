@@ -7,8 +7,8 @@ from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, examples_of
 from vspace.core.examples import in_order
 from vspace.files import Target, source_name
+from vspace.rendering import DRAWINGS, drawing
 from vspace.text import series
-from vspace.views.render import DRAWINGS, drawing
 
 _FORMATS = {".svg": "svg", ".dot": "dot", ".html": "html", ".tex": "tikz", ".tikz": "tikz"}
 

@@ -13,9 +13,10 @@ from vspace.core.examples import Example, instance_text
 from vspace.core.language import H, Language
 from vspace.core.step import Step
 from vspace.limits import in_time
-from vspace.page.story import MARK
 from vspace.text import plural, printable, series
-from vspace.views.labels import phrase
+from vspace.views.notation import phrase
+
+MARK = "\t"
 
 
 def practice_data(language: Language[H], steps: Sequence[Step[H]]) -> dict[str, Any]:

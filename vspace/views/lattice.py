@@ -1,135 +1,373 @@
-"""A diagram of the lattice as SVG, and as Graphviz's DOT."""
+"""A diagram of the lattice: which hypotheses it shows, and where each one stands."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+import math
+import random
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from itertools import chain, combinations, count, islice
+from statistics import fmean
+from typing import Any, NamedTuple
 
-from vspace.views import svg
-from vspace.views.diagram import LABEL_COLUMNS, PAPER, Diagram, Node, Role
-from vspace.views.labels import columns, wrapped
-from vspace.views.layout import Box, layout
-from vspace.views.svg import LINE, MARGIN, element, text
+from vspace.core.candidate_elimination import is_above, is_below
+from vspace.core.language import Language
+from vspace.core.space import Space
+from vspace.counts import magnitude
+from vspace.text import plural
+from vspace.views.notation import label
 
-
-class Look(NamedTuple):
-    """Roles differ in shape, outline and tag as well as in colour."""
-
-    legend: str
-    fill: str
-    stroke: str
-    thickness: float
-    radius: float
-    tag: str = ""
-    dashes: str = "none"
-
-
-LOOKS = {
-    Role.G: Look("G, most general", svg.PALE_BLUE, svg.BLUE, 2.5, 0, "G"),
-    Role.S: Look("S, most specific", svg.PALE_ORANGE, svg.ORANGE, 2.5, 14, "S"),
-    Role.BOTH: Look("in both S and G", svg.PALE_GREEN, svg.GREEN, 3.5, 6, "S, G"),
-    Role.MEMBER: Look("in the version space", "#f1f4f8", svg.INK, 1.2, 5),
-    Role.ELIMINATED: Look("eliminated", svg.PAPER, "#a5adba", 1, 5, dashes="3 3"),
-    Role.NOTE: Look("", svg.PAPER, "none", 0, 0),
-}
-
-
-def shown_roles(diagram: Diagram) -> list[Role]:
-    """Those that need a place in the legend."""
-    present = {node.role for node in diagram.nodes} - {Role.NOTE}
-    return [role for role in LOOKS if role in present]
+COLUMN, LINE = 7.9, 17
+"""The width and the height of a character, in the units of a picture."""
+MAX_NODES = 150
+MAX_COLUMNS = 340
+"""The widest rank, in characters."""
+LABEL_COLUMNS = 64
+_BOUNDARY_MEMBERS = 12
+ROOMY, TIGHT = 4, 2
+"""The characters that padding adds to a node, in a rank with room to spare and in one without."""
+RANK_LINES = 2.4
+"""The least that padding and edges add to the height of a rank."""
 
 
-def lattice_svg(diagram: Diagram) -> str:
-    placed, roles = layout(diagram, PAPER), shown_roles(diagram)
-    inner = max(placed.width, 7 * columns(diagram.caption), sum(map(_legend_width, roles)))
-    left, top = MARGIN + (inner - placed.width) / 2, MARGIN + 44
-    boxes = [box._replace(x=left + box.x, top=top + box.top) for box in placed.boxes]
-    bottom = top + placed.height
-    nodes = (_node(node, box) for node, box in zip(diagram.nodes, boxes, strict=True))
-    parts = [*_edges(diagram, boxes), *nodes, *_legend(roles, bottom + 30)]
-    return svg.document(inner + 2 * MARGIN, bottom + 46 + MARGIN, diagram.caption, parts)
+class Band(NamedTuple):
+    """The room for one boundary, in a picture of the boundaries alone."""
+
+    columns: int
+    rows: int
+    label_lines: int
 
 
-def _edges(diagram: Diagram, boxes: Sequence[Box]) -> Iterator[str]:
-    for edge in sorted(diagram.edges, key=diagram.is_live):
-        upper, lower, live = boxes[edge[0]], boxes[edge[1]], diagram.is_live(edge)
-        yield element(
-            "line",
-            kind="edge live" if live else "edge",
-            x1=upper.x,
-            y1=upper.bottom,
-            x2=lower.x,
-            y2=lower.top,
-            stroke=svg.INK if live else svg.RULE,
-            stroke_width=1.5 if live else 1,
-            stroke_dasharray="2 4" if diagram.is_summary else "none",
-        )
+class Room(NamedTuple):
+    """What a picture should fit in, in characters. A whole lattice may run over."""
+
+    columns: int
+    """A rank that is wider has its labels broken into lines."""
+    most_columns: int
+    lines: float
+    band: Band
 
 
-def _shape(look: Look, box: Box) -> str:
-    return element(
-        "rect",
-        x=box.x - box.width / 2,
-        y=box.top,
-        width=box.width,
-        height=box.height,
-        rx=min(look.radius, box.height / 2),
-        fill=look.fill,
-        stroke=look.stroke,
-        stroke_width=look.thickness,
-        stroke_dasharray=look.dashes,
+PAPER = Room(215, MAX_COLUMNS, math.inf, Band(columns=140, rows=12, label_lines=16))
+SCREEN = Room(90, 90, 29, Band(columns=46, rows=2, label_lines=3))
+
+
+class Role(StrEnum):
+    G = "general"
+    S = "specific"
+    BOTH = "converged"
+    MEMBER = "member"
+    ELIMINATED = "eliminated"
+    NOTE = "note"
+
+
+class Boundaries(NamedTuple):
+    """All that a picture needs of a version space."""
+
+    language: Language[Any]
+    S: Sequence[Any]
+    G: Sequence[Any]
+    """At least its first MAX_NODES members."""
+    size_of_G: int
+    size: float
+
+    @staticmethod
+    def of(space: Space[Any]) -> "Boundaries":
+        G = list(islice(space.stream_G(), MAX_NODES))
+        return Boundaries(space.language, space.S, G, space.size_of_G(), space.size)
+
+    def role(self, h: Any) -> Role:
+        if h in self.S:
+            return Role.BOTH if h in self.G else Role.S
+        if h in self.G:
+            return Role.G
+        is_between = is_above(self.language, h, self.S) and is_below(self.language, h, self.G)
+        return Role.MEMBER if is_between else Role.ELIMINATED
+
+    def members(self) -> list[Any]:
+        """Every member of a small space, from S upwards."""
+        found = list(self.S)
+        for h in found:
+            above = self.language.parents(h)
+            found += [p for p in above if p not in found and is_below(self.language, p, self.G)]
+        return found
+
+
+class Node(NamedTuple):
+    text: str
+    role: Role
+    width: int = LABEL_COLUMNS
+    """Where its text is broken into lines."""
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return wrapped(self.text, self.width)
+
+    @property
+    def columns(self) -> int:
+        return max(map(columns, self.lines))
+
+
+Edge = tuple[int, int]
+"""From a node to one directly below it."""
+Labeller = Callable[[Language[Any], Any], str]
+
+
+class Diagram(NamedTuple):
+    caption: str
+    nodes: Sequence[Node]
+    ranks: Sequence[Sequence[int]]
+    """The most general first."""
+    edges: Sequence[Edge]
+    hypotheses: Sequence[Any] = ()
+    """One for each node, unless the diagram is a summary."""
+
+    @property
+    def is_summary(self) -> bool:
+        """Whether an edge stands for any number of hypotheses."""
+        return not self.hypotheses
+
+    def is_live(self, edge: Edge) -> bool:
+        return all(self.nodes[i].role is not Role.ELIMINATED for i in edge)
+
+    def columns(self, rank: Sequence[int], padding: int) -> int:
+        return sum(self.nodes[i].columns + padding for i in rank)
+
+    def lines(self, rank: Sequence[int]) -> int:
+        return max(len(self.nodes[i].lines) for i in rank)
+
+
+def diagram(space: Space[Any]) -> Diagram:
+    """The most that fits on paper."""
+    with space.limits.deadline("Drawing").imposed():
+        boundaries = Boundaries.of(space)
+        return whole_lattice(boundaries, PAPER, label) or part_of_lattice(boundaries, PAPER, label)
+
+
+def whole_lattice(boundaries: Boundaries, room: Room, name: Labeller) -> Diagram | None:
+    total = boundaries.language.sizes().semantic_hypotheses
+    if total > MAX_NODES:
+        return None
+    caption = f"The whole lattice of {total} hypotheses. The version space has {boundaries.size}."
+    whole = _ranked(boundaries, list(boundaries.language.hypotheses()), caption, room, name)
+    return whole if _fits(whole, MAX_COLUMNS, math.inf) else None
+
+
+def part_of_lattice(boundaries: Boundaries, room: Room, name: Labeller) -> Diagram:
+    """The version space if it fits, or else its boundaries."""
+    is_infinite = boundaries.language.sizes().semantic_hypotheses == math.inf
+    lattice = "infinite" if is_infinite else "too wide to draw"
+    if not boundaries.S:
+        note = Node("No hypothesis fits the examples.", Role.NOTE)
+        return Diagram(f"The version space is empty. The lattice is {lattice}.", [note], [[0]], [])
+    if boundaries.size <= MAX_NODES:
+        size = plural(int(boundaries.size), "hypothesis", "hypotheses")
+        caption = f"Only the version space: {size}. The whole lattice is {lattice}."
+        part = _ranked(boundaries, boundaries.members(), caption, room, name)
+        if _fits(part, room.most_columns, room.lines):
+            return part
+    return _boundaries(boundaries, room.band, name)
+
+
+def _fits(drawn: Diagram, most_columns: int, most_lines: float) -> bool:
+    widest = max(drawn.columns(rank, TIGHT) for rank in drawn.ranks)
+    height = sum(drawn.lines(rank) + RANK_LINES for rank in drawn.ranks)
+    return widest <= most_columns and height <= most_lines
+
+
+def _ranked(
+    boundaries: Boundaries, hypotheses: list[Any], caption: str, room: Room, name: Labeller
+) -> Diagram:
+    language, index = boundaries.language, {h: i for i, h in enumerate(hypotheses)}
+    edges = [(index[p], index[h]) for h in hypotheses for p in language.parents(h) if p in index]
+    ranks = _ranks(len(hypotheses), edges)
+    texts = [name(language, h) for h in hypotheses]
+    widths: dict[int, int] = {}
+    for rank in ranks:
+        has_room = sum(columns(texts[i]) + ROOMY for i in rank) <= room.columns
+        share = LABEL_COLUMNS if has_room else room.columns // len(rank) - TIGHT
+        widths |= dict.fromkeys(rank, share)
+    nodes = [Node(texts[i], boundaries.role(h), widths[i]) for i, h in enumerate(hypotheses)]
+    return Diagram(caption, nodes, ranks, edges, hypotheses)
+
+
+def _ranks(size: int, edges: Sequence[Edge]) -> list[list[int]]:
+    """Each node one below its lowest parent, then moved down to just above its children."""
+    rank, moved = [0] * size, True
+    while moved:
+        moved = False
+        for parent, child in edges:
+            if rank[child] <= rank[parent]:
+                rank[child], moved = rank[parent] + 1, True
+    for parent in sorted({parent for parent, _ in edges}, key=lambda i: -rank[i]):
+        rank[parent] = min(rank[child] for p, child in edges if p == parent) - 1
+    return [[i for i in range(size) if rank[i] == r] for r in sorted(set(rank))]
+
+
+def _boundaries(boundaries: Boundaries, band: Band, name: Labeller) -> Diagram:
+    language, S, G, size_of_G, size = boundaries
+    between = max(0, size - size_of_G - len(S) + len(set(S) & set(G)))
+    lie = "hypothesis lies" if between == 1 else "hypotheses lie"
+    upper = _band([name(language, g) for g in G[:_BOUNDARY_MEMBERS]], size_of_G, Role.G, band)
+    middle = [Node(f"{magnitude(between)} {lie} between", Role.NOTE)]
+    lower = _band([name(language, s) for s in S[:_BOUNDARY_MEMBERS]], len(S), Role.S, band)
+    rows, numbers = [*upper, middle, *lower], count()
+    ranks = [[next(numbers) for _ in row] for row in rows]
+    above, (centre,), below = ranks[len(upper) - 1 : len(upper) + 2]
+    edges = [(g, centre) for g in above] + [(centre, s) for s in below]
+    why = "infinite" if size == math.inf else "too wide to draw"
+    caption = f"Only the boundaries: the version space is {why}."
+    return Diagram(caption, list(chain(*rows)), ranks, edges)
+
+
+def _band(texts: Sequence[str], size: int, role: Role, band: Band) -> list[list[Node]]:
+    """A boundary in rows. Where there are several, a note on the inner side speaks for all."""
+    rows: list[list[Node]] = [[]]
+    for text in texts:
+        node = Node(text, role, min(LABEL_COLUMNS, band.columns - ROOMY))
+        if len(node.lines) > band.label_lines:
+            node = node._replace(text=" ".join([*node.lines[: band.label_lines - 1], "..."]))
+        if rows[-1] and sum(n.columns + ROOMY for n in [*rows[-1], node]) > band.columns:
+            if len(rows) == band.rows:
+                break
+            rows.append([])
+        rows[-1].append(node)
+    shown = sum(map(len, rows))
+    if len(rows) == 1 and size == shown:
+        return rows
+    part = f"; {shown} {'are' if shown > 1 else 'is'} shown" if size > shown else ""
+    note = [Node(f"{role.name} has {magnitude(size)} members{part}", Role.NOTE)]
+    return [*rows, note] if role is Role.G else [note, *rows]
+
+
+def columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+@lru_cache(maxsize=1024)
+def wrapped(text: str, width: int) -> tuple[str, ...]:
+    """The text in lines, broken after commas and blanks, and as near to the width as they allow."""
+    lines = [""]
+    for piece in re.findall(r"[^, |]{0,40}[,|]? *", text):  # An endless word breaks too.
+        if piece and lines[-1] and columns(lines[-1] + piece.rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return tuple(line.rstrip() for line in lines)
+
+
+_PADDING = 11
+"""Above and below a label, together."""
+
+
+class Box(NamedTuple):
+    x: float
+    """The middle."""
+    top: float
+    width: float
+    height: float
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+
+class Layout(NamedTuple):
+    width: float
+    height: float
+    boxes: Sequence[Box]
+
+
+def layout(diagram: Diagram, room: Room, lifetimes: Sequence[int] = ()) -> Layout:
+    """`lifetimes` says how long each node stays in the version space, where that is known."""
+    ranks: Sequence[Sequence[int]] = diagram.ranks
+    if not diagram.is_summary:
+        ranks = untangled(tuple(map(tuple, ranks)), tuple(diagram.edges))
+        if any(diagram.lines(rank) > 1 for rank in ranks):
+            lifetimes = lifetimes or [node.role is not Role.ELIMINATED for node in diagram.nodes]
+            ranks = [_gathered(rank, lifetimes) for rank in ranks]
+    paddings = [ROOMY if diagram.columns(r, ROOMY) <= room.columns else TIGHT for r in ranks]
+    spans = [COLUMN * diagram.columns(r, p) for r, p in zip(ranks, paddings, strict=True)]
+    heights = [LINE * diagram.lines(rank) + _PADDING for rank in ranks]
+    width, drop = max(spans), _drop(diagram, room, max(spans), heights)
+    boxes, top = {}, 0.0
+    for rank, padding, span, height in zip(ranks, paddings, spans, heights, strict=True):
+        # Narrow ranks spread out, which keeps their edges steep.
+        most = max(span, min(width, COLUMN * room.columns))
+        spread = span if diagram.is_summary else most * (span / most) ** 0.35
+        left = (width - spread) / 2
+        for i in rank:
+            letters = diagram.nodes[i].columns
+            share = COLUMN * (letters + padding) + (spread - span) / len(rank)
+            boxes[i] = Box(left + share / 2, top, COLUMN * (letters + 0.55 * padding), height)
+            left += share
+        top += height + drop
+    return Layout(width, top - drop, [boxes[i] for i in range(len(boxes))])
+
+
+def _drop(diagram: Diagram, room: Room, width: float, heights: Sequence[float]) -> float:
+    """The height of the edges between two ranks."""
+    wanted = 34 if diagram.is_summary or len(heights) > 12 else max(56, min(110, width / 12))
+    spare = (LINE * (room.lines - 3) - sum(heights)) / max(1, len(heights) - 1)
+    return max(28, min(wanted, spare))
+
+
+def _gathered(rank: Sequence[int], lifetimes: Sequence[int]) -> list[int]:
+    """The rank with those that last longest in the middle, where they can be seen together."""
+    gathered: list[int] = []
+    for lifetime in sorted({lifetimes[i] for i in rank}, reverse=True):
+        alike = [i for i in rank if lifetimes[i] == lifetime]
+        half = (len(alike) + len(gathered) % 2) // 2
+        gathered = alike[:half] + gathered + alike[half:]
+    return gathered
+
+
+Ranks = tuple[tuple[int, ...], ...]
+
+
+@lru_cache(maxsize=16)
+def untangled(ranks: Ranks, edges: tuple[Edge, ...]) -> Ranks:
+    """From several starts, sort by the neighbours' mean place, then swap where it helps."""
+    rng, best = random.Random(0), ranks
+    above: dict[int, list[int]] = {node: [] for rank in ranks for node in rank}
+    below: dict[int, list[int]] = {node: [] for node in above}
+    for parent, child in edges:
+        above[child].append(parent)
+        below[parent].append(child)
+    for _ in range(min(40, 1 + 3000 // (len(edges) + 1))):
+        order = [rng.sample(rank, len(rank)) for rank in ranks]
+        for neighbours, sweep in [(above, order), (below, order[::-1])] * 3:
+            for rank in sweep:
+                place = _places(order)
+                rank.sort(key=lambda n: fmean(place[m] for m in neighbours[n] or [n]))
+        for rank in order * 6:
+            _swap_where_it_helps(rank, _places(order), above, below)
+        # Of two mirror images, take the one nearer to the language's own order.
+        found = min(tuple(map(tuple, order)), tuple(tuple(rank[::-1]) for rank in order))
+        best = min(best, found, key=lambda r: (crossings(r, edges), r))
+    return best
+
+
+def _places(ranks: Ranks | list[list[int]]) -> dict[int, float]:
+    return {node: (i + 0.5) / len(rank) for rank in ranks for i, node in enumerate(rank)}
+
+
+def _swap_where_it_helps(
+    rank: list[int], place: dict[int, float], *sides: dict[int, list[int]]
+) -> None:
+    def crossed(left: int, right: int) -> int:
+        return sum(place[a] > place[b] for side in sides for a in side[left] for b in side[right])
+
+    for i in range(len(rank) - 1):
+        if crossed(rank[i + 1], rank[i]) < crossed(rank[i], rank[i + 1]):
+            rank[i], rank[i + 1] = rank[i + 1], rank[i]
+
+
+def crossings(ranks: Ranks, edges: tuple[Edge, ...]) -> int:
+    place, level = _places(ranks), {node: r for r, rank in enumerate(ranks) for node in rank}
+    return sum(
+        level[a] == level[c] and (place[a] - place[c]) * (place[b] - place[d]) < 0
+        for (a, b), (c, d) in combinations(edges, 2)
     )
-
-
-def _node(node: Node, box: Box) -> str:
-    look = LOOKS[node.role]
-    style = {"font_style": "italic"} if node.role is Role.NOTE else {"font_family": svg.MONO}
-    fill = svg.MUTED if node.role is Role.ELIMINATED else svg.INK
-    first = box.top + (box.height - LINE * len(node.lines)) / 2 + 13
-    parts = [
-        _shape(look, box),
-        svg.lines(node.lines, box.x, first, text_anchor="middle", fill=fill, **style),
-    ]
-    if look.tag:
-        x, y = box.x - box.width / 2 + 2, box.top - 5
-        parts.append(text(look.tag, x, y, kind="tag", fill=look.stroke, font_weight="bold"))
-    return element("g", "".join(parts), kind=f"node {node.role}")
-
-
-def _legend_width(role: Role) -> float:
-    return 56 + 7 * len(LOOKS[role].legend)
-
-
-def _legend(roles: list[Role], top: float) -> Iterator[str]:
-    left: float = MARGIN
-    for role in roles:
-        look = LOOKS[role]
-        sample = _shape(look, Box(left + 15, top, 30, 16)) + text(look.legend, left + 38, top + 13)
-        yield element("g", sample, kind=f"legend {role}")
-        left += _legend_width(role)
-
-
-def dot_lines(diagram: Diagram) -> Iterator[str]:
-    yield "digraph version_space {"
-    legend = "G: bold box. S: bold and round. Eliminated: dashed."
-    yield f"  graph [label={_dot_text(diagram.caption, legend)}, labelloc=t];"
-    yield '  node [shape=box, fontname="monospace"];'
-    yield f"  edge [arrowhead=none{', style=dotted' if diagram.is_summary else ''}];"
-    for i, node in enumerate(diagram.nodes):
-        look = LOOKS[node.role]
-        style = "filled,rounded" if look.radius > 5 else "filled"
-        if look.dashes != "none":
-            style += ",dashed"
-        label = _dot_text(*wrapped(node.text, LABEL_COLUMNS))  # Graphviz makes its own room.
-        tag = f', xlabel="{look.tag}"' if look.tag else ""
-        yield (
-            f'  n{i} [label={label}, class={node.role}, style="{style}", '
-            f'fillcolor="{look.fill}", color="{look.stroke}", penwidth={look.thickness}{tag}];'
-        )
-    yield from (f"  {{rank=same; {'; '.join(f'n{i}' for i in rank)}}}" for rank in diagram.ranks)
-    yield from (f"  n{parent} -> n{child};" for parent, child in diagram.edges)
-    yield "}"
-
-
-def _dot_text(*lines: str) -> str:
-    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-    return '"' + "\\n".join(line.translate(escapes) for line in lines) + '"'

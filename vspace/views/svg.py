@@ -1,20 +1,36 @@
-"""SVG elements. Colours are attributes, so any viewer shows them; the page restyles by class."""
+"""A version space as SVG: its lattice, or a plot of the examples with S and G as rectangles."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from itertools import islice
+from typing import Any, NamedTuple
 
+from vspace.core.examples import Example
+from vspace.core.space import Space
+from vspace.counts import magnitude
 from vspace.text import printable
+from vspace.views.lattice import (
+    COLUMN,
+    LINE,
+    PAPER,
+    Box,
+    Diagram,
+    Node,
+    Role,
+    columns,
+    diagram,
+    layout,
+)
+from vspace.views.plot import Axis, is_plane
 
-INK, MUTED, PAPER, RULE = "#1c2430", "#667080", "#ffffff", "#c9cfd8"
+INK, MUTED, WHITE, RULE = "#1c2430", "#667080", "#ffffff", "#c9cfd8"
 BLUE, PALE_BLUE = "#1558b0", "#dceafd"
 ORANGE, PALE_ORANGE = "#b04a00", "#fde6cf"
 GREEN, PALE_GREEN = "#17703a", "#dcf3e2"
 MONO = "DejaVu Sans Mono, Menlo, Consolas, monospace"
 SANS = "DejaVu Sans, Helvetica, Arial, sans-serif"
 SIZE = 13
-COLUMN = 7.9
-"""The width of a character at SIZE."""
-LINE = 17
 MARGIN = 24
 
 
@@ -48,7 +64,7 @@ def document(width: float, height: float, caption: str, parts: Iterable[str]) ->
     width, height = round(width), round(height)
     frame = [
         element("title", escape(printable(caption))),
-        element("rect", kind="paper", width=width, height=height, fill=PAPER),
+        element("rect", kind="paper", width=width, height=height, fill=WHITE),
         text(caption, MARGIN, MARGIN + 6, kind="caption"),
     ]
     return element(
@@ -63,3 +79,200 @@ def document(width: float, height: float, caption: str, parts: Iterable[str]) ->
         font_size=SIZE,
         fill=INK,
     )
+
+
+def picture(space: Space[Any], examples: Sequence[Example]) -> str:
+    """SVG: the plane with these examples in it, or else as much of the lattice as fits."""
+    return plot_svg(space, examples) if is_plane(space) else lattice_svg(diagram(space))
+
+
+class Look(NamedTuple):
+    """Roles differ in shape, outline and tag as well as in colour."""
+
+    legend: str
+    fill: str
+    stroke: str
+    thickness: float
+    radius: float
+    tag: str = ""
+    dashes: str = "none"
+
+
+LOOKS = {
+    Role.G: Look("G, most general", PALE_BLUE, BLUE, 2.5, 0, "G"),
+    Role.S: Look("S, most specific", PALE_ORANGE, ORANGE, 2.5, 14, "S"),
+    Role.BOTH: Look("in both S and G", PALE_GREEN, GREEN, 3.5, 6, "S, G"),
+    Role.MEMBER: Look("in the version space", "#f1f4f8", INK, 1.2, 5),
+    Role.ELIMINATED: Look("eliminated", WHITE, "#a5adba", 1, 5, dashes="3 3"),
+    Role.NOTE: Look("", WHITE, "none", 0, 0),
+}
+
+
+def shown_roles(diagram: Diagram) -> list[Role]:
+    """Those that need a place in the legend."""
+    present = {node.role for node in diagram.nodes} - {Role.NOTE}
+    return [role for role in LOOKS if role in present]
+
+
+def lattice_svg(diagram: Diagram) -> str:
+    placed, roles = layout(diagram, PAPER), shown_roles(diagram)
+    inner = max(placed.width, 7 * columns(diagram.caption), sum(map(_legend_width, roles)))
+    left, top = MARGIN + (inner - placed.width) / 2, MARGIN + 44
+    boxes = [box._replace(x=left + box.x, top=top + box.top) for box in placed.boxes]
+    bottom = top + placed.height
+    nodes = (_node(node, box) for node, box in zip(diagram.nodes, boxes, strict=True))
+    parts = [*_edges(diagram, boxes), *nodes, *_legend(roles, bottom + 30)]
+    return document(inner + 2 * MARGIN, bottom + 46 + MARGIN, diagram.caption, parts)
+
+
+def _edges(diagram: Diagram, boxes: Sequence[Box]) -> Iterator[str]:
+    for edge in sorted(diagram.edges, key=diagram.is_live):
+        upper, lower, live = boxes[edge[0]], boxes[edge[1]], diagram.is_live(edge)
+        yield element(
+            "line",
+            kind="edge live" if live else "edge",
+            x1=upper.x,
+            y1=upper.bottom,
+            x2=lower.x,
+            y2=lower.top,
+            stroke=INK if live else RULE,
+            stroke_width=1.5 if live else 1,
+            stroke_dasharray="2 4" if diagram.is_summary else "none",
+        )
+
+
+def _shape(look: Look, box: Box) -> str:
+    return element(
+        "rect",
+        x=box.x - box.width / 2,
+        y=box.top,
+        width=box.width,
+        height=box.height,
+        rx=min(look.radius, box.height / 2),
+        fill=look.fill,
+        stroke=look.stroke,
+        stroke_width=look.thickness,
+        stroke_dasharray=look.dashes,
+    )
+
+
+def _node(node: Node, box: Box) -> str:
+    look = LOOKS[node.role]
+    style = {"font_style": "italic"} if node.role is Role.NOTE else {"font_family": MONO}
+    fill = MUTED if node.role is Role.ELIMINATED else INK
+    first = box.top + (box.height - LINE * len(node.lines)) / 2 + 13
+    parts = [
+        _shape(look, box),
+        lines(node.lines, box.x, first, text_anchor="middle", fill=fill, **style),
+    ]
+    if look.tag:
+        x, y = box.x - box.width / 2 + 2, box.top - 5
+        parts.append(text(look.tag, x, y, kind="tag", fill=look.stroke, font_weight="bold"))
+    return element("g", "".join(parts), kind=f"node {node.role}")
+
+
+def _legend_width(role: Role) -> float:
+    return 56 + 7 * len(LOOKS[role].legend)
+
+
+def _legend(roles: list[Role], top: float) -> Iterator[str]:
+    left: float = MARGIN
+    for role in roles:
+        look = LOOKS[role]
+        sample = _shape(look, Box(left + 15, top, 30, 16)) + text(look.legend, left + 38, top + 13)
+        yield element("g", sample, kind=f"legend {role}")
+        left += _legend_width(role)
+
+
+_LEFT, _TOP, _WIDTH, _HEIGHT = 84, 56, 520, 420
+_DASHES = ("9 4", "3 3", "12 4 3 4", "1.5 4", "18 5", "6 3 1.5 3 1.5 3")
+_MOST_RECTANGLES = 12
+_MOST_POINTS = 5000
+
+
+def plot_svg(space: Space[Any], examples: Sequence[Example]) -> str:
+    language = space.language
+    stride = math.ceil(len(examples) / _MOST_POINTS) or 1
+    points = [
+        (number, example.positive, a, b)
+        for number, example in islice(enumerate(examples, 1), 0, None, stride)
+        for a, b in [example.instance]
+        if isinstance(a, int | float) and isinstance(b, int | float)
+    ]
+    G, size_of_G = list(islice(space.stream_G(), _MOST_RECTANGLES)), space.size_of_G()
+    boxes = list(filter(None, map(language.ranges, [*space.S, *G])))
+    numbers = [[p[2 + i] for p in points] or [n for b in boxes for n in b[i]] for i in (0, 1)]
+    whole = [attribute.kind == "integer" for attribute in language.attributes]
+    x, y = (
+        Axis(numbers[0], whole[0], _LEFT, _WIDTH),
+        Axis(numbers[1], whole[1], _TOP + _HEIGHT, -_HEIGHT),
+    )
+    parts = list(_frame(x, y, [attribute.name for attribute in language.attributes]))
+    key = [(_point(True, 15, 0), "positive example"), (_point(False, 15, 0), "negative example")]
+    looks = [("S", s, "none") for s in space.S]
+    looks += [("G", g, _DASHES[i % len(_DASHES)]) for i, g in enumerate(G)]
+    rectangles = ""
+    for name, h, dashes in looks:
+        if ranges := language.ranges(h):
+            (left, right), (low, high) = ranges
+            rectangles += _rectangle(name, dashes, x(left), y(high), x(right), y(low))
+        key.append((_rectangle(name, dashes, 0, -8, 30, 8), f"{name} {language.notated(h)}"))
+    area = f"{_LEFT} {_TOP} {_WIDTH} {_HEIGHT}"
+    parts.append(
+        element("svg", rectangles, x=_LEFT, y=_TOP, width=_WIDTH, height=_HEIGHT, viewBox=area)
+    )
+    if size_of_G > len(G):
+        key.append(("", f"and {size_of_G - len(G):,} more in G"))
+    parts += (element("g", _point(p, x(a), y(b)), data_step=str(n)) for n, p, a, b in points)
+    key_left = _LEFT + _WIDTH + 32
+    for row, (sample, words) in enumerate(key):
+        shift = f"translate({key_left} {_TOP + 12 + 26 * row})"
+        parts.append(element("g", sample + text(words, 40, 4.5), kind="legend", transform=shift))
+    width = key_left + 40 + COLUMN * max(columns(words) for _, words in key) + MARGIN
+    caption = f"S and G as rectangles. Hypotheses in the version space: {magnitude(space.size)}."
+    if stride > 1:
+        caption += f" One example in {stride} is shown."
+    return document(width, _TOP + _HEIGHT + 64, caption, parts)
+
+
+def _frame(x: Axis, y: Axis, names: list[str]) -> Iterator[str]:
+    bottom, right = _TOP + _HEIGHT, _LEFT + _WIDTH
+    for at, label in x.ticks(most=62):
+        yield element("line", kind="grid", x1=at, x2=at, y1=_TOP, y2=bottom, stroke="#e6e9ee")
+        yield text(label, at, bottom + 22, text_anchor="middle")
+    for at, label in y.ticks(most=400):
+        yield element("line", kind="grid", x1=_LEFT, x2=right, y1=at, y2=at, stroke="#e6e9ee")
+        yield text(label, _LEFT - 12, at + 4, text_anchor="end", font_size=min(13, 80 / len(label)))
+    yield element(
+        "path", kind="edge live", d=f"M{_LEFT} {_TOP}V{bottom}H{right}", fill="none", stroke=INK
+    )
+    yield text(names[0][:60], _LEFT + _WIDTH / 2, bottom + 46, text_anchor="middle")
+    yield text(
+        names[1][:50], -_TOP - _HEIGHT / 2, 20, text_anchor="middle", transform="rotate(-90)"
+    )
+
+
+def _rectangle(name: str, dashes: str, left: float, top: float, right: float, bottom: float) -> str:
+    colour, slack = (ORANGE, 8) if name == "S" else (BLUE, 2)
+    # One point, or one line, must still show.
+    wider, taller = max(0, slack * 2 - (right - left)), max(0, slack * 2 - (bottom - top))
+    return element(
+        "rect",
+        kind="box specific" if name == "S" else "box general",
+        x=left - wider / 2,
+        y=top - taller / 2,
+        width=right - left + wider,
+        height=bottom - top + taller,
+        fill=colour,
+        fill_opacity="0.22" if name == "S" else "0.05",
+        stroke=colour,
+        stroke_width=2,
+        stroke_dasharray=dashes,
+    )
+
+
+def _point(positive: bool, x: float, y: float) -> str:
+    if positive:
+        return element("circle", kind="positive", cx=x, cy=y, r=4.5, fill=GREEN)
+    cross = f"M{x - 4:.1f} {y - 4:.1f}l8 8m0 -8l-8 8"
+    return element("path", kind="negative", d=cross, stroke=INK, stroke_width=2)

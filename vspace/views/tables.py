@@ -9,13 +9,13 @@ from vspace.core.language import Language
 from vspace.core.step import Step
 from vspace.limits import in_time
 from vspace.traces.writing import MESSAGES, class_heading
-from vspace.views import tex
+from vspace.views import latex
 
-Runs = Iterable[tuple[str | None, Iterable[Step[Any]]]]
+StepsByClass = Iterable[tuple[str | None, Iterable[Step[Any]]]]
 """The steps of each class, or of the one concept, which needs no heading."""
 
 
-def markdown_lines(language: Language[Any], runs: Runs) -> Iterator[str]:
+def markdown_lines(language: Language[Any], runs: StepsByClass) -> Iterator[str]:
     for index, (heading, steps) in enumerate(runs):
         if heading is not None:
             if index > 0:
@@ -47,33 +47,35 @@ def _code(text: str) -> str:
 _COLUMN = r">{\raggedright\arraybackslash\ttfamily\small}p"
 
 
-def latex_lines(language: Language[Any], runs: Runs, fragment: bool = False) -> Iterator[str]:
+def latex_lines(
+    language: Language[Any], runs: StepsByClass, fragment: bool = False
+) -> Iterator[str]:
     """A whole document, or a fragment for another."""
     if fragment:
         columns = "r*{3}{" + _COLUMN + r"{\dimexpr(\linewidth-8\tabcolsep-2.5em)/3\relax}}"
-        return tex.fragment("array,longtable", _longtables(language, runs, columns))
+        return latex.fragment("array,longtable", _longtables(language, runs, columns))
     preamble = [
         r"\usepackage[margin=2cm]{geometry}",
         r"\usepackage{array,longtable,iftex}",
         r"\newcolumntype{H}{" + _COLUMN + r"{0.28\textwidth}}",
     ]
-    return tex.document(preamble, _longtables(language, runs, "rHHH"))
+    return latex.document(preamble, _longtables(language, runs, "rHHH"))
 
 
-def _longtables(language: Language[Any], runs: Runs, columns: str) -> Iterator[str]:
+def _longtables(language: Language[Any], runs: StepsByClass, columns: str) -> Iterator[str]:
     """Each member has its own table row, so that a long G breaks over pages."""
     for heading, steps in runs:
         if heading is not None:
-            yield rf"\section*{{{tex.escaped(class_heading(heading))}}}"
+            yield rf"\section*{{{latex.escaped(class_heading(heading))}}}"
         yield rf"\begin{{longtable}}{{{columns}}}"
         yield r"Step & \textrm{Example} & \textrm{S} & \textrm{G} \\ \hline\endhead"
         message = None
         for number, step in enumerate(steps):
             S, G = (
-                [tex.escaped(language.notated(h)) for h in in_time(members)] or [r"$\emptyset$"]
+                [latex.escaped(language.notated(h)) for h in in_time(members)] or [r"$\emptyset$"]
                 for members in (step.S, step.G)
             )
-            example = tex.escaped(str(step.example or ""))
+            example = latex.escaped(str(step.example or ""))
             for row in zip_longest([str(number)], [example], S, G, fillvalue=""):
                 yield " & ".join(row) + r" \\"
             yield r"\hline"
