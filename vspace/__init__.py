@@ -44,11 +44,11 @@ if TYPE_CHECKING:
     from vspace.model.version_space import VersionSpace as VersionSpace
     from vspace.questions.conflicts import why as why
     from vspace.questions.sizes import examples_needed as examples_needed
+    from vspace.rendering import render as render
     from vspace.rules.exact import learn_rules as learn_rules
     from vspace.traces.comparison import diff as diff
     from vspace.traces.writing import trace_lines as trace_lines
     from vspace.verification.verify import verify as verify
-    from vspace.views.render import render as render
 
 # Each name is imported on first use, so that a command starts with only what it needs.
 _EXPORTS = {
@@ -85,7 +85,7 @@ _EXPORTS = {
     "verification.verify": ["verify"],
     "traces.comparison": ["diff"],
     "traces.writing": ["trace_lines"],
-    "views.render": ["render"],
+    "rendering": ["render"],
 }
 
 if not TYPE_CHECKING:

@@ -31,7 +31,7 @@ def learned_lines(runs: Runs, form: str, traced: bool, fragment: bool) -> Iterat
 def _lines(run: Run, form: str, traced: bool) -> Iterator[str]:
     language, simpler = run.language, run.simpler
     if form == "explain":
-        from vspace.views.narration import explain_lines
+        from vspace.views.explain import explain_lines
 
         return explain_lines(language, run.steps())
     if simpler and traced:

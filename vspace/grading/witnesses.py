@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from vspace.core.examples import Example
 from vspace.core.language import H, Language
-from vspace.views.labels import phrase
+from vspace.views.notation import phrase
 
 
 def boundary_faults(

@@ -143,7 +143,7 @@ class VersionSpace(Generic[H]):
         return f"<VersionSpace {self.status}, S = [{', '.join(map(self.language.show, self.S))}]>"
 
     def _repr_svg_(self) -> str:
-        from vspace.views.picture import picture
+        from vspace.views.svg import picture
 
         return picture(self.state, self._to_plot)
 

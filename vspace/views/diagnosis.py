@@ -10,7 +10,7 @@ from vspace.core.space import Space
 from vspace.questions.conflicts import Diagnosis
 from vspace.rules.exact import RuleSet
 from vspace.text import plural, row_list
-from vspace.views.labels import phrase
+from vspace.views.notation import phrase
 
 _MOST_ROWS = 100
 

@@ -1,1 +1,0 @@
-from vspace.views.notation import phrase as phrase

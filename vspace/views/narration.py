@@ -1,1 +1,0 @@
-from vspace.views.explain import explain_lines as explain_lines

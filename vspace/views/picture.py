@@ -1,1 +1,0 @@
-from vspace.views.svg import picture as picture

@@ -1,1 +1,0 @@
-from vspace.rendering import render as render
