@@ -13,7 +13,7 @@ import vspace as api
 from tests.conftest import COMMAND, DATA, ROOT
 from vspace.cli.main import COMMANDS, cli
 from vspace.cli.weka_flags import UNSUPPORTED
-from vspace.dataset.bundled import ABOUT
+from vspace.dataset import ABOUT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

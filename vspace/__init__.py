@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from vspace.course.lessons import teach as teach
     from vspace.course.marking import check_assignment as check_assignment
     from vspace.course.roster import read_roster as read_roster
-    from vspace.dataset.dataset import Dataset as Dataset
-    from vspace.dataset.loading import load as load
+    from vspace.dataset import Dataset as Dataset
+    from vspace.dataset import load as load
     from vspace.errors import InputError as InputError
     from vspace.errors import LimitError as LimitError
     from vspace.errors import VspaceError as VspaceError
@@ -59,8 +59,7 @@ _EXPORTS = {
     "core.simple_learners": ["enumeration", "find_s", "list_then_eliminate"],
     "core.language": ["Language"],
     "core.step": ["Status", "Step"],
-    "dataset.dataset": ["Dataset"],
-    "dataset.loading": ["load"],
+    "dataset": ["Dataset", "load"],
     "evaluation.experiment": ["evaluate", "evaluate_rules"],
     "languages": ["richer_languages"],
     "languages.conjunctions.language": ["Conjunctions"],

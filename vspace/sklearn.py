@@ -8,8 +8,8 @@ from numbers import Integral, Real
 from typing import Any, Self, get_args
 
 from vspace.core.examples import Attribute, Instance, Value
-from vspace.dataset.classes import means_yes
-from vspace.dataset.dataset import Dataset
+from vspace.dataset import Dataset
+from vspace.dataset.columns import means_yes
 from vspace.dataset.table import MISSING, Table
 from vspace.errors import InputError
 from vspace.evaluation.experiment import Claims, claims_of

@@ -122,6 +122,12 @@ def cells(row: str) -> list[str]:
     return [text.strip() for text in re.findall(rf"{QUOTED}|[^,\s][^,]*", row)]
 
 
+def markdown_cells(line: str) -> list[str]:
+    """The cells of a row such as | a | b |. The outer bars are optional, and \\| is a plain bar."""
+    inside = re.sub(r"^\||(?<!\\)\|$", "", line.strip())
+    return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", inside)]
+
+
 def plural(count: int, noun: str, nouns: str = "") -> str:
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 

@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 
 from tests.conftest import DATA, ROOT, installed, weka_sample, write
-from vspace.dataset import arff_reader
+from vspace.dataset.formats import arff as arff_reader
 
 CASES = ROOT / "tests/arff-cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 from tests.conftest import write
-from vspace.dataset import xlsx_reader
 from vspace.dataset.formats import read_cells
+from vspace.dataset.formats import xlsx as xlsx_reader
 
 NAMES = ["tea type", "temp", "milk", "class"]
 ROWS = [

@@ -4,9 +4,9 @@ import click
 
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, tell
-from vspace.dataset.arff_writer import arff_lines
-from vspace.dataset.csv_writer import csv_lines, losses
-from vspace.dataset.loading import read_table
+from vspace.dataset import read_table
+from vspace.dataset.formats.arff import arff_lines
+from vspace.dataset.formats.csv import csv_lines, losses
 
 
 @click.command("convert", cls=options.Command)

@@ -3,7 +3,7 @@ import os
 import click
 
 from vspace.cli import options, output
-from vspace.dataset.bundled import ABOUT, example_files
+from vspace.dataset import ABOUT, example_files
 from vspace.files import Target, read_text
 
 

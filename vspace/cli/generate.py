@@ -7,7 +7,7 @@ from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, tell
 from vspace.cli.option_files import options_text
 from vspace.course.exercises import Exercise, Setter
-from vspace.dataset.loading import read_dataset
+from vspace.dataset import read_dataset
 from vspace.files import Target
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.text import plural, printable, series

@@ -8,9 +8,7 @@ import click
 
 from vspace.cli import output
 from vspace.core.examples import Example
-from vspace.dataset.bundled import example_path
-from vspace.dataset.dataset import Dataset
-from vspace.dataset.loading import Reading, read_dataset
+from vspace.dataset import Dataset, Reading, example_path, read_dataset
 from vspace.errors import InputError
 from vspace.files import Target
 from vspace.languages import DEFAULT_LANGUAGE, name_of

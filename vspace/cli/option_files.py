@@ -10,7 +10,7 @@ import click
 from vspace.answers.folders import stem
 from vspace.cli import options
 from vspace.cli.inputs import Inputs
-from vspace.dataset.bundled import example_path
+from vspace.dataset import example_path
 from vspace.errors import InputError
 from vspace.files import read_text
 from vspace.languages import DEFAULT_LANGUAGE

@@ -4,8 +4,7 @@ import click
 
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, tell
-from vspace.dataset.dataset import Dataset
-from vspace.dataset.loading import read_dataset
+from vspace.dataset import Dataset, read_dataset
 from vspace.evaluation.experiment import Experiment, results_of
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.model.file import model_text

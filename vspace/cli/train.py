@@ -8,7 +8,7 @@ from vspace.cli.inputs import Inputs
 from vspace.cli.options import Exit
 from vspace.cli.train_output import Runs, learned_json, learned_lines
 from vspace.cli.weka_flags import Evaluation, evaluation_options
-from vspace.dataset.dataset import Dataset
+from vspace.dataset import Dataset
 from vspace.model.model import Model
 from vspace.model.run import CANDIDATE_ELIMINATION, SIMPLER, Method
 from vspace.text import cited, plural, row_list

@@ -5,7 +5,7 @@ import click
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, tell
 from vspace.cli.options import Exit
-from vspace.dataset.loading import read_dataset
+from vspace.dataset import read_dataset
 from vspace.errors import InputError
 from vspace.grading import reports
 from vspace.grading.verdict import Grade

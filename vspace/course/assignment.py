@@ -10,7 +10,7 @@ from vspace.course.authoring import Request
 from vspace.course.exercises import Setter, Wanted
 from vspace.course.roster import Student, check_roster
 from vspace.course.sheet import sheet
-from vspace.dataset.dataset import Dataset
+from vspace.dataset import Dataset
 from vspace.errors import InputError
 from vspace.files import Kind, Path, read_text, write_files
 from vspace.languages import DEFAULT_LANGUAGE, name_of

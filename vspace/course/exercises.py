@@ -11,9 +11,7 @@ from vspace.core.language import Language
 from vspace.core.step import Status
 from vspace.counts import power_of_two
 from vspace.course.authoring import Request, candidates, refusal
-from vspace.dataset.bundled import example_files
-from vspace.dataset.dataset import Dataset
-from vspace.dataset.loading import Reading, read_dataset
+from vspace.dataset import Dataset, Reading, example_files, read_dataset
 from vspace.errors import InputError
 from vspace.grading.mistakes import COMMON, MISTAKES, NEED_A_COLLAPSE, NEED_A_NEGATIVE_FIRST
 from vspace.grading.verdict import Grader

@@ -10,7 +10,7 @@ from vspace.answers.folders import NEVER_ANSWERS
 from vspace.answers.submissions import Submission, submissions_in
 from vspace.course.assignment import read_index
 from vspace.course.roster import Directory, Student
-from vspace.dataset.loading import Reading, read_dataset
+from vspace.dataset import Reading, read_dataset
 from vspace.errors import InputError
 from vspace.files import Path
 from vspace.grading.verdict import Asked, Grade, Grader

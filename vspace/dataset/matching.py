@@ -1,16 +1,22 @@
 """Reading a second file to fit the attributes that a model was trained on."""
 
 from array import array
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
-from vspace.core.examples import Attribute, Spellings
-from vspace.dataset.classes import is_remark
-from vspace.dataset.dataset import Dataset
-from vspace.dataset.identifiers import counts_rows, identifies_rows
-from vspace.dataset.kinds import are_measurements, is_number, make_nominal, make_numeric
-from vspace.dataset.loading import Reading, Source
-from vspace.dataset.schema import Schema
-from vspace.dataset.table import Column, Table
+from vspace.core.examples import Attribute, Spellings, folded
+from vspace.dataset import Dataset, Reading, Source
+from vspace.dataset.columns import (
+    are_measurements,
+    counts_rows,
+    identifies_rows,
+    is_number,
+    is_remark,
+    make_nominal,
+    make_numeric,
+)
+from vspace.dataset.table import Column, Schema, Table
 from vspace.errors import InputError
 from vspace.text import NUMBER, cited, plural, series
 
@@ -124,3 +130,49 @@ def _fit(table: Table, column: Column, known: Attribute, schema: Schema, match_c
     make_nominal(table, column, match_case, known)
     if new := column.attribute.values[len(known.values) :]:
         table.note(f"attribute {name} has {series(map(cited, new), most=5)}, new since training.")
+
+
+def share_values(
+    data: Dataset, twins: Sequence[tuple[int, int]], known: Sequence[Attribute]
+) -> None:
+    """Give both attributes of each twin the values that either has, in the order of first sight."""
+    table = data.table
+    for i, j in twins:
+        pair = data.features[i], data.features[j]
+        seen = [str(v) for v in dict.fromkeys(chain(*zip(*pair, strict=True))) if v is not None]
+        if not any(column.attribute.is_numeric for column in pair):
+            # Two spellings in one column are there by the user's `match_case`.
+            match_case = any(
+                len(set(map(folded, c.attribute.values))) < len(c.attribute.values) for c in pair
+            )
+            spelled: dict[str, str] = {}
+            unseen = (value for column in pair for value in column.attribute.values)
+            for text in [*(known[i].values if known else ()), *seen, *unseen]:
+                spelled.setdefault(text if match_case else folded(text), text)
+            for column in pair:
+                shared = Attribute(column.attribute.name, tuple(spelled.values()))
+                make_nominal(table, column, match_case, shared)
+        elif all(map(NUMBER.fullmatch, seen)):
+            for column in pair:
+                if not column.attribute.is_numeric:
+                    make_numeric(table, column)
+                    table.note(
+                        f"{cited(column.attribute.name)} is numeric after all, like its twin."
+                    )
+            kind = max(column.attribute.kind for column in pair)  # "real" over "integer"
+            for column in pair:
+                column.attribute = replace(column.attribute, kind=kind)
+
+
+def add_grouped_values(data: Dataset, taxonomy: Mapping[str, Mapping[str, Sequence[str]]]) -> None:
+    """Values that a taxonomy names belong to the attribute, even where no row has them."""
+    tables = Spellings(taxonomy)
+    for column in data.features:
+        attribute = column.attribute
+        groups = taxonomy.get(tables.find(attribute.name) or "", {})
+        known = Spellings([*attribute.values, *groups])
+        new = [m for m in dict.fromkeys(chain(*groups.values())) if known.find(m) is None]
+        if new and not attribute.is_numeric:
+            column.attribute = replace(attribute, values=(*attribute.values, *new))
+            names = series(map(cited, new))
+            data.table.note(f"the taxonomy gives {cited(attribute.name)} {names}, in no row.")

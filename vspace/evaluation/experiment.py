@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from vspace.core.examples import Instance
-from vspace.dataset.dataset import Dataset
+from vspace.dataset import Dataset
 from vspace.errors import InputError, LimitError
 from vspace.evaluation import report
 from vspace.evaluation.folds import percentage_split, stratified_folds

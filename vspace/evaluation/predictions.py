@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from vspace.core.examples import Instance
-from vspace.dataset.dataset import Dataset, Projection
+from vspace.dataset.table import Dataset, Projection
 from vspace.questions.classification import Claim, winner
 
 Distribution = tuple[float, ...]

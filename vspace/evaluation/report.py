@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 from typing import Any
 
-from vspace.dataset.dataset import Dataset
+from vspace.dataset import Dataset
 from vspace.evaluation.predictions import Classes, Outcome, Outcomes
 from vspace.evaluation.statistics import ClassDetails, Statistics
 from vspace.text import cell, printable, quote, rounded

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 from operator import add
 from typing import NamedTuple
 
-from vspace.dataset.dataset import Dataset
+from vspace.dataset import Dataset
 from vspace.evaluation.predictions import Classes, Distribution, Outcome, Outcomes, weights
 
 

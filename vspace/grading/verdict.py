@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 from vspace.core.examples import Example, Instance, checked_instance, in_order
-from vspace.dataset.dataset import Dataset
+from vspace.dataset import Dataset
 from vspace.errors import InputError
 from vspace.files import require_decoded
 from vspace.grading.key import Key

@@ -5,9 +5,8 @@ from typing import Any, Self
 
 from vspace.core.examples import Attribute, Instance, Spellings, Value, checked_instance
 from vspace.core.language import Language
-from vspace.dataset.dataset import Dataset, one_concept_error
-from vspace.dataset.loading import Reading, Source, note_unlabelled
-from vspace.dataset.schema import Schema
+from vspace.dataset import Reading, Source, note_unlabelled
+from vspace.dataset.table import Dataset, Schema, one_concept_error
 from vspace.errors import InputError
 from vspace.languages import DEFAULT_LANGUAGE, language_named
 from vspace.languages.taxonomy import Taxonomy
@@ -194,7 +193,7 @@ def _complete_domains(
     data: Dataset, twins: Sequence[tuple[int, int]], taxonomy: Taxonomy, known: Sequence[Attribute]
 ) -> None:
     if (taxonomy or twins) and not data.table.declared:
-        from vspace.dataset.domains import add_grouped_values, share_values
+        from vspace.dataset.matching import add_grouped_values, share_values
 
         add_grouped_values(data, taxonomy)
         share_values(data, twins, known)

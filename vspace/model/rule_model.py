@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from vspace.bits import bitset_of
 from vspace.core.examples import Example, Instance, Value, checked_instance
-from vspace.dataset.dataset import Dataset, one_concept_error
+from vspace.dataset.table import Dataset, one_concept_error
 from vspace.errors import InputError
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.languages.taxonomy import Taxonomy

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from vspace.core.examples import Attribute
 from vspace.course.exercises import Form
-from vspace.dataset.dataset import Dataset
+from vspace.dataset import Dataset
 from vspace.dataset.table import Table
 from vspace.errors import InputError
 from vspace.grading.key import Key

@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 from itertools import product
 
-from vspace.dataset.bundled import example_files
-from vspace.dataset.loading import Reading, read_dataset
+from vspace.dataset import Reading, example_files, read_dataset
 from vspace.verification.examiner import NO_INPUT, Examiner, Result
 from vspace.verification.trials import easy_trial
 

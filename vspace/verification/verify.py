@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vspace.core.examples import Attribute
 from vspace.course.exercises import Form
-from vspace.dataset.dataset import Dataset
+from vspace.dataset import Dataset
 from vspace.errors import InputError
 from vspace.grading.mistakes import MISTAKES
 from vspace.grading.verdict import Asked, Grade

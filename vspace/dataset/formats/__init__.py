@@ -4,47 +4,19 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
 from vspace.core.examples import Attribute
-from vspace.dataset.bundled import example_path
 from vspace.dataset.table import Table
 from vspace.errors import InputError
 from vspace.files import Path, read_lines, source_name
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from vspace.dataset.formats.grid import Grid
 
-    from vspace.dataset.grid import Grid
-
-Source: TypeAlias = "Path | DataFrame"
 
 _HEAD = 1000
 """The lines that show a text's format."""
-
-
-def read_raw(
-    path: Source,
-    header: bool | None,
-    match_case: bool,
-    encoding: str | None,
-    expected: Sequence[Attribute],
-) -> Table:
-    """Every column of the file. Those that it does not declare are still text."""
-    if not isinstance(path, str | os.PathLike):
-        from vspace.dataset.frame_reader import read_frame
-
-        return read_frame(path)
-    file = _File(path, encoding)
-    if file.is_arff():
-        from vspace.dataset.arff_reader import read_arff
-
-        read_arff(file.table, file.lines(), match_case)
-    elif not file.read_as_c45(match_case):
-        from vspace.dataset.grid import read_grid
-
-        read_grid(file.table, file.grid(), header, expected)
-    return file.table
 
 
 class Cells(NamedTuple):
@@ -59,9 +31,9 @@ class Cells(NamedTuple):
 
 def read_cells(path: Path, encoding: str | None = None) -> Cells:
     """The cells as typed, less quotes and padding, under the first row below any title."""
-    from vspace.dataset.grid import body_of, decoded
+    from vspace.dataset.formats.grid import body_of, decoded
 
-    file = _File(path, encoding)
+    file = DataFile(path, encoding)
     if file.is_arff():
         raise InputError(f"{file.table.source} is ARFF. Give a plain table, such as CSV or xlsx.")
     table, grid = file.table, file.grid()
@@ -77,12 +49,11 @@ def read_cells(path: Path, encoding: str | None = None) -> Cells:
     return Cells(rows[0], rows[1:], lines[1:], table.notes)
 
 
-class _File:
+class DataFile:
     """A file that is open, with the empty table that it is to fill."""
 
-    def __init__(self, path: Path, encoding: str | None) -> None:
+    def __init__(self, path: Path, encoding: str | None, bundled: str | None = None) -> None:
         source = source_name(path)
-        bundled = example_path(source)
         self._path, self._encoding = os.fspath(bundled or path), encoding
         self._stem, suffix = os.path.splitext(self._path.removesuffix(".gz"))
         self._suffix = suffix.lower()
@@ -97,6 +68,18 @@ class _File:
         self._rest = iter(()) if self._is_workbook else read_lines(self._path, encoding)
         self._head = list(islice(self._rest, _HEAD))
 
+    def read(self, header: bool | None, match_case: bool, expected: Sequence[Attribute]) -> Table:
+        """Every column of the file. Those that it does not declare are still text."""
+        if self.is_arff():
+            from vspace.dataset.formats.arff import read_arff
+
+            read_arff(self.table, self.lines(), match_case)
+        elif not self.read_as_c45(match_case):
+            from vspace.dataset.formats.grid import read_grid
+
+            read_grid(self.table, self.grid(), header, expected)
+        return self.table
+
     def lines(self) -> Iterator[str]:
         return chain(self._head, self._rest)
 
@@ -108,7 +91,7 @@ class _File:
         """Fill the table, if a .names file beside this one declares its attributes."""
         if self._suffix not in (".data", ".test"):
             return False
-        from vspace.dataset.c45_reader import read_c45, read_names
+        from vspace.dataset.formats.c45 import read_c45, read_names
 
         path = self._beside(".c45-names") or self._beside(".names")
         if names := path and read_names(path, self._encoding):
@@ -125,19 +108,19 @@ class _File:
 
     def grid(self) -> "Grid":
         if self._is_workbook:
-            from vspace.dataset.xlsx_reader import xlsx_grid
+            from vspace.dataset.formats.xlsx import xlsx_grid
 
             return xlsx_grid(self.table, self._path)
         if any("|" in line for line in self._head):
-            from vspace.dataset.markdown_reader import markdown_grid
+            from vspace.dataset.formats.markdown import markdown_grid
 
             if grid := markdown_grid(self.table, self._head, self._rest):
                 return grid
-        from vspace.dataset.csv_reader import BLANKS, csv_grid, separator_of
+        from vspace.dataset.formats.csv import BLANKS, csv_grid, separator_of
 
         separator = separator_of(self._head)
         if separator == BLANKS:
-            from vspace.dataset.aligned_reader import aligned_grid
+            from vspace.dataset.formats.aligned import aligned_grid
 
             return aligned_grid(self.lines())
         return csv_grid(self.table.source, self.lines(), separator)

@@ -4,11 +4,25 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from vspace.dataset.grid import Grid, Record
+from vspace.core.examples import Value, folded
+from vspace.dataset.columns import are_measurements, identifies_rows, text_of
+from vspace.dataset.formats.grid import Grid, Record
+from vspace.dataset.table import MISSING, Table
 from vspace.errors import error_at
 from vspace.files import MAX_LINE
-from vspace.text import SINGLE_QUOTED, loses_backslash, unquote
+from vspace.text import (
+    NUMBER,
+    SINGLE_QUOTED,
+    cited,
+    exact,
+    inert,
+    loses_backslash,
+    series,
+    single_quoted,
+    unquote,
+)
 
 BLANKS = " "
 _SEPARATORS = "\t;,|，"  # On a tie the first wins: commas also stand in numbers and prose.
@@ -101,3 +115,44 @@ def double_quoted(text: str) -> str:
 def _reject_merge_marker(source: str, line: int, cell: str) -> None:
     if re.match(r"(<{7}|>{7})( |$)|={7}$", cell):
         raise error_at(source, line, "this is a merge conflict marker. Resolve the merge.")
+
+
+def csv_lines(table: Table) -> Iterator[str]:
+    yield ",".join(_cell(column.attribute.name) for column in table.columns)
+    for row in table:
+        yield ",".join(map(_cell, row))
+
+
+def losses(table: Table) -> Iterator[str]:
+    """What CSV cannot say about the table, and the options that say it on reading."""
+    options: dict[str, list[str]] = {"numeric": [], "nominal": []}
+    for number, column in enumerate(table.columns, 1):
+        attribute, texts = column.attribute, [text_of(value) for value in column.seen()]
+        if attribute.is_numeric != are_measurements(attribute.name, texts) or identifies_rows(
+            table, column
+        ):
+            options["numeric" if attribute.is_numeric else "nominal"].append(str(number))
+    needed = [f"`{kind}=[{','.join(numbers)}]`" for kind, numbers in options.items() if numbers]
+    values = [column.attribute.values for column in table.columns]
+    if any(len(set(map(folded, domain))) < len(domain) for domain in values):
+        needed.append("`match_case`")
+    if needed:
+        yield f"CSV declares no types. To read it back the same, use {series(needed)}."
+    unused = [c for c in table.columns if len(c.seen()) < len(c.attribute.values)]
+    if unused:
+        names = series((cited(column.attribute.name) for column in unused), most=5)
+        yield f"CSV cannot declare the values of {names} that are in no row. ARFF keeps them."
+    if table.weights:
+        yield "CSV cannot hold the rows' weights. ARFF keeps them."
+
+
+@lru_cache(maxsize=4096)
+def _cell(value: Value) -> str:
+    if not isinstance(value, str):
+        return "?" if value is None else exact(value)
+    if value in ("+", "-") or NUMBER.fullmatch(value):  # No spreadsheet runs these.
+        return value
+    text = inert(value)
+    if text in MISSING or cell_value(text.strip()) != value:
+        text = inert(single_quoted(value))
+    return double_quoted(text) if re.search(r"""[,;|，"']|\s\s""", text) else text

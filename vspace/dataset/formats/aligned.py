@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from vspace.dataset.csv_reader import cell_value
-from vspace.dataset.grid import Grid
+from vspace.dataset.formats.csv import cell_value
+from vspace.dataset.formats.grid import Grid
 from vspace.text import QUOTED, is_quoted
 
 Span = tuple[int, int]

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import chain, dropwhile, pairwise
 
-from vspace.dataset.grid import Grid, Record
+from vspace.dataset.formats.grid import Grid, Record
 from vspace.dataset.table import Table
+from vspace.text import markdown_cells
 
 
 def markdown_grid(table: Table, head: list[str], rest: Iterator[str]) -> Grid | None:
@@ -17,8 +18,10 @@ def markdown_grid(table: Table, head: list[str], rest: Iterator[str]) -> Grid | 
             if index and _is_in_the_midst(top[index - 1], top[index]):
                 break
             rows = _records(table, chain(top[index + 2 :], below))
-            records = chain([(top[index][0], _cells(line))], rows)
-            return Grid(records, _without_markup, header=True if any(_cells(line)) else None)
+            records = chain([(top[index][0], markdown_cells(line))], rows)
+            return Grid(
+                records, _without_markup, header=True if any(markdown_cells(line)) else None
+            )
     barred = [line.strip() for _, line in top if "|" in line]
     if len(barred) > 1 and all(line[0] == line[-1] == "|" for line in barred):
         lines = dropwhile(lambda numbered: "|" not in numbered[1], chain(top, below))
@@ -29,7 +32,9 @@ def markdown_grid(table: Table, head: list[str], rest: Iterator[str]) -> Grid | 
 def _is_in_the_midst(above: tuple[int, str], row: tuple[int, str]) -> bool:
     """Whether the row goes on from another, so that a rule under it does not mark it as names."""
     is_next = above[0] + 1 == row[0] and not _is_rule(above[1])
-    return is_next and "|" in above[1] and len(_cells(above[1])) == len(_cells(row[1]))
+    return (
+        is_next and "|" in above[1] and len(markdown_cells(above[1])) == len(markdown_cells(row[1]))
+    )
 
 
 def _is_rule(line: str) -> bool:
@@ -53,17 +58,12 @@ def _records(table: Table, lines: Iterator[tuple[int, str]]) -> Iterator[Record]
             table.note(f"read the first table, and none from line {number} on. Join or move them.")
             return
         else:
-            yield number, _cells(line)
-
-
-def _cells(line: str) -> list[str]:
-    inside = re.sub(r"^\||(?<!\\)\|$", "", line.strip())
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", inside)]
+            yield number, markdown_cells(line)
 
 
 def _without_markup(cell: str) -> str:
     if emphasis := re.fullmatch(r"(\*{1,3}+|_{1,3}+)(.*[^*_\\])\1", cell):
         cell = emphasis[2]
     if code := re.fullmatch("`([^`]+)`", cell):
-        return code[1].replace("\\|", "|")
+        return code[1]
     return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", cell)

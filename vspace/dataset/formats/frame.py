@@ -3,8 +3,8 @@
 from typing import Any
 
 from vspace.core.examples import MAX_INTEGER, Attribute, Kind, Value
-from vspace.dataset.header import name_columns
-from vspace.dataset.kinds import text_of
+from vspace.dataset.columns import text_of
+from vspace.dataset.formats.grid import name_columns
 from vspace.dataset.table import MISSING, Column, Table
 from vspace.errors import InputError
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from vspace.core.examples import Attribute, Value
-from vspace.dataset.grid import Grid, Record, read_grid
-from vspace.dataset.kinds import make_nominal
+from vspace.dataset.columns import make_nominal
+from vspace.dataset.formats.grid import Grid, Record, read_grid
 from vspace.dataset.table import Column, Table
 from vspace.errors import InputError, error_at
 from vspace.files import read_lines, require_decoded

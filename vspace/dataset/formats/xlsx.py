@@ -10,7 +10,7 @@ from datetime import datetime, time
 from functools import cached_property, lru_cache
 from typing import Any, BinaryIO
 
-from vspace.dataset.grid import Grid
+from vspace.dataset.formats.grid import Grid
 from vspace.dataset.table import Table
 from vspace.errors import InputError
 from vspace.files import Path, reading_errors

@@ -1,0 +1,456 @@
+"""What each column is: an identifier, the class, nominal or numeric. Each guess leaves a note."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from vspace.core.examples import MAX_INTEGER, Attribute, Value, folded
+from vspace.dataset.table import Column, Table
+from vspace.errors import InputError
+from vspace.text import NUMBER, cited, exact, series
+
+_IDENTIFIER = (
+    r"(.* )?(id|uuid|guid)|id .*|identifier|unnamed 0|e ?mail( address)?|timestamp|编号|序号"
+)
+_NAME = r"((full|first|last|given|user|file) ?)?name|姓名"
+_COUNTER = (
+    r"row|index|idx|#|n[oºr]|(s[lr]?|serial|roll|lfd) ?n[or]?|serial|num(ber)?|example|instance"
+)
+_ONE_ROW = (
+    r"(row|example|ex|instance|record|case|sample|obs|observation|day|trial|run|test|item|object"
+    r"|patient|student|person|customer|subject|participant)s?( ?(no|nr|num|number|#))?"
+)
+_LONG_COUNT, _NAMELESS_COUNT = 6, 4
+"""From this many rows on, 1, 2, 3... or D1, D2, D3... are not in order by chance."""
+_FEW, _DECLARED, _MANY = 4, 8, 20
+"""From this many rows on, words, declared values and numbers that never repeat are worth a note."""
+
+
+def settle_identifiers(table: Table, chosen: Collection[Column]) -> None:
+    """Leave out those that are plain, unless the user has `chosen` or the file declares them."""
+    if table.declared and len(table) < 3:
+        return
+    doubtful = []
+    for column in [c for c in table.columns if c not in chosen and _never_repeats(table, c)]:
+        name, is_plain = cited(column.attribute.name), identifies_rows(table, column)
+        is_declared = table.declared or bool(column.attribute.values)
+        if is_plain and not is_declared and len(table.columns) > 2:
+            table.leave_out([column])
+            table.note(
+                f"left out {name}, which only identifies the rows. "
+                f"`nominal=[{column.number}]` keeps it."
+            )
+        elif is_plain or _is_suspect(table, column):
+            doubtful.append(name)
+    if doubtful:
+        table.note(
+            f"kept {series(doubtful, most=5)}, where no value repeats, as in an identifier. "
+            "`ignore` leaves it out."
+        )
+
+
+def identifies_rows(table: Table, column: Column) -> bool:
+    if not _never_repeats(table, column):
+        return False
+    name = words_of(column.attribute.name) if table.named else ""
+    if re.fullmatch(_IDENTIFIER, name):
+        return True
+    if re.fullmatch(_NAME, name):  # Names in the last column are what is to be learned.
+        return len(table) > 2 and column is not table.columns[-1]
+    prefix, numbers = _serial_numbers(column)
+    leads = column is table.columns[0] and all(c.number > column.number for c in table.left_out)
+    if not numbers or not (leads or prefix):
+        return False
+    counts = counts_rows(table, column)
+    if re.fullmatch(_COUNTER, name):
+        return True
+    if re.fullmatch(_ONE_ROW, name):
+        return (leads and counts) or (bool(prefix) and len(numbers) >= (3 if leads else _FEW))
+    if prefix and words_of(prefix) == name:  # Textbooks call the values of A a1, a2 and a3.
+        return False
+    return leads and counts and len(numbers) >= (_LONG_COUNT if name or prefix else _NAMELESS_COUNT)
+
+
+def counts_rows(table: Table, column: Column) -> bool:
+    """Whether the column runs 1, 2, 3... or D1, D2, D3..., or so from 0."""
+    if len(table) < 2 or not _never_repeats(table, column):
+        return False
+    _, numbers = _serial_numbers(column)
+    return any(numbers == list(range(start, start + len(table))) for start in (0, 1))
+
+
+def words_of(name: str) -> str:
+    """From StudentID or student_id to "student id"."""
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
+
+
+def _never_repeats(table: Table, column: Column) -> bool:
+    """Whether most rows have a value, and no two the same."""
+    if column.unusable or 2 * (len(column.values) - 1) <= len(table):
+        return False
+    values = [value for value in column if value is not None]
+    return len(table) < 2 * len(values) and len(set(values)) == len(values)
+
+
+def _texts(column: Column) -> Iterator[str]:
+    return (str(v).removesuffix(".0").removesuffix(".") for v in column if v is not None)
+
+
+def _serial_numbers(column: Column) -> tuple[str, list[int]]:
+    """From D1, D2 and D7, the prefix D and the numbers. No numbers if the values are otherwise."""
+    prefix, numbers = next(_texts(column)).rstrip("0123456789"), []
+    if re.search("[0-9][.,]$|^-$", prefix):  # Part of a number.
+        return "", []
+    for text in _texts(column):
+        digits = text[len(prefix) :]
+        if not (text.startswith(prefix) and digits.isdecimal() and len(digits) < 10):
+            return "", []
+        numbers.append(int(digits))
+    return prefix, numbers
+
+
+def _is_suspect(table: Table, column: Column) -> bool:
+    if len(table) > 2 and counts_rows(table, column):
+        return True
+    if column.attribute.is_numeric or len(table) < (_DECLARED if column.attribute.values else _FEW):
+        return False
+    if any(text.strip("-+0123456789.,eE") for text in _texts(column)):
+        return True
+    return len(table) >= _MANY and all(map(str.isdecimal, _texts(column)))
+
+
+_YES = {"positive", "pos", "yes", "y", "true", "t", "1", "+", "positivo", "sim", "si", "sí", "是"}
+_NO = {"negative", "neg", "no", "n", "false", "f", "0", "-", "negativo", "não", "否"}
+_CLASS_NAMES = {"class", "classes", "classlabel", "classname", "label", "target", "类别", "标签"}
+_OUTCOME_NAMES = {"outcome", "result", "decision", "y"}
+_REMARKS = {"note", "notes", "remark", "remarks", "comment", "comments", "备注"}
+
+
+def means_yes(values: Iterable[str]) -> list[str]:
+    """P is positive only against N: against E, it is poisonous."""
+    keys = {value: folded(value) for value in values}
+    yes = {"p"} if set(keys.values()) <= {"p", "n"} else _YES
+    return [value for value, key in keys.items() if key in yes]
+
+
+def are_yes_and_no(values: Iterable[object]) -> bool:
+    keys = {folded(str(value)) for value in values}
+    return keys <= _YES | _NO or keys <= {"p", "n"}
+
+
+def class_column(table: Table, choice: str | None, positive: str | None) -> Column:
+    """The chosen column. By default it is the last, unless another is plainly named the class."""
+    if choice is None:
+        return table.label if table.label in table.columns else _likely_class(table, positive)
+    if choice in ("first", "last"):
+        return table.columns[0 if choice == "first" else -1]
+    column = table.find(choice, "`class_attribute`")
+    if column not in table.columns:
+        raise InputError(f"`class_attribute`: {cited(choice)} of {table.source} is left out.")
+    return column
+
+
+def leave_out_remarks(table: Table, positive: str | None) -> None:
+    """People keep notes to the right of their class."""
+    while len(table.columns) > 2 and not table.declared:
+        last = table.columns[-1]
+        if not is_remark(table, last) or _is_two_way(last) or (positive and _holds(last, positive)):
+            return
+        if len(last.seen()) > 1 and not last.count_missing() and not _is_two_way(table.columns[-2]):
+            return  # Remarks such as passed and failed may be the class.
+        table.leave_out([last])
+        name = cited(last.attribute.name)
+        table.note(f"left out the remarks in {name}. `class_attribute` can choose them.")
+
+
+def is_remark(table: Table, column: Column) -> bool:
+    """Whether the column is named so, or has no name and few values."""
+    name = column.attribute.name
+    is_nameless = table.named and name == f"a{column.number}"
+    return name.casefold() in _REMARKS or (is_nameless and 2 * column.count_missing() > len(table))
+
+
+def _likely_class(table: Table, positive: str | None) -> Column:
+    *others, last = table.columns
+    rivals = [column for column in others if not column.unusable and _is_named_class(column)]
+    if not (rivals or table.declared or positive or _is_two_way(last)):
+        rivals = [column for column in others if _is_two_way(column)]
+        if rivals not in (others[:1], others[-1:]):  # People put a class at one end or the other.
+            rivals = []
+    if not rivals or _is_named_class(last):
+        return last
+    rival = rivals[0]
+    is_plain = len(rivals) == 1 and _is_named_class(rival) and not table.declared
+    chosen, other = (rival, last) if is_plain and _wins(table, rival, positive) else (last, rival)
+    table.note(
+        f"took {cited(chosen.attribute.name)} as the class. "
+        f"If it is {cited(other.attribute.name)}, use `class_attribute={other.number}`."
+    )
+    return chosen
+
+
+def _is_named_class(column: Column) -> bool:
+    return "".join(filter(str.isalnum, column.attribute.name.casefold())) in _CLASS_NAMES
+
+
+def _is_two_way(column: Column) -> bool:
+    values = list(map(str, column.seen()))
+    return are_yes_and_no(values) and bool(means_yes(values))
+
+
+def _wins(table: Table, named: Column, positive: str | None) -> bool:
+    """A name can mislead: in Class, Sex, Age, Survived, only the last column holds yes and no."""
+    last = table.columns[-1]
+    if positive is not None and _holds(named, positive) != _holds(last, positive):
+        return _holds(named, positive)
+    has_too_many_values = len(named.seen()) > max(3, len(table) // 2)
+    if has_too_many_values or last.attribute.name.casefold() in _OUTCOME_NAMES:
+        return False
+    is_common = 2 * sum(map(_is_two_way, table.columns)) > len(table.columns) + 1
+    return _is_two_way(named) or not _is_two_way(last) or is_common
+
+
+def _holds(column: Column, value: str) -> bool:
+    return any(folded(str(seen)) == folded(value) for seen in column.seen())
+
+
+def positive_value(table: Table, label: Column, wanted: str | None, match_case: bool) -> str | None:
+    """The class value of the concept, or None where each class is a concept of its own."""
+    attribute = label.attribute
+    name, values = cited(attribute.name), attribute.values
+    if wanted is not None:
+        if not table.declared and len(values) == 1 and attribute.spellings.find(wanted) is None:
+            table.note(f"no row has the class {cited(wanted)}, so all are negative.")
+            label.attribute = replace(attribute, values=(*values, wanted))
+        try:
+            return str(label.attribute.read(wanted, match_case))
+        except InputError as error:
+            raise InputError(f"`positive`: in {table.source}, {error}") from None
+    if len(values) > 2:
+        if not table.declared:
+            table.note(
+                f"class {name} has {series(map(cited, values), most=6)}, "
+                "so each is a concept of its own. See `positive` and `class_attribute`."
+            )
+        return None
+    if len(affirmative := means_yes(values)) == 1:
+        return affirmative[0]
+    if not table.declared:
+        raise InputError(
+            f"{table.source}: class {name} has {series(map(cited, values))}, "
+            "and no value that clearly means yes. Name the concept with `positive`, "
+            "or another class with `class_attribute`."
+        )
+    table.note(f"took the first class value, {cited(values[0])}, as positive. See `positive`.")
+    return values[0]
+
+
+NO_NUMBER = {"na", "n/a", "nan", "null", "none", "#n/a", "-"}
+_INFINITIES = {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"}
+_CODE_NAME = r"(.* )?(version|ver|code|zip|postcode|id)( (no|number))?"
+_MOST_VERSIONS = 30
+_ASCII = str.maketrans("０１２３４５６７８９．，＋－−\xa0\u202f\u2009", "0123456789.,+--   ")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(([ '’][0-9]{3})+([.,][0-9]+)?|(\.[0-9]{3})+,[0-9]+)")
+_UNIT = re.compile(r"(?<![^+-])[$€£¥₹] ?| ?[$€£¥₹%]$")
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
+
+
+def text_of(value: Value) -> str:
+    return exact(value) if isinstance(value, int | float) else str(value)
+
+
+def make_nominal(
+    table: Table, column: Column, match_case: bool, known: Attribute | None = None
+) -> None:
+    """The domain is the known values, then those seen, each spelled as at first."""
+    known = known or Attribute(column.attribute.name)
+    new: dict[str, str] = {}
+    respelled = ""
+
+    def spell(value: Value) -> str:
+        nonlocal respelled
+        text = text_of(value)
+        spelled = known.spellings.find(text, match_case)
+        if spelled is None:
+            spelled = new.setdefault(text if match_case else folded(text), text)
+        if spelled != text:
+            respelled = f"{cited(text)} as {cited(spelled)}"
+        return spelled
+
+    table.recode(column, spell)
+    column.attribute = Attribute(known.name, (*known.values, *new.values()))
+    if respelled:
+        table.note(f"in {cited(known.name)}, read {respelled}. `match_case` keeps them apart.")
+
+
+def make_numeric(table: Table, column: Column) -> None:
+    """Integer if every value is whole, and real otherwise."""
+    real = Attribute(column.attribute.name, kind="real")
+    written = list(map(text_of, column.seen()))
+    unit = _unit([text for text in written if text.casefold() not in NO_NUMBER])
+    texts = [_ungrouped(_without(unit, text)) for text in written]
+    commas = [text for text in texts if "," in text]
+    has_points, grouped = any("." in text for text in texts), all(map(_THOUSANDS.fullmatch, commas))
+
+    def number(value: Value) -> Value:
+        text = _ungrouped(_without(unit, text_of(value)))
+        if "," in text and has_points != grouped:
+            raise InputError(
+                f"the comma in {cited(text)}, attribute {cited(real.name)}, may mark decimals or "
+                "thousands. Write the number without it, or use `nominal`."
+            )
+        return (
+            None
+            if text.casefold() in NO_NUMBER
+            else real.read(text.replace(",", "" if has_points else "."))
+        )
+
+    table.recode(column, number)
+    if absent := [cited(text) for text in texts if text.casefold() in NO_NUMBER]:
+        table.note(f"in {cited(real.name)}, read {series(absent)} as missing. `nominal` keeps it.")
+    column.attribute = real
+    numbers = [value for value in column.values if isinstance(value, float)]
+    if all(value.is_integer() and abs(value) < MAX_INTEGER for value in numbers):
+        column.values = [int(v) if isinstance(v, float) else v for v in column.values]
+        column.attribute = replace(real, kind="integer")
+
+
+def settle_kinds(
+    table: Table,
+    numeric: list[Column],
+    nominal: list[Column],
+    label: Column,
+    match_case: bool,
+    predicting: bool,
+) -> None:
+    """Make the columns what the user says they are, and guess where nobody says."""
+    for column in numeric + nominal:
+        if column.unusable or (column in numeric and column in nominal):
+            problem = column.unusable or "cannot be both `numeric` and `nominal`"
+            raise InputError(f"{table.source}: attribute {cited(column.attribute.name)} {problem}.")
+        if column in numeric and not column.attribute.is_numeric:
+            make_numeric(table, column)
+        if column in nominal and not column.attribute.values:
+            make_nominal(table, column, match_case)
+    if not table.declared:
+        is_whole = label.attribute.is_numeric and not any(
+            map(_has_fraction, _distinct_texts(label))
+        )
+        if is_whole and label not in numeric:  # A DataFrame's classes are often 0, 1 and 2.
+            make_nominal(table, label, match_case)
+        _guess_kinds(table, label, match_case, predicting)
+    for column in table.columns:
+        if not column.attribute.is_declared:
+            column.unusable = column.unusable or "has no values"
+
+
+def _guess_kinds(table: Table, label: Column, match_case: bool, predicting: bool) -> None:
+    whole, numeric = [], []
+    for column in table.columns:
+        if column.unusable or column.attribute.is_declared:
+            continue
+        name, texts = column.attribute.name, _distinct_texts(column)
+        is_whole = column is not label and _are_whole(texts) and not _sign_of_codes(name, texts)
+        are_amounts = column is not label and _unit(texts)
+        if are_measurements(name, texts) or ((is_whole or are_amounts) and predicting):
+            make_numeric(table, column)
+            numeric.append(cited(name))
+        else:
+            make_nominal(table, column, match_case)
+            _note_doubts(table, name, texts)
+            whole += [cited(name)] if is_whole else []
+            if are_amounts:
+                table.note(f"read the amounts in {cited(name)} as nominal. `numeric` orders them.")
+    if whole:
+        table.note(f"read the whole numbers in {series(whole)} as nominal. `numeric` orders them.")
+    if numeric:
+        reason = "" if predicting else ", for the fractions"
+        table.note(f"read {series(numeric)} as numeric{reason}. `nominal` overrules that.")
+
+
+def _are_whole(texts: list[str]) -> bool:
+    """Whether they are whole numbers, and more than 0 and 1 for no and yes."""
+    are_numbers = all(map(_looks_numeric, texts)) and not set(texts) <= {"0", "1"}
+    return are_numbers and not any(map(_has_fraction, texts))
+
+
+def _unit(texts: Sequence[str]) -> str:
+    """The one sign that makes all the texts amounts, as in $42 or 33%."""
+    first = _UNIT.search(texts[0]) if texts else None
+    unit = first[0].strip() if first else ""
+    amounts = (unit in t and _looks_numeric(_ungrouped(_without(unit, t))) for t in texts)
+    return unit if unit and all(amounts) else ""
+
+
+def _without(unit: str, text: str) -> str:
+    return _UNIT.sub("", text, 1) if unit else text
+
+
+def _distinct_texts(column: Column) -> list[str]:
+    texts = (_ungrouped(text_of(value)) for value in column.seen())
+    return [text for text in texts if text.casefold() not in NO_NUMBER]
+
+
+def _ungrouped(text: str) -> str:
+    """A number with ASCII digits, and no marks between thousands where they leave no doubt."""
+    plain = text if text.isascii() else text.translate(_ASCII)
+    if not _GROUPED.fullmatch(plain):
+        return plain if plain != text and is_number(plain) else text
+    return re.sub("[ '’.]" if "," in plain else "[ '’]", "", plain)
+
+
+def are_measurements(name: str, texts: Sequence[str]) -> bool:
+    """Numbers are nominal unless one has a fraction, and even then if they are codes."""
+    are_numbers = all(map(_looks_numeric, texts)) and any(map(_has_fraction, texts))
+    return are_numbers and not _sign_of_codes(name, texts)
+
+
+def _sign_of_codes(name: str, texts: Sequence[str]) -> str:
+    """What shows that numbers are versions or codes, in which each digit counts as written."""
+    if not all(text.replace(".", "", 1).isdecimal() for text in texts):
+        return ""
+    if re.fullmatch(_CODE_NAME, words_of(name)):
+        return "its name"
+    if padded := [text for text in texts if text[0] == "0" and text[1:2].isdecimal()]:
+        return cited(padded[0])
+    if len(texts) > _MOST_VERSIONS:
+        return ""
+    # A program writes 3.10 and 3.90, or else 3.1 and 3.9. Only versions mix the two.
+    for text in texts:
+        whole, _, decimals = text.partition(".")
+        beside = [t for t in texts if len(t) < len(text) and float(t) == float(text)]
+        if decimals == "10":
+            beside += [t for t in texts if t[:-1] == whole + "."]
+        if beside and decimals.strip("0"):
+            return f"{cited(text)} beside {cited(beside[0])}"
+    return ""
+
+
+def _note_doubts(table: Table, name: str, texts: list[str]) -> None:
+    """What may be amiss in a column that was taken as nominal."""
+    words, fractions = [t for t in texts if not _looks_numeric(t)], any(map(_has_fraction, texts))
+    if fractions and not words:
+        sign = _sign_of_codes(name, texts)
+        table.note(
+            f"read {cited(name)} as versions or codes, for {sign}. `numeric` overrules that."
+        )
+    name = cited(name)
+    if fractions and 0 < 2 * len(words) < len(texts):
+        table.note(f"{name} is nominal, as it holds {cited(words[0])}. `numeric` needs numbers.")
+    if dotted := sorted({word + "." for word in words} & set(words)):
+        table.note(f"{cited(dotted[0])} in {name} is kept apart from {cited(dotted[0][:-1])}.")
+    if broken := [text for text in words if "\n" in text]:
+        table.note(f"{cited(broken[0])} in {name} runs over several lines. Check its quotes.")
+
+
+def is_number(text: str) -> bool:
+    return bool(NUMBER.fullmatch(text.replace(",", ".")))
+
+
+def _looks_numeric(text: str) -> bool:
+    return is_number(text) or bool(_THOUSANDS.fullmatch(text)) or text.casefold() in _INFINITIES
+
+
+def _has_fraction(text: str) -> bool:
+    text = text.replace(",", "" if "." in text else ".")
+    return bool(NUMBER.fullmatch(text)) and float(text) % 1 > 0
