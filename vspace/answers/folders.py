@@ -1,22 +1,28 @@
 """Which files to check, and the data that stands beside each."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
-from vspace.errors import InputError
+from vspace.errors import InputError, option
 from vspace.text import series
 
 DATA_ENDINGS = (".arff", ".csv", ".arff.gz", ".csv.gz")
 NEVER_ANSWERS = (*DATA_ENDINGS, ".toml", ".options")
+_JUNK = ("__macosx", "__pycache__", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r")
 
 
 def stem(path: str) -> str:
     return os.path.splitext(path.removesuffix(".gz"))[0]
 
 
+def is_junk(name: str) -> bool:
+    """Whether a file or folder is hidden, or was left by the system or by an open editor."""
+    return (name.startswith((".", "~$")) and name not in (".", "..")) or name.lower() in _JUNK
+
+
 def files_in(folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
-    """Its files at any depth, links followed and hidden ones aside.
+    """Its files at any depth, links followed and junk left out.
 
     A folder that cannot be listed is given as if it were a file, so that it gets its own error.
     """
@@ -24,7 +30,7 @@ def files_in(folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
     if real in above:  # A link back up the tree.
         return
     try:
-        names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+        names = sorted(name for name in os.listdir(folder) if not is_junk(name))
     except OSError:
         yield folder
         return
@@ -33,20 +39,6 @@ def files_in(folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
             yield from files_in(path, (*above, real))
         elif os.path.isfile(path) or not os.path.exists(path):  # A pipe would never end.
             yield path
-
-
-def answers_in(paths: Sequence[str], data: str, note: Callable[[str], None]) -> list[str]:
-    """The files that are named, and those in the folders that are not data."""
-    found = []
-    for path in paths:
-        files = list(files_in(path)) if os.path.isdir(path) else [path]
-        others = [f for f in files if f != path and f.lower().endswith(NEVER_ANSWERS)]
-        if skipped := [
-            f for f in others if os.path.basename(stem(f)) != os.path.basename(stem(data))
-        ]:
-            note(f"not taken for traces, by their endings: {series(skipped)}.")
-        found += _some(path, sorted(set(files) - set(others), key=lambda f: f.split(os.sep)))
-    return list(dict.fromkeys(found))
 
 
 def keys_in(paths: Sequence[str]) -> dict[str, list[str]]:
@@ -60,7 +52,9 @@ def keys_in(paths: Sequence[str]) -> dict[str, list[str]]:
             for f in files
             if f.endswith(".trace") or (f == path and not keys) or not os.path.isfile(f)
         ]
-        for trace in _some(path, sorted({*keys, *named})):
+        if not keys and not named:
+            raise nothing_to_check(path)
+        for trace in sorted({*keys, *named}):
             folder, name = os.path.split(stem(trace))
             found[trace] = beside(folder).get(name, [])
     return found
@@ -72,17 +66,16 @@ def only_data(trace: str, data: Sequence[str]) -> str:
     if not data:
         name = os.path.basename(stem(trace))
         raise InputError(
-            f"no {name}.arff or {name}.csv stands beside {trace}. Name the data with `data`."
+            f"no {name}.arff or {name}.csv stands beside {trace}. "
+            f"Name the data with {option('data')}."
         )
     if len(data) > 1:
         raise InputError(f"{series(data)} would share one key. Rename one of them.")
     return data[0]
 
 
-def _some(path: str, files: list[str]) -> list[str]:
-    if not files:
-        raise InputError(f"{path} has nothing to check. Name a folder with traces in it.")
-    return files
+def nothing_to_check(path: str) -> InputError:
+    return InputError(f"{path} has nothing to check. Name a folder with traces in it.")
 
 
 def _data_files(folder: str) -> dict[str, list[str]]:

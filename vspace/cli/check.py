@@ -1,19 +1,21 @@
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import click
 
 from vspace.answers import folders
+from vspace.answers.documents import read_answer
+from vspace.answers.submissions import Submission, answers_in
 from vspace.cli import options, output
 from vspace.cli.grade import check_class, report, with_flags
 from vspace.cli.inputs import Inputs
 from vspace.cli.option_files import with_own_options
 from vspace.cli.options import Exit
 from vspace.errors import InputError, LimitError, VspaceError
-from vspace.files import Kind, Target, holds, read_text
+from vspace.files import Kind, Target, holds
 from vspace.grading.verdict import Asked, Grade, Grader
-from vspace.traces.reading.reader import MAX_LINE
 from vspace.traces.runs import Learner, Scope
 
 _KEY = Kind("a key that vspace wrote", r"(Class: .*\s+)?Initializing VersionSpace")
@@ -32,7 +34,11 @@ _KEY = Kind("a key that vspace wrote", r"(Class: .*\s+)?Initializing VersionSpac
 @options.flag("--update", help="Write each data file's key, NAME.trace, anew.")
 @options.force_option
 @options.flag("--strict", help="Accept only the exact text that train -v prints.")
-@click.option("--trace-encoding", metavar="NAME", help="The answers' encoding.  [default: utf-8]")
+@click.option(
+    "--trace-encoding",
+    metavar="NAME",
+    help="The encoding of text files.  [default: UTF-8, or as a byte-order mark says]",
+)
 @options.format_option("text", "json", "csv", "junit", "gradescope")
 @options.positives_first
 @options.data_options
@@ -54,8 +60,9 @@ def command(
 ) -> Exit:
     """Example: vspace check -t figure.arff homework.txt
 
-    Grade answers, however they are written. It says why the first wrong step is wrong. Without
-    -t, NAME.trace is the key of the NAME.arff or NAME.csv beside it.
+    Grade answers, and say why the first wrong step is wrong. An answer is text, .docx, .odt, .rtf,
+    PDF or a notebook, and a zip file counts as a folder. Without -t, NAME.trace is the key of the
+    NAME.arff or NAME.csv beside it.
     """
     inputs = Inputs(**given)
     asked = Asked(require, algorithm, marks, strict, is_key=not inputs.data)
@@ -69,32 +76,51 @@ def command(
         raise click.UsageError("--feedback needs --assignment.")
     if update and inputs.data:
         raise click.UsageError("--update rewrites the keys beside data files, never an answer.")
-    shared = _grader(inputs, positives_first, inputs.data) if inputs.data else None
-    work: dict[str, list[str]]
     if inputs.data:
-        work = {path: [] for path in folders.answers_in(paths, inputs.data, output.note)}
-    else:
-        work = folders.keys_in(paths)
-    grades, limited = list[Grade](), False
-    for trace, data in work.items():
-        output.progress(f"Checked {len(grades)} traces")
+        grader = _grader(inputs, positives_first, inputs.data)
         try:
-            grader = shared or _grader(inputs, positives_first, folders.only_data(trace, data))
+            with answers_in(paths, inputs.data, output.note) as answers:
+                grades, limited = _grade_each(
+                    (answer.path, partial(_grade_answer, answer, grader, asked, trace_encoding))
+                    for answer in answers
+                )
+        except InputError as error:
+            if form != "gradescope":  # Gradescope needs a result even for an empty submission.
+                raise
+            grades, limited = [Grade(paths[0], error=str(error))], False
+    else:
+
+        def grade_key(trace: str, data: list[str]) -> Grade:
+            grader = _grader(inputs, positives_first, folders.only_data(trace, data))
             if update:
                 _update(trace, grader.right_text(), force)
-            elif data and not os.path.exists(trace):
+            elif not os.path.exists(trace):
                 raise InputError(
                     f"{data[0]} has no key. Write one with vspace train -v -t {data[0]} > {trace}"
                 )
-            grade = grader.grade(trace, _answer(trace, trace_encoding), asked)
-        except VspaceError as error:
-            grade, limited = (
-                Grade(trace, error=str(error)),
-                limited or isinstance(error, LimitError),
-            )
-        grades.append(with_flags(grade))
+            return grader.grade(trace, read_answer(trace, trace_encoding), asked)
+
+        keys = folders.keys_in(paths)
+        grades, limited = _grade_each((key, partial(grade_key, key, keys[key])) for key in keys)
     report(grades, form, marks, show)
     return Exit.DONE if form == "gradescope" else _exit(grades, limited)
+
+
+def _grade_each(jobs: Iterable[tuple[str, Callable[[], Grade]]]) -> tuple[list[Grade], bool]:
+    """The grades, and whether any job met a limit. One file's error never stops the others."""
+    grades, limited = list[Grade](), False
+    for name, job in jobs:
+        output.progress(f"Checked {len(grades)} traces")
+        try:
+            grades.append(with_flags(job()))
+        except VspaceError as error:
+            grades.append(with_flags(Grade(name, error=str(error))))
+            limited |= isinstance(error, LimitError)
+    return grades, limited
+
+
+def _grade_answer(answer: Submission, grader: Grader, asked: Asked, encoding: str | None) -> Grade:
+    return grader.grade(answer.path, answer.text(encoding), asked)
 
 
 def _grader(inputs: Inputs, positives_first: bool, data: str) -> Grader:
@@ -108,15 +134,6 @@ def _update(trace: str, text: str, force: bool) -> None:
     if not holds(trace, text):
         Target(trace, _KEY, force).write(text)
         output.note(f"wrote {trace}.")
-
-
-def _answer(path: str, encoding: str | None) -> str:
-    if os.path.isdir(path):
-        folders.only_data(path, ())
-    try:
-        return read_text(path, encoding, MAX_LINE)
-    except InputError as error:  # Here --encoding is the data's.
-        raise InputError(str(error).replace("`encoding", "`trace_encoding")) from None
 
 
 def _exit(grades: Sequence[Grade], limited: bool) -> Exit:
