@@ -12,7 +12,7 @@ import pytest
 import vspace as api
 from tests.conftest import COMMAND, DATA, ROOT
 from vspace.cli.main import COMMANDS, cli
-from vspace.cli.weka_flags import UNSUPPORTED
+from vspace.cli.train import UNSUPPORTED
 from vspace.dataset import ABOUT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from unittest import mock
 
+import click
 import pytest
 
 from tests.conftest import DATA, write
@@ -18,16 +19,19 @@ def windows(monkeypatch):
     """Only for our own modules: click would go looking for a Windows console."""
     fake = mock.Mock(wraps=sys, platform="win32")
     monkeypatch.setattr("vspace.cli.main.sys", fake)
-    monkeypatch.setattr("vspace.cli.option_files.sys", fake)
+    monkeypatch.setattr("vspace.cli.inputs.sys", fake)
 
 
-def test_wildcards_are_expanded(windows, capsys):
+def test_wildcards_are_expanded(monkeypatch, capsys):
     for name in ("a[1].txt", "b.txt"):
         write(name, (DATA / "figure.trace").read_text())
-    assert main.main(["check", "-t", "figure.arff", "*.txt"]) == 0
-    assert main.main(["check", "-t", "figure.arff", "a[1].*"]) == 0
-    assert "2 of 2" in capsys.readouterr().out
-    assert main.main(["classify", "-t", "figure.arff", "?,red,circle"]) == 0
+    system = mock.Mock(wraps=os, environ=os.environ)
+    system.name = "nt"
+    monkeypatch.setattr(click.core, "os", system)
+    monkeypatch.setattr(sys, "argv", ["vspace", "check", "-t", "figure.arff", "*.txt"])
+    assert main.run() == 0 and "2 of 2" in capsys.readouterr().out
+    monkeypatch.setattr(sys, "argv", ["vspace", "classify", "-t", "figure.arff", "?,red,circle"])
+    assert main.run() == 0
 
 
 def test_a_closed_pipe(windows, vspace):

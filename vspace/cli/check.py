@@ -10,8 +10,7 @@ from vspace.answers.documents import read_answer
 from vspace.answers.submissions import Submission, answers_in
 from vspace.cli import options, output
 from vspace.cli.grade import check_class, report, with_flags
-from vspace.cli.inputs import Inputs
-from vspace.cli.option_files import with_own_options
+from vspace.cli.inputs import Inputs, with_own_options
 from vspace.cli.options import Exit
 from vspace.errors import InputError, LimitError, VspaceError
 from vspace.files import Kind, Target, holds

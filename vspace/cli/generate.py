@@ -4,8 +4,7 @@ from typing import Any
 import click
 
 from vspace.cli import options, output
-from vspace.cli.inputs import Inputs, tell
-from vspace.cli.option_files import options_text
+from vspace.cli.inputs import Inputs, options_text, tell
 from vspace.course.exercises import Exercise, Setter
 from vspace.dataset import read_dataset
 from vspace.files import Target

@@ -1,16 +1,17 @@
-"""From the data options to a dataset and a model."""
+"""From the data options, on the command line or in NAME.options, to a dataset and a model."""
 
 import os
+import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import click
 
-from vspace.cli import output
+from vspace.cli import options, output
 from vspace.core.examples import Example
 from vspace.dataset import Dataset, Reading, example_path, read_dataset
 from vspace.errors import InputError
-from vspace.files import Target
+from vspace.files import Target, read_text
 from vspace.languages import DEFAULT_LANGUAGE, name_of
 from vspace.languages.taxonomy import Taxonomy, read_taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits
@@ -156,3 +157,60 @@ def tell(notes: Iterable[str]) -> None:
 
 def examples_of(data: Dataset | None, value: str | None) -> Iterable[Example]:
     return () if data is None else data.examples(value)
+
+
+def with_own_options(inputs: Inputs, positives_first: bool, data: str) -> tuple[Inputs, bool]:
+    """The inputs for this data file, with those in its NAME.options. The command line wins."""
+    from vspace.answers.folders import stem
+
+    located = example_path(data) or data
+    own = _options_in(stem(located) + ".options")
+    if "taxonomy" in own:  # Beside the data, or else bundled.
+        beside = os.path.join(os.path.dirname(located), own["taxonomy"])
+        is_bundled = not os.path.exists(beside) and example_path(own["taxonomy"])
+        own["taxonomy"] = is_bundled or beside
+    own = {k: v for k, v in own.items() if getattr(inputs, k, None) == getattr(Inputs(), k, None)}
+    positives_first = own.pop("positives_first", positives_first)
+    return inputs._replace(**own)._replace(data=data), positives_first
+
+
+def _options_in(path: str) -> dict[str, Any]:
+    if not os.path.exists(path):
+        return {}
+    import shlex
+
+    allowed = options.together(options.positives_first, options.data_options)(lambda: None)
+    words = shlex.shlex(read_text(path), posix=True)
+    words.whitespace_split = True
+    if sys.platform == "win32":  # There a backslash is part of a path.
+        words.escape = ""
+    try:
+        context = click.command(add_help_option=False)(allowed).make_context(path, list(words))
+    except (ValueError, click.UsageError) as error:
+        raise InputError(f"{path}: {error}") from None
+    written = click.core.ParameterSource.COMMANDLINE
+    return {k: v for k, v in context.params.items() if context.get_parameter_source(k) is written}
+
+
+def options_text(inputs: Inputs, folder: str) -> str:
+    """What NAME.options must hold, for data in this folder to be read as with these inputs."""
+    words = (
+        ["--language", inputs.language] if inputs.language not in (None, DEFAULT_LANGUAGE) else []
+    )
+    words += ["--notation", inputs.notation] if inputs.notation != "weka" else []
+    if inputs.taxonomy:
+        is_bundled = example_path(inputs.taxonomy) is not None
+        words += [
+            "--taxonomy",
+            inputs.taxonomy if is_bundled else _seen_from(folder, inputs.taxonomy),
+        ]
+    return options.command_line(map(str, words)) + "\n" if words else ""
+
+
+def _seen_from(folder: str, path: str) -> str:
+    """With forward slashes, which every system reads."""
+    try:
+        path = os.path.relpath(path, folder or ".")
+    except ValueError:  # On Windows, another drive.
+        path = os.path.abspath(path)
+    return path.replace(os.sep, "/")

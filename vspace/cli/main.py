@@ -1,17 +1,19 @@
 """Finds the command, and turns every way of ending into its exit code."""
 
 import errno
-import os
-import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
+from typing import Any
 
 import click
 
 from vspace import __version__
-from vspace.cli import output
-from vspace.cli.options import Command, Exit
+from vspace.cli import options, output
+from vspace.cli.options import Exit
 from vspace.errors import InputError, LimitError
+from vspace.text import cited, suggestion
 
 GROUPS = {
     "Learn the algorithm": ("train", "draw", "studio", "examples"),
@@ -22,8 +24,8 @@ GROUPS = {
 COMMANDS = tuple(name for names in GROUPS.values() for name in names)
 
 
-class _Commands(Command, click.Group):
-    """Imports a command only when it is used."""
+class _Commands(options.Command, click.Group):
+    """Each command is in the module of its name, which is imported only when it is used."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -34,16 +36,38 @@ class _Commands(Command, click.Group):
         command: click.Command = import_module(f"vspace.cli.{cmd_name}").command
         return command
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing:  # That is, unless the shell is completing a word.
+            if args[0] == "help":
+                args = _help(ctx, args[1:])
+            if args[0] not in COMMANDS:
+                ctx.fail(_no_such_command(args))
+        return super().resolve_command(ctx, args)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in GROUPS.items():
             commands = {name: self.get_command(ctx, name) for name in names}
             rows = [(f"{n:8}", c.get_short_help_str()) for n, c in commands.items() if c]
             with formatter.section(title):
                 formatter.write_dl(rows)
+        super().format_options(ctx, formatter)
+        formatter.write("\nvspace help COMMAND shows the options of a command.\n")
+
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with _exit_codes():
+            return super().make_context(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> None:
+        with _exit_codes():
+            ctx.exit(super().invoke(ctx) or Exit.DONE)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help", "-help"]})
-@click.version_option(__version__, prog_name="vspace", message="%(prog)s %(version)s")
+@click.version_option(
+    __version__, prog_name="vspace", message="%(prog)s %(version)s", help="Show the version."
+)
 def cli() -> None:
     """Example: vspace train -t figure.arff -v
 
@@ -51,75 +75,63 @@ def cli() -> None:
     """
 
 
-def main(arguments: list[str]) -> int:
-    """Run one command, as the process's only work."""
-    output.prepare()
-    code = run(_expanded(arguments) if sys.platform == "win32" else arguments)
-    for stream in (sys.stdout, sys.stderr):
-        try:
-            stream.flush()
-        except OSError:  # Python would try again on its way out, and change the exit code.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    return code
+def run(arguments: list[str] | None = None) -> int:
+    """Run one command, and give its exit code. By default the arguments are the process's own."""
+    sys.set_int_max_str_digits(0)  # Counts run to thousands of digits.
+    try:
+        cli.main(arguments, "vspace")
+    except SystemExit as end:
+        return int(end.code or Exit.DONE)
 
 
-def _expanded(arguments: list[str]) -> list[str]:
-    """A Windows shell leaves *.txt to the program. What follows -- is another program's."""
-    from glob import glob
-
-    end = arguments.index("--") if "--" in arguments else len(arguments)
-    is_pattern = re.compile(r"(?!-).*[*?]").match
-    # Square brackets are no wildcard there.
-    found = ((a, is_pattern(a) and sorted(glob(a.replace("[", "[[]")))) for a in arguments[:end])
-    return [path for word, paths in found for path in paths or [word]] + arguments[end:]
+def _help(ctx: click.Context, topic: list[str]) -> list[str]:
+    """vspace help COMMAND is another way to write vspace COMMAND --help."""
+    if not topic or topic[0] in ("data", "help") or topic[0].startswith("-"):
+        output.emit([options.data_help(ctx) if topic[:1] == ["data"] else ctx.get_help()])
+        ctx.exit()
+    return [topic[0], "--help"]
 
 
-def run(arguments: list[str]) -> int:
-    """Not click's own main, which exits 1 for an interrupt and for a closed pipe."""
+def _no_such_command(words: list[str]) -> str:
+    if "." in words[0]:
+        meant = options.command_line(["vspace", "train", "-t", *words])
+        return f"a command comes first. To learn from this file, type: {meant}"
+    return f"there is no command {cited(words[0])}. {suggestion(words[0], COMMANDS)}"
+
+
+@contextmanager
+def _exit_codes() -> Iterator[None]:
+    """By itself click exits 1 for an interrupt or a closed pipe, and 1 means "wrong" here."""
     try:
         try:
-            return _dispatch(arguments)
+            yield
         finally:
             output.stop_progress()
             sys.stdout.flush()
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        return Exit.BAD_INPUT
+    except click.exceptions.NoArgsIsHelpError:
+        raise
     except click.UsageError as error:
-        command = error.ctx.command_path if error.ctx else "vspace"
-        return _fail(f"{error.format_message()} See {command} -h.", Exit.BAD_INPUT)
+        message, command = error.format_message(), error.ctx.command_path if error.ctx else "vspace"
+        # Nothing may follow a command that the user is meant to copy.
+        see = f" See {command} -h." if message.endswith((".", "?", ")")) else ""
+        raise _failure(message + see, Exit.BAD_INPUT) from None
     except InputError as error:
-        return _fail(str(error), Exit.BAD_INPUT)
+        raise _failure(str(error), Exit.BAD_INPUT) from None
     except LimitError as error:
-        return _fail(str(error), Exit.LIMIT)
+        raise _failure(str(error), Exit.LIMIT) from None
     except MemoryError:
-        return _fail("out of memory. Lower --max-boundary, or use fewer rows.", Exit.LIMIT)
+        remedy = "Lower --max-boundary, or use fewer rows."
+        raise _failure(f"out of memory. {remedy}", Exit.LIMIT) from None
     except KeyboardInterrupt:
-        return Exit.INTERRUPTED
-    except BrokenPipeError:
-        return Exit.PIPE_CLOSED
+        raise click.exceptions.Exit(Exit.INTERRUPTED) from None
     except OSError as error:
-        if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
-            return Exit.PIPE_CLOSED  # That is how Windows reports it.
-        return _fail(
-            f"{error.filename or 'cannot write the output'}: {error.strerror}.", Exit.BAD_INPUT
-        )
+        on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+        if isinstance(error, BrokenPipeError) or on_windows:
+            raise click.exceptions.Exit(Exit.PIPE_CLOSED) from None
+        what = error.filename or "cannot write the output"
+        raise _failure(f"{what}: {error.strerror}.", Exit.BAD_INPUT) from None
 
 
-def _dispatch(arguments: list[str]) -> int:
-    sys.set_int_max_str_digits(0)  # Counts run to thousands of digits.
-    if instruction := os.environ.get("_VSPACE_COMPLETE"):
-        from click.shell_completion import shell_complete
-
-        failed = shell_complete(cli, {}, "vspace", "_VSPACE_COMPLETE", instruction)
-        return Exit.BAD_INPUT if failed else Exit.DONE
-    try:
-        with cli.make_context("vspace", arguments) as context:
-            return cli.invoke(context) or Exit.DONE
-    except click.exceptions.Exit as done:
-        return done.exit_code
-
-
-def _fail(message: str, code: Exit) -> Exit:
+def _failure(message: str, code: Exit) -> click.exceptions.Exit:
     output.note(message, "error")
-    return code
+    return click.exceptions.Exit(code)

@@ -1,7 +1,7 @@
-"""The exit codes, and the options that several commands share."""
+"""What the commands share: exit codes, the layout of their help, and options."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import Any, Protocol, TypeVar
 
@@ -11,6 +11,7 @@ from vspace.cli import output
 from vspace.errors import naming_flags
 from vspace.languages import DEFAULT_LANGUAGE, LANGUAGES
 from vspace.limits import DEFAULT_LIMITS
+from vspace.text import cited, series
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,6 +29,14 @@ class Exit(IntEnum):
     PIPE_CLOSED = 141
 
 
+class DataOption(click.Option):
+    """An option that all the commands for data share. Their help names it under its topic."""
+
+    def __init__(self, *args: Any, topic: str = "", **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.topic = topic
+
+
 class Command(click.Command):
     """Its docstring starts with an example, and so does its help."""
 
@@ -40,6 +49,35 @@ class Command(click.Command):
             formatter.write_text(" ".join(description.split()))
         self.format_options(ctx, formatter)
 
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The command's own options come first, and then the data options, in short."""
+        shared = [p for p in self.params if isinstance(p, DataOption)]
+        own = [p for p in self.get_params(ctx) if isinstance(p, click.Option) and p not in shared]
+        with formatter.section("Options"):
+            formatter.write_dl(_described(ctx, own))
+        if not shared:
+            return
+        rows = _described(ctx, (p for p in shared if not p.topic))
+        for topic in dict.fromkeys(p.topic for p in shared if p.topic):
+            flags = (f for p in shared if p.topic == topic for f in p.opts + p.secondary_opts)
+            rows.append((topic, ", ".join(flags)))
+        with formatter.section("Data options (vspace help data explains each)"):
+            for name, text in rows:  # Not write_dl, which may break a line inside a flag.
+                formatter.write(f"  {name:12}{text}\n")
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Say what to type where the data file was named without -t."""
+        if ctx.resilient_parsing or not any(isinstance(p, DataOption) for p in self.params):
+            return super().parse_args(ctx, args)
+        words, ctx.allow_extra_args = list(args), True
+        extra = super().parse_args(ctx, args)
+        if len(extra) == 1 and not (ctx.params.get("data") or ctx.params.get("saved")):
+            words.insert(words.index(extra[0]), "-t")
+            ctx.fail(f"-t goes before the data. Type: {ctx.command_path} {command_line(words)}")
+        if extra:
+            ctx.fail(f"no option takes {series(map(cited, extra))}. Each option takes one word.")
+        return extra
+
     def invoke(self, ctx: click.Context) -> Any:
         flags = {p.name: p.opts + p.secondary_opts for p in self.params if p.name}
         output.use_flags(flags)
@@ -48,6 +86,25 @@ class Command(click.Command):
 
     def get_short_help_str(self, limit: int = 45) -> str:
         return (self.help or "").partition("\n\n")[2].strip().partition(".")[0] + "."
+
+
+def _described(ctx: click.Context, given: Iterable[click.Parameter]) -> list[tuple[str, str]]:
+    return [row for parameter in given if (row := parameter.get_help_record(ctx))]
+
+
+def data_help(ctx: click.Context) -> str:
+    """What vspace help data prints."""
+    formatter = ctx.make_formatter()
+    with formatter.section("Data options"):
+        formatter.write_dl(_described(ctx, click.command()(model_options(lambda: None)).params))
+    return formatter.getvalue().rstrip()
+
+
+def command_line(words: Iterable[str]) -> str:
+    """The words as one would type them."""
+    import shlex
+
+    return shlex.join(words)
 
 
 class Number(click.FloatRange):
@@ -60,20 +117,22 @@ class Number(click.FloatRange):
         return number
 
 
-class _File(click.Path):
+class _Path(click.Path):
     """For completion, and against unset shell variables. The readers say what else is wrong."""
 
-    def __init__(self, is_written: bool) -> None:
-        super().__init__(readable=False)
+    def __init__(self, is_written: bool = False, is_folder: bool = False) -> None:
+        super().__init__(readable=False, file_okay=not is_folder)
+        self.name = "dir" if is_folder else "file"
         self._is_written = is_written
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if not value or (self._is_written and (value == "-" or value.endswith("/"))):
-            self.fail(f"'{value}' is not the name of a file.", param, ctx)
+            what = "file" if self.file_okay else "folder"
+            self.fail(f"'{value}' is not the name of a {what}.", param, ctx)
         return value
 
 
-FILE, TARGET = _File(is_written=False), _File(is_written=True)
+FILE, TARGET, FOLDER = _Path(), _Path(is_written=True), _Path(is_folder=True)
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -93,6 +152,10 @@ def file_option(*names: str, help: str) -> Decorator:
     return click.option(*names, type=FILE, metavar="FILE", help=help)
 
 
+def folder_option(*names: str, help: str) -> Decorator:
+    return click.option(*names, type=FOLDER, metavar="DIR", help=help)
+
+
 def choice(*names: str, of: tuple[str, ...], help: str) -> Decorator:
     """The first choice is the default."""
     return click.option(*names, type=click.Choice(of), default=of[0], show_default=True, help=help)
@@ -109,51 +172,85 @@ def count_option(name: str, default: int, help: str, least: int = 1) -> Decorato
     )
 
 
-def list_option(name: str, metavar: str, help: str) -> Decorator:
+def list_option(name: str, metavar: str, help: str, **settings: Any) -> Decorator:
     def split(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(name.strip() for names in given for name in names.split(",") if name.strip())
 
-    return click.option(name, metavar=metavar, multiple=True, callback=split, help=help)
+    return click.option(name, metavar=metavar, multiple=True, callback=split, help=help, **settings)
+
+
+def _data_option(topic: str, *names: str, **settings: Any) -> Decorator:
+    return click.option(*names, cls=DataOption, topic=topic, **settings)
+
+
+def _columns_option(name: str, help: str) -> Decorator:
+    return list_option(name, "COLS", help, cls=DataOption, topic="Columns")
 
 
 reading_options: Decorator = together(
-    file_option(
-        "-t", "data", help="Training data: ARFF, CSV, xlsx, Markdown or C4.5; - is standard input."
+    _data_option(
+        "",
+        "-t",
+        "data",
+        type=FILE,
+        help="The data: ARFF, CSV, xlsx, Markdown or C4.5. - is standard input.",
     ),
-    click.option(
+    _data_option(
+        "Columns",
         "-c",
         "class_attribute",
         metavar="first|last|N|NAME",
         help="The class attribute.  [default: last, or the one named class]",
     ),
-    click.option(
-        "--positive", metavar="VALUE", help="The class value to learn, against all others."
+    _data_option(
+        "Columns",
+        "--positive",
+        metavar="VALUE",
+        help="The class value to learn, against all others.",
     ),
-    list_option("--ignore", "COLS", "Attributes to leave out: names or numbers, with commas."),
-    list_option("--numeric", "COLS", "Attributes to read as numbers."),
-    list_option("--nominal", "COLS", "Attributes to read as unordered values."),
-    click.option("--header/--no-header", default=None, help="Whether a table starts with names."),
-    flag("--match-case", help="Keep values apart that differ only in letter case."),
-    click.option("--encoding", metavar="NAME", help="The data's encoding.  [default: utf-8]"),
+    _columns_option("--ignore", "Attributes to leave out: names or numbers, with commas."),
+    _columns_option("--numeric", "Attributes to read as numbers."),
+    _columns_option("--nominal", "Attributes to read as unordered values."),
+    _data_option(
+        "Reading", "--header/--no-header", default=None, help="Whether a table starts with names."
+    ),
+    _data_option(
+        "Reading",
+        "--match-case",
+        is_flag=True,
+        help="Keep values apart that differ only in letter case.",
+    ),
+    _data_option(
+        "Reading", "--encoding", metavar="NAME", help="The data's encoding.  [default: utf-8]"
+    ),
 )
 
 data_options: Decorator = together(
     reading_options,
-    file_option("--taxonomy", help="Groups of values, in TOML."),
-    click.option(
+    _data_option(
+        "Hypotheses",
         "--language",
         type=click.Choice(list(LANGUAGES)),
         help=f"The hypothesis language.  [default: {DEFAULT_LANGUAGE}]",
     ),
-    choice("--notation", of=("weka", "mitchell"), help="How hypotheses are written."),
-    click.option(
+    _data_option("Hypotheses", "--taxonomy", type=FILE, help="Groups of values, in TOML."),
+    _data_option(
+        "Hypotheses",
+        "--notation",
+        type=click.Choice(["weka", "mitchell"]),
+        default="weka",
+        help="How hypotheses are written.  [default: weka]",
+    ),
+    _data_option(
+        "Limits",
         "--max-boundary",
         type=click.IntRange(1),
         default=DEFAULT_LIMITS.max_boundary,
         metavar="N",
         help=f"The most members of S or G to hold.  [default: {DEFAULT_LIMITS.max_boundary}]",
     ),
-    click.option(
+    _data_option(
+        "Limits",
         "--max-seconds",
         type=Number(0),
         default=DEFAULT_LIMITS.max_seconds,
@@ -163,7 +260,8 @@ data_options: Decorator = together(
 )
 
 model_options: Decorator = together(
-    file_option("-l", "saved", help="Load a model. With -t, go on learning."), data_options
+    data_options,
+    _data_option("", "-l", "saved", type=FILE, help="Load a model. With -t, go on learning."),
 )
 positives_first: Decorator = flag("-R", "positives_first", help="Take the positive examples first.")
 force_option: Decorator = flag(

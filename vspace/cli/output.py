@@ -7,28 +7,46 @@ import io
 import os
 import re
 import sys
+import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TextIO
+from time import monotonic
+from typing import Any, TextIO
 
 from vspace.limits import Limits
 from vspace.text import printable
 
-if TYPE_CHECKING:
-    from vspace.cli.terminal import Spinner
+_STYLES = {
+    r"^\s*[Sh][₀-₉]* = .*": "yellow",
+    r"^\s*G[₀-₉]* = .*": "cyan",
+    r"^(Initializing .*|Instance: .*|Class: .*|Step \d+: .*|=== .* ===)$": "bold",
+    r"^\s*Version Space converged.*|(?<=: )ok$|(?<=: )positive(?=[ :])": "bold green",
+    r"^\s*Language is insufficient.*": "bold red",
+    r"(?<=: )(wrong at step \d+|not graded|negative(?=[ :]))": "bold red",
+}
+_LONGEST_COLOURED = 20_000
+_SECONDS_BEFORE_PROGRESS = 0.5
 
-_spinner: "Spinner | None" = None
+_spinner: "_Spinner | None" = None
 _flags: dict[str, list[str]] = {}
 
 
-def prepare() -> None:
+@contextmanager
+def standard_streams() -> Iterator[None]:
+    """Make the process's streams UTF-8, and let no failure of theirs change the exit code."""
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:  # The caller closed it.
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    yield
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _is_fancy(stream: TextIO) -> bool:
@@ -39,11 +57,7 @@ def emit(lines: Iterable[str], stepwise: bool = False) -> None:
     """Print the lines as they come. With `stepwise`, each step of a trace leaves at once."""
     stdout, lines = sys.stdout, iter(lines)
     if _is_fancy(stdout):
-        from vspace.cli.terminal import print_coloured
-
-        for line in lines:
-            stop_progress()
-            print_coloured(line)
+        _emit_coloured(lines)
     elif stepwise or stdout.isatty():
         for line in lines:
             stdout.write(line + "\n")
@@ -53,6 +67,22 @@ def emit(lines: Iterable[str], stepwise: bool = False) -> None:
         while batch := list(islice(lines, 64)):
             stdout.write("\n".join(batch) + "\n")
     stdout.flush()
+
+
+def _emit_coloured(lines: Iterable[str]) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(soft_wrap=True, highlight=False)
+    for line in lines:
+        stop_progress()
+        if len(line) > _LONGEST_COLOURED:  # rich would take longer than the learning did.
+            sys.stdout.write(line + "\n")
+            continue
+        text = Text(line)  # So that a user's brackets are never read as rich's markup.
+        for pattern, style in _STYLES.items():
+            text.highlight_regex(pattern, style)
+        console.print(text)
 
 
 def emit_json(value: Any, limits: Limits | None = None) -> None:
@@ -137,9 +167,7 @@ def progress(label: str) -> None:
     if _spinner:
         _spinner.label = label
     elif _is_fancy(sys.stderr):
-        from vspace.cli.terminal import Spinner
-
-        _spinner = Spinner(label)
+        _spinner = _Spinner(label)
 
 
 def stop_progress() -> None:
@@ -147,3 +175,39 @@ def stop_progress() -> None:
     if _spinner:
         _spinner.stop()
         _spinner = None
+
+
+class _Spinner:
+    """Appears on standard error after half a second, and leaves no trace."""
+
+    def __init__(self, label: str) -> None:
+        # Not in the spinner's thread: beside busy work, these imports take seconds.
+        from rich.console import Console
+        from rich.live import Live
+        from rich.spinner import Spinner
+        from rich.text import Text
+
+        def spin() -> None:
+            start, animation = monotonic(), Spinner("dots")
+            if self._stopped.wait(_SECONDS_BEFORE_PROGRESS):
+                return
+            with Live(
+                animation,
+                console=Console(stderr=True),
+                auto_refresh=False,
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            ) as live:
+                while not self._stopped.wait(0.1):
+                    animation.update(text=Text(f"{self.label} ({monotonic() - start:.0f} s)"))
+                    live.refresh()
+
+        self.label = label
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=spin, daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._thread.join()

@@ -1,20 +1,160 @@
+"""vspace train: Weka's flags, the learning, and what is printed of it."""
+
+import re
 import time
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
-from vspace.cli.options import Exit
-from vspace.cli.train_output import Runs, learned_json, learned_lines
-from vspace.cli.weka_flags import Evaluation, evaluation_options
+from vspace.cli.options import (
+    Decorator,
+    Exit,
+    Number,
+    file_option,
+    flag,
+    per_class_option,
+    together,
+)
+from vspace.core.step import Guess, Step
 from vspace.dataset import Dataset
 from vspace.model.model import Model
-from vspace.model.run import CANDIDATE_ELIMINATION, SIMPLER, Method
+from vspace.model.run import CANDIDATE_ELIMINATION, SIMPLER, Method, Run
 from vspace.text import cited, plural, row_list
+from vspace.traces import writing
 
 if TYPE_CHECKING:
     from vspace.evaluation.experiment import Experiment, Results
+
+Runs = dict[str | None, Run]
+"""By class, or under None where there is one concept."""
+
+UNSUPPORTED = {
+    "-m": "a cost matrix",
+    "-k": "information-theoretic statistics",
+    "-r": "the margin distribution",
+    "-g": "the classifier's graph; see vspace draw",
+    "-z": "the classifier as source code",
+    "-xml": "options in XML",
+    "-threshold-file": "threshold curves",
+    "-threshold-label": "threshold curves",
+    "-D": "debug mode; see --format explain",
+    "-synopsis": "the synopsis; see -h",
+    "-info": "the synopsis; see -h",
+    "-classifications": "prediction formats; see -p",
+    "-force-batch-training": "batch training, which is all there is",
+    "-do-not-output-per-class-statistics": "they are off unless you give -i",
+    "-toggle": "choosing statistics",
+    "-output-debug-info": "debug mode; see --format explain",
+    "-do-not-check-capabilities": "capability checks",
+    "-num-decimal-places": "other roundings",
+    "-batch-size": "batch prediction",
+    "-continue-iterating": "iterative classifiers; -l with -t goes on learning",
+    "-output-models-for-training-splits": "the model of each fold",
+    "-no-predictions": "predictions are not kept unless you give -p",
+}
+
+
+def _refuse(_: click.Context, option: click.Parameter, given: bool) -> None:
+    if given:
+        name = option.opts[0]
+        raise click.UsageError(
+            f"Weka's {name} is not supported ({UNSUPPORTED[name]}). Leave it out."
+        )
+
+
+_evaluation_options: Decorator = together(
+    file_option("-T", "test", help="Test data to evaluate on."),
+    click.option(
+        "-x", "folds", type=click.IntRange(2), metavar="N", help="Cross-validate with N folds."
+    ),
+    click.option(
+        "-s",
+        "seed",
+        type=int,
+        default=1,
+        metavar="SEED",
+        help="The seed for folds and splits.  [default: 1]",
+    ),
+    flag("-no-cv", "no_cv", help="Do not cross-validate, even with -x."),
+    click.option(
+        "-split-percentage",
+        "split",
+        type=Number(0, 100, min_open=True, max_open=True),
+        metavar="P",
+        help="Train on P% of the rows, and test on the rest.",
+    ),
+    flag("-preserve-order", "preserve_order", help="Split without shuffling."),
+    flag("-o", "only_statistics", help="Print statistics only, not the last S and G."),
+    per_class_option,
+    click.option(
+        "-p",
+        "shown",
+        metavar="RANGE",
+        help="Print predictions with these attributes, such as 1-3,last; 0 for none.",
+    ),
+    flag("-distribution", "distribution", help="With -p, print each class's share."),
+    *(
+        click.option(
+            name,
+            f"unsupported_{i}",
+            is_flag=True,
+            hidden=True,
+            is_eager=True,
+            expose_value=False,
+            callback=_refuse,
+        )
+        for i, name in enumerate(UNSUPPORTED)
+    ),
+)
+
+
+class Evaluation(NamedTuple):
+    """The values of `_evaluation_options`."""
+
+    test: str | None
+    folds: int | None
+    seed: int
+    no_cv: bool
+    split: float | None
+    preserve_order: bool
+    only_statistics: bool
+    per_class: bool
+    shown: str | None
+    distribution: bool
+
+    @property
+    def is_asked_for(self) -> bool:
+        return bool(self.test or self.split or self.folds_to_run or self.shown is not None)
+
+    @property
+    def folds_to_run(self) -> int | None:
+        return None if self.no_cv or self.test else self.folds
+
+    def check(self) -> None:
+        if self.split and (self.test or self.folds):
+            raise click.UsageError("-split-percentage makes its own test set: leave out -T and -x.")
+        if self.preserve_order and not self.split:
+            raise click.UsageError("-preserve-order needs -split-percentage.")
+        if self.distribution and self.shown is None:
+            raise click.UsageError("-distribution needs -p.")
+
+    def shown_numbers(self, width: int) -> list[int] | None:
+        """The attributes that -p names, from 1."""
+        if self.shown in (None, "0"):
+            return None
+        numbers: list[int] = []
+        for part in str(self.shown).replace("first", "1").replace("last", str(width)).split(","):
+            found = re.fullmatch(r"\s*([0-9]{1,9})(?:-([0-9]{1,9}))?\s*", part)
+            ends = [int(end) for end in found.groups() if end] if found else [0]
+            if not 1 <= min(ends) <= max(ends) <= width:
+                raise click.UsageError(
+                    f"-p takes 0, or a range within 1-{width} such as first-2,last."
+                )
+            numbers += range(min(ends), max(ends) + 1)
+        return numbers
 
 
 @click.command("train", cls=options.Command)
@@ -33,13 +173,13 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--expect",
-    type=click.Choice(["converged", "consistent", "collapsed"]),
+    type=click.Choice(["converged", "open", "consistent", "collapsed"]),
     help="Exit 1 unless learning ends so.",
 )
 @options.save_option
 @options.model_options
 @options.rule_option
-@evaluation_options
+@_evaluation_options
 def command(
     verbose: bool,
     print_trace: bool,
@@ -87,11 +227,11 @@ def command(
     if form == "json":
         figures = {"evaluation": results.as_json(not verbose)} if results else {}
         output.emit_json(
-            learned_json(runs, traced, quiet) | figures, model.limits if traced else None
+            _learned_json(runs, traced, quiet) | figures, model.limits if traced else None
         )
     else:
         if not quiet:
-            lines = learned_lines(runs, form, traced, fragment)
+            lines = _learned_lines(runs, form, traced, fragment)
             output.emit(model.limits.timed("Writing the run", lines), stepwise=True)
         if results:
             _evaluate(results, evaluation, shown, with_training, seconds)
@@ -190,3 +330,66 @@ def _outcome(runs: Runs, expect: str | None, method: Method) -> Exit:
             )
             return Exit.DIFFERENT
     return Exit.DONE
+
+
+def _learned_lines(runs: Runs, form: str, traced: bool, fragment: bool) -> Iterator[str]:
+    if form in ("markdown", "latex"):
+        from vspace.views.tables import latex_lines, markdown_lines
+
+        language = next(iter(runs.values())).language
+        steps = ((value, run.steps()) for value, run in runs.items())
+        if form == "markdown":
+            yield from markdown_lines(language, steps)
+        else:
+            yield from latex_lines(language, steps, fragment)
+        return
+    for value, run in runs.items():
+        if value is not None:
+            yield writing.class_heading(value)
+        yield from _lines(run, form, traced)
+
+
+def _lines(run: Run, form: str, traced: bool) -> Iterator[str]:
+    language, simpler = run.language, run.simpler
+    if form == "explain":
+        from vspace.views.explain import explain_lines
+
+        return explain_lines(language, run.steps())
+    if simpler and traced:
+        return writing.guess_trace_lines(language, simpler.title, run.guesses(), simpler.keeps_all)
+    if simpler:
+        return writing.guess_lines(language, run.last_guess, simpler.keeps_all)
+    if traced:
+        return writing.trace_lines(language, run.steps())
+    return writing.state_lines(language, Step(None, run.end.S, run.end.G))
+
+
+def _learned_json(runs: Runs, traced: bool, status_only: bool) -> dict[str, Any]:
+    results = {value: _json(run, traced, status_only) for value, run in runs.items()}
+    return results.get(None) or {"classes": results}
+
+
+def _json(run: Run, traced: bool, status_only: bool) -> dict[str, Any]:
+    def listed(hypotheses: tuple[Any, ...]) -> list[Any]:
+        return list(map(run.language.to_json, hypotheses))
+
+    def entry(step: Step[Any] | Guess[Any]) -> dict[str, Any]:
+        assert step.example
+        row = {key: getattr(step.example, key) for key in ("row", "instance", "positive")}
+        if isinstance(step, Step):
+            return row | {"S": listed(step.S), "G": listed(step.G)}
+        return row | {"hypotheses": listed(step.hypotheses), "check": step.check}
+
+    result: dict[str, Any] = {"status": run.end.status}
+    if not status_only:
+        result["S"] = listed(run.end.S)
+        # Find-S is there for the spaces whose G is out of reach.
+        result["G"] = None if run.simpler and not run.simpler.keeps_all else listed(run.end.G)
+        if run.simpler:
+            result["hypotheses"] = listed(run.last_guess.hypotheses)
+    if run.diagnosis:
+        result["set_aside"] = [example.row for example in run.set_aside]
+    if traced:
+        steps: Iterator[Step[Any] | Guess[Any]] = run.guesses() if run.simpler else run.steps()
+        result["steps"] = (entry(step) for step in steps if step.example)
+    return result

@@ -71,8 +71,8 @@ class Run:
         return deque(self.guesses(), maxlen=1)[0]
 
     def meets(self, expectation: str) -> bool:
-        if expectation == "converged":
-            return self.end.status is Status.CONVERGED
+        if expectation in ("converged", "open"):
+            return self.end.status is Status(expectation)
         return bool(self.end.S) == (expectation == "consistent")
 
     def claim(self) -> Claim:
