@@ -2,21 +2,26 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 from vspace.course.authoring import Request
 from vspace.course.exercises import Setter, Wanted
+from vspace.course.questions import Mark, Question
 from vspace.course.roster import Student, check_roster
 from vspace.course.sheet import sheet
-from vspace.dataset import Dataset
+from vspace.dataset import Dataset, Reading, read_dataset
 from vspace.errors import InputError
 from vspace.files import Kind, Path, read_text, write_files
+from vspace.grading import reports
+from vspace.grading.verdict import Asked, Grader
 from vspace.languages import DEFAULT_LANGUAGE, name_of
 from vspace.languages.taxonomy import Taxonomy, checked_shape
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
-from vspace.model.model import LanguageChoice
+from vspace.model.model import LanguageChoice, Model
+from vspace.verification.marking import ProgramMark
 
 _INDEX, _FORMAT, _VERSION = "assignment.json", "vspace-assignment", 1
 _INDEX_KIND = Kind("an assignment", rf'\{{\s*"format": "{_FORMAT}"')
@@ -116,3 +121,66 @@ def read_index(folder: Path) -> tuple[list[Student], str, str, Taxonomy]:
         raise InputError(
             f"{path} is damaged. Generate it again, with the same roster and options."
         ) from None
+
+
+EVERYBODY = Student("all")
+
+
+class Task(NamedTuple):
+    """One student's exercise."""
+
+    data: Dataset
+    grader: Grader
+
+
+@dataclass
+class Assignment:
+    folder: str
+    title: str
+    questions: Sequence[Question]
+    students: list[Student]
+    ending: str
+    language: LanguageChoice
+    taxonomy: Taxonomy
+    limits: Limits
+
+    @property
+    def is_for_everybody(self) -> bool:
+        """Whether it has no roster, and one sheet for all."""
+        return self.students == [EVERYBODY]
+
+    def task_of(self, student: Student) -> Task:
+        name = (EVERYBODY if self.is_for_everybody else student).file_name
+        data = read_dataset(os.path.join(self.folder, "sheets", name + self.ending), Reading())
+        model = Model.untrained(data, self.language, self.taxonomy, self.limits)
+        return Task(data, Grader.of(model, data))
+
+    def model_answer(self, task: Task) -> str:
+        return task.grader.right_text()
+
+    def signer_of(self, text: str) -> str | None:
+        """The ID in a file that a sheet saved."""
+        return None
+
+    def may_be_an_answer(self, task: Task, text: str) -> bool:
+        return task.grader.may_be_an_answer(text)
+
+    def mark(
+        self, task: Task, name: str, text: str, asked: Asked, program: ProgramMark | None = None
+    ) -> list[Mark]:
+        """A mark for each question. Together they are out of `asked.marks`, or 100."""
+        marks = asked.marks or 100
+        grade = task.grader.grade(name, text, asked._replace(marks=marks))
+        lines = list(reports.feedback(grade._replace(mark=None), marks))
+        verdict = reports.verdict(grade)
+        return [Mark(grade.mark, marks, verdict, lines, grade.mistake, grade.doubt, grade)]
+
+
+def open_assignment(
+    folder: Path, language: LanguageChoice | None = None, limits: Limits = DEFAULT_LIMITS
+) -> Assignment:
+    students, ending, own, taxonomy = read_index(folder)
+    title = os.path.basename(os.path.abspath(folder))
+    return Assignment(
+        os.fspath(folder), title, [Question(1)], students, ending, language or own, taxonomy, limits
+    )
