@@ -40,6 +40,7 @@ class Inputs(NamedTuple):
     max_boundary: int = DEFAULT_LIMITS.max_boundary
     max_seconds: float = DEFAULT_LIMITS.max_seconds
     predicting: bool = False
+    values: dict[str, list[str]] | None = None
 
     @property
     def limits(self) -> Limits:

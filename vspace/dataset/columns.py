@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from vspace.core.examples import MAX_INTEGER, Attribute, Value, folded
-from vspace.dataset.table import Column, Table
-from vspace.errors import InputError
+from vspace.dataset.table import MISSING, Column, Table
+from vspace.errors import InputError, option
 from vspace.text import NUMBER, cited, exact, series
 
 _IDENTIFIER = (
@@ -38,14 +38,14 @@ def settle_identifiers(table: Table, chosen: Collection[Column]) -> None:
             table.leave_out([column])
             table.note(
                 f"left out {name}, which only identifies the rows. "
-                f"`nominal=[{column.number}]` keeps it."
+                f"{option('nominal', [column.number])} keeps it."
             )
         elif is_plain or _is_suspect(table, column):
             doubtful.append(name)
     if doubtful:
         table.note(
             f"kept {series(doubtful, most=5)}, where no value repeats, as in an identifier. "
-            "`ignore` leaves it out."
+            f"{option('ignore')} leaves it out."
         )
 
 
@@ -144,9 +144,11 @@ def class_column(table: Table, choice: str | None, positive: str | None) -> Colu
         return table.label if table.label in table.columns else _likely_class(table, positive)
     if choice in ("first", "last"):
         return table.columns[0 if choice == "first" else -1]
-    column = table.find(choice, "`class_attribute`")
+    column = table.find(choice, option("class_attribute"))
     if column not in table.columns:
-        raise InputError(f"`class_attribute`: {cited(choice)} of {table.source} is left out.")
+        raise InputError(
+            f"{option('class_attribute')}: {cited(choice)} of {table.source} is left out."
+        )
     return column
 
 
@@ -160,7 +162,7 @@ def leave_out_remarks(table: Table, positive: str | None) -> None:
             return  # Remarks such as passed and failed may be the class.
         table.leave_out([last])
         name = cited(last.attribute.name)
-        table.note(f"left out the remarks in {name}. `class_attribute` can choose them.")
+        table.note(f"left out the remarks in {name}. {option('class_attribute')} can choose them.")
 
 
 def is_remark(table: Table, column: Column) -> bool:
@@ -184,7 +186,7 @@ def _likely_class(table: Table, positive: str | None) -> Column:
     chosen, other = (rival, last) if is_plain and _wins(table, rival, positive) else (last, rival)
     table.note(
         f"took {cited(chosen.attribute.name)} as the class. "
-        f"If it is {cited(other.attribute.name)}, use `class_attribute={other.number}`."
+        f"If it is {cited(other.attribute.name)}, use {option('class_attribute', other.number)}."
     )
     return chosen
 
@@ -225,12 +227,13 @@ def positive_value(table: Table, label: Column, wanted: str | None, match_case: 
         try:
             return str(label.attribute.read(wanted, match_case))
         except InputError as error:
-            raise InputError(f"`positive`: in {table.source}, {error}") from None
+            raise InputError(f"{option('positive')}: in {table.source}, {error}") from None
     if len(values) > 2:
         if not table.declared:
             table.note(
                 f"class {name} has {series(map(cited, values), most=6)}, "
-                "so each is a concept of its own. See `positive` and `class_attribute`."
+                "so each is a concept of its own. "
+                f"See {option('positive')} and {option('class_attribute')}."
             )
         return None
     if len(affirmative := means_yes(values)) == 1:
@@ -238,10 +241,12 @@ def positive_value(table: Table, label: Column, wanted: str | None, match_case: 
     if not table.declared:
         raise InputError(
             f"{table.source}: class {name} has {series(map(cited, values))}, "
-            "and no value that clearly means yes. Name the concept with `positive`, "
-            "or another class with `class_attribute`."
+            f"and no value that clearly means yes. Name the concept with {option('positive')}, "
+            f"or another class with {option('class_attribute')}."
         )
-    table.note(f"took the first class value, {cited(values[0])}, as positive. See `positive`.")
+    table.note(
+        f"took the first class value, {cited(values[0])}, as positive. See {option('positive')}."
+    )
     return values[0]
 
 
@@ -280,7 +285,9 @@ def make_nominal(
     table.recode(column, spell)
     column.attribute = Attribute(known.name, (*known.values, *new.values()))
     if respelled:
-        table.note(f"in {cited(known.name)}, read {respelled}. `match_case` keeps them apart.")
+        table.note(
+            f"in {cited(known.name)}, read {respelled}. {option('match_case')} keeps them apart."
+        )
 
 
 def make_numeric(table: Table, column: Column) -> None:
@@ -297,7 +304,7 @@ def make_numeric(table: Table, column: Column) -> None:
         if "," in text and has_points != grouped:
             raise InputError(
                 f"the comma in {cited(text)}, attribute {cited(real.name)}, may mark decimals or "
-                "thousands. Write the number without it, or use `nominal`."
+                f"thousands. Write the number without it, or use {option('nominal')}."
             )
         return (
             None
@@ -307,7 +314,10 @@ def make_numeric(table: Table, column: Column) -> None:
 
     table.recode(column, number)
     if absent := [cited(text) for text in texts if text.casefold() in NO_NUMBER]:
-        table.note(f"in {cited(real.name)}, read {series(absent)} as missing. `nominal` keeps it.")
+        table.note(
+            f"in {cited(real.name)}, read {series(absent)} as missing. "
+            f"{option('nominal')} keeps it."
+        )
     column.attribute = real
     numbers = [value for value in column.values if isinstance(value, float)]
     if all(value.is_integer() and abs(value) < MAX_INTEGER for value in numbers):
@@ -326,7 +336,9 @@ def settle_kinds(
     """Make the columns what the user says they are, and guess where nobody says."""
     for column in numeric + nominal:
         if column.unusable or (column in numeric and column in nominal):
-            problem = column.unusable or "cannot be both `numeric` and `nominal`"
+            problem = (
+                column.unusable or f"cannot be both {option('numeric')} and {option('nominal')}"
+            )
             raise InputError(f"{table.source}: attribute {cited(column.attribute.name)} {problem}.")
         if column in numeric and not column.attribute.is_numeric:
             make_numeric(table, column)
@@ -339,9 +351,28 @@ def settle_kinds(
         if is_whole and label not in numeric:  # A DataFrame's classes are often 0, 1 and 2.
             make_nominal(table, label, match_case)
         _guess_kinds(table, label, match_case, predicting)
-    for column in table.columns:
-        if not column.attribute.is_declared:
-            column.unusable = column.unusable or "has no values"
+
+
+def add_values(table: Table, column: Column, values: Sequence[str], match_case: bool) -> None:
+    """The given values come last, in the given order. So a full list sets the whole order."""
+    attribute = column.attribute
+    if column.unusable or attribute.is_numeric:
+        raise InputError(
+            f"{option('values')}: attribute {cited(attribute.name)} of {table.source} "
+            f"{column.unusable or 'is numeric'}. Only a nominal attribute has a list of values."
+        )
+    given: dict[str, str] = {}
+    for text in map(str.strip, values):
+        value = attribute.spellings.find(text, match_case) or text
+        if value in MISSING and value not in attribute.values:
+            raise InputError(
+                f"{option('values')}: {cited(text)} stands for a missing value. "
+                f"Give {cited(attribute.name)} another value."
+            )
+        given.setdefault(value if match_case or value in attribute.values else folded(value), value)
+    last = dict.fromkeys(given.values())
+    others = [value for value in attribute.values if value not in last]
+    column.attribute = Attribute(attribute.name, (*others, *last))
 
 
 def _guess_kinds(table: Table, label: Column, match_case: bool, predicting: bool) -> None:
@@ -360,12 +391,20 @@ def _guess_kinds(table: Table, label: Column, match_case: bool, predicting: bool
             _note_doubts(table, name, texts)
             whole += [cited(name)] if is_whole else []
             if are_amounts:
-                table.note(f"read the amounts in {cited(name)} as nominal. `numeric` orders them.")
+                table.note(
+                    f"read the amounts in {cited(name)} as nominal. "
+                    f"{option('numeric')} orders them."
+                )
     if whole:
-        table.note(f"read the whole numbers in {series(whole)} as nominal. `numeric` orders them.")
+        table.note(
+            f"read the whole numbers in {series(whole)} as nominal. "
+            f"{option('numeric')} orders them."
+        )
     if numeric:
         reason = "" if predicting else ", for the fractions"
-        table.note(f"read {series(numeric)} as numeric{reason}. `nominal` overrules that.")
+        table.note(
+            f"read {series(numeric)} as numeric{reason}. {option('nominal')} overrules that."
+        )
 
 
 def _are_whole(texts: list[str]) -> bool:
@@ -432,11 +471,14 @@ def _note_doubts(table: Table, name: str, texts: list[str]) -> None:
     if fractions and not words:
         sign = _sign_of_codes(name, texts)
         table.note(
-            f"read {cited(name)} as versions or codes, for {sign}. `numeric` overrules that."
+            f"read {cited(name)} as versions or codes, for {sign}. "
+            f"{option('numeric')} overrules that."
         )
     name = cited(name)
     if fractions and 0 < 2 * len(words) < len(texts):
-        table.note(f"{name} is nominal, as it holds {cited(words[0])}. `numeric` needs numbers.")
+        table.note(
+            f"{name} is nominal, as it holds {cited(words[0])}. {option('numeric')} needs numbers."
+        )
     if dotted := sorted({word + "." for word in words} & set(words)):
         table.note(f"{cited(dotted[0])} in {name} is kept apart from {cited(dotted[0][:-1])}.")
     if broken := [text for text in words if "\n" in text]:

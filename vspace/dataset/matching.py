@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import chain
 
@@ -17,7 +18,7 @@ from vspace.dataset.columns import (
     make_numeric,
 )
 from vspace.dataset.table import Column, Schema, Table
-from vspace.errors import InputError
+from vspace.errors import InputError, option
 from vspace.text import NUMBER, cited, plural, series
 
 
@@ -27,8 +28,13 @@ def read_matching(
     """A file's rows in the schema's attributes. Values new to a CSV file join the domains."""
     wanted = {a.name: a for a in (*schema.attributes, schema.class_attribute)}
     table = reading.raw(path, list(wanted.values()))
+    written = {column: copy(column) for column in table.columns}
     by_name = table.named and schema.named
     columns = _by_name(table, schema) if by_name else _by_position(table, schema, wanted)
+    for name, column in columns.items():
+        if not table.named:
+            written[column].attribute = Attribute(name)
+    table.as_written = list(written.values())
     class_name = schema.class_attribute.name
     if class_name not in columns and not needs_class:
         columns[class_name] = Column(schema.class_attribute, len(schema.layout))
@@ -56,7 +62,8 @@ def check_continuation(data: Dataset, schema: Schema, reading: Reading) -> None:
         ):
             raise InputError(
                 f"{table.source}: {cited(old.name)} has fractions, but the model took its whole "
-                "numbers as nominal. Train anew with `numeric`, or go on with `nominal`."
+                f"numbers as nominal. Train anew with {option('numeric')}, "
+                f"or go on with {option('nominal')}."
             )
 
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from vspace.bits import below, bitset_of
 from vspace.core.examples import Attribute, Example, Examples, Instance, Spellings, Value, checked
-from vspace.errors import InputError
-from vspace.text import cells, cited, plural, series, suggestion, unquote
+from vspace.errors import InputError, option
+from vspace.text import cells, cited, plural, printable, series, suggestion, unquote
 
 MAX_CELLS = 500_000_000
 MAX_ATTRIBUTES = 100_000
@@ -31,6 +31,8 @@ class Column:
         """The column's place in the file, from 1."""
         self.unusable = unusable
         """Why the column is left out, if it is."""
+        self.missing = "?"
+        """How the file writes a missing value."""
         self.values: list[Value] = [None]
         self.codes = array("B")
 
@@ -94,6 +96,8 @@ class Table:
         self.weights: dict[int, float] = {}
         """The weights other than 1, by row index."""
         self.notes: list[str] = []
+        self.as_written: list[Column] = []
+        """For a test file: all its columns in its own order and spelling, to give them back."""
         self._rows: Sequence[int] | None = None
 
     @staticmethod
@@ -169,6 +173,7 @@ class Table:
         """The chosen rows, which keep their numbers."""
         taken = copy(self)
         taken.columns = [column.take(indexes) for column in self.columns]
+        taken.as_written = [column.take(indexes) for column in self.as_written]
         taken.lines = array("I", [self.lines[i] for i in indexes])
         rows = self.rows
         taken._rows = array("I", [rows[i] for i in indexes])
@@ -206,9 +211,28 @@ class Schema(NamedTuple):
             raise InputError(f"{cited(text)} has {found}. Give one each for {names}.")
         try:
             pairs = zip(self.attributes, written, strict=True)
-            return tuple(None if cell == "?" else a.read(unquote(cell)) for a, cell in pairs)
+            return tuple(
+                None if cell == "?" else self._value(a, unquote(cell)) for a, cell in pairs
+            )
         except InputError as error:
             raise InputError(f"instance {cited(text)}: {error}") from None
+
+    def _value(self, attribute: Attribute, text: str) -> Value:
+        try:
+            return attribute.read(text)
+        except InputError as error:
+            if self.declared or attribute.is_numeric:
+                raise
+            raise InputError(f"{error} {how_to_add_values(attribute.name, text)}") from None
+
+
+def how_to_add_values(name: str = "NAME", value: str = "VALUE") -> str:
+    """For those who typed a textbook's table, and expect all the values that the book lists."""
+    more = option("values", {printable(name): [printable(value)]})
+    return (
+        "A table has only the values in its rows. "
+        f"To declare more, read it with {more}, or convert it to ARFF and list them there."
+    )
 
 
 class Dataset:
@@ -312,7 +336,7 @@ def one_concept_error(class_attribute: Attribute) -> InputError:
     values = series(map(cited, class_attribute.values), most=40)
     return InputError(
         f"this needs one concept, and class {cited(class_attribute.name)} has the values "
-        f"{values}. Choose one with `positive`."
+        f"{values}. Choose one with {option('positive')}."
     )
 
 

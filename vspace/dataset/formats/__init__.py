@@ -70,6 +70,7 @@ class DataFile:
 
     def read(self, header: bool | None, match_case: bool, expected: Sequence[Attribute]) -> Table:
         """Every column of the file. Those that it does not declare are still text."""
+        self._reject_other_files()
         if self.is_arff():
             from vspace.dataset.formats.arff import read_arff
 
@@ -79,6 +80,18 @@ class DataFile:
 
             read_grid(self.table, self.grid(), header, expected)
         return self.table
+
+    def _reject_other_files(self) -> None:
+        """Files that people mistake for data, and that would otherwise be read as a bad table."""
+        source = self.table.source
+        start = "".join(line.strip() for line in self._head[:20]).lower()
+        if self._suffix in (".html", ".htm") or start.startswith(("<!doctype html", "<html")):
+            data = self._beside(".arff") or self._beside(".csv")
+            remedy = "For an exercise sheet, give the .arff or .csv file that came with it."
+            raise InputError(
+                f"{source} is a web page, not data. "
+                + (f"Give {data} instead." if data else f"{remedy} Save any other table as CSV.")
+            )
 
     def lines(self) -> Iterator[str]:
         return chain(self._head, self._rest)

@@ -10,7 +10,7 @@ from typing import Any
 
 from vspace.core.examples import Attribute, Kind, Value
 from vspace.dataset.table import MAX_ATTRIBUTES, Column, Table
-from vspace.errors import InputError, error_at
+from vspace.errors import InputError, error_at, option
 from vspace.files import require_decoded
 from vspace.text import (
     NUMBER,
@@ -261,7 +261,7 @@ class _Coder(dict[str, int]):
         if value is None:
             self._respelled = f"{cited(text)} as missing."
         elif isinstance(value, str) and value != text:
-            self._respelled = f"{cited(text)} as {cited(value)}. `match_case` refuses it."
+            self._respelled = f"{cited(text)} as {cited(value)}. {option('match_case')} refuses it."
         return value
 
     def code(self, value: Value) -> int:

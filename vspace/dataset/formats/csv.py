@@ -3,24 +3,24 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from vspace.core.examples import Value, folded
 from vspace.dataset.columns import are_measurements, identifies_rows, text_of
 from vspace.dataset.formats.grid import Grid, Record
 from vspace.dataset.table import MISSING, Table
-from vspace.errors import error_at
+from vspace.errors import error_at, option
 from vspace.files import MAX_LINE
 from vspace.text import (
     NUMBER,
     SINGLE_QUOTED,
     cited,
     exact,
-    inert,
     loses_backslash,
     series,
     single_quoted,
+    spreadsheet_safe,
     unquote,
 )
 
@@ -123,6 +123,23 @@ def csv_lines(table: Table) -> Iterator[str]:
         yield ",".join(map(_cell, row))
 
 
+def lines_given_back(
+    table: Table, names: Sequence[str], added: Iterable[Sequence[Value]]
+) -> Iterator[str]:
+    """A test file's own rows and columns, each row with more cells under these names."""
+    columns = table.as_written
+    header = [column.attribute.name for column in columns]
+    for name in names:
+        while name in header:
+            name += "_"
+        header.append(name)
+    yield ",".join(map(_cell, header))
+    missing = [column.missing for column in columns] + [""] * len(names)
+    for row, more in zip(zip(*columns, strict=True), added, strict=True):
+        cells = zip((*row, *more), missing, strict=True)
+        yield ",".join(blank if value is None else _cell(value) for value, blank in cells)
+
+
 def losses(table: Table) -> Iterator[str]:
     """What CSV cannot say about the table, and the options that say it on reading."""
     options: dict[str, list[str]] = {"numeric": [], "nominal": []}
@@ -132,10 +149,10 @@ def losses(table: Table) -> Iterator[str]:
             table, column
         ):
             options["numeric" if attribute.is_numeric else "nominal"].append(str(number))
-    needed = [f"`{kind}=[{','.join(numbers)}]`" for kind, numbers in options.items() if numbers]
+    needed = [option(kind, numbers) for kind, numbers in options.items() if numbers]
     values = [column.attribute.values for column in table.columns]
     if any(len(set(map(folded, domain))) < len(domain) for domain in values):
-        needed.append("`match_case`")
+        needed.append(option("match_case"))
     if needed:
         yield f"CSV declares no types. To read it back the same, use {series(needed)}."
     unused = [c for c in table.columns if len(c.seen()) < len(c.attribute.values)]
@@ -152,7 +169,7 @@ def _cell(value: Value) -> str:
         return "?" if value is None else exact(value)
     if value in ("+", "-") or NUMBER.fullmatch(value):  # No spreadsheet runs these.
         return value
-    text = inert(value)
+    text = spreadsheet_safe(value)
     if text in MISSING or cell_value(text.strip()) != value:
-        text = inert(single_quoted(value))
+        text = spreadsheet_safe(single_quoted(value))
     return double_quoted(text) if re.search(r"""[,;|，"']|\s\s""", text) else text

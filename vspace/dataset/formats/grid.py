@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from vspace.core.examples import Attribute, folded
 from vspace.dataset.columns import NO_NUMBER, are_yes_and_no, is_number
-from vspace.dataset.table import MAX_ATTRIBUTES, MISSING, Column, Table
-from vspace.errors import InputError
+from vspace.dataset.table import MAX_ATTRIBUTES, Column, Table
+from vspace.errors import InputError, option
 from vspace.files import require_decoded
 from vspace.text import cited, plural
 
@@ -59,7 +59,7 @@ def read_grid(table: Table, grid: Grid, header: bool | None, expected: Sequence[
     if header:
         remove_header(table)
     elif guessed:
-        table.note(f"{top} was read as data. If it holds names, use `header=True`.")
+        table.note(f"{top} was read as data. If it holds names, use {option('header', True)}.")
     name_columns(table, first if header else None)
 
 
@@ -164,10 +164,14 @@ class _Coder(dict[str, int]):
     """The code of each text in one column. A plain lookup is the fastest way through its cells."""
 
     def __init__(self, column: Column) -> None:
-        super().__init__(dict.fromkeys(MISSING, 0))
+        super().__init__({"": 0})
         self.column = column
+        column.missing = ""
 
     def __missing__(self, text: str) -> int:
+        if text == "?":
+            self.column.missing = text
+            return self.setdefault(text, 0)
         return self.setdefault(text, self.column.new_code(text))
 
 
@@ -197,7 +201,7 @@ def is_header(table: Table, first: list[str], expected: Sequence[Attribute]) -> 
     header, is_clear = _looks_like_names(table, keys)
     if header and not is_clear:
         top = f"{table.unit} {table.lines[0]}"
-        table.note(f"{top} was read as names. If it is data, use `header=False`.")
+        table.note(f"{top} was read as names. If it is data, use {option('header', False)}.")
     return header
 
 
@@ -309,5 +313,8 @@ def _reject_second_header(table: Table) -> None:
 def _reject_repeated_header(table: Table) -> None:
     """Files that were joined end to end repeat their header, which must not pass for a row."""
     if repeats := _repeats(table):
-        problem = "this row repeats the header. Delete it, or if both are data use `header=False`."
+        problem = (
+            "this row repeats the header. Delete it, "
+            f"or if both are data use {option('header', False)}."
+        )
         raise table.error(table.lines[repeats[0]], problem)
