@@ -9,7 +9,7 @@ import pytest
 
 import vspace as api
 from tests.conftest import DATA, ROOT
-from vspace.core import candidate_elimination as learner
+from vspace.core import learner
 
 LAYERS = re.findall(r"^\| `(\w+)/`", (ROOT / "docs/architecture.md").read_text(), re.M)
 MODULES = {

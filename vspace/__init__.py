@@ -7,15 +7,15 @@ __version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from vspace.cause import find_cause as find_cause
-    from vspace.core.candidate_elimination import candidate_elimination as candidate_elimination
     from vspace.core.examples import Attribute as Attribute
     from vspace.core.examples import Example as Example
     from vspace.core.language import Language as Language
+    from vspace.core.learner import Status as Status
+    from vspace.core.learner import Step as Step
     from vspace.core.simple_learners import enumeration as enumeration
     from vspace.core.simple_learners import find_s as find_s
     from vspace.core.simple_learners import list_then_eliminate as list_then_eliminate
-    from vspace.core.step import Status as Status
-    from vspace.core.step import Step as Step
+    from vspace.core.space import candidate_elimination as candidate_elimination
     from vspace.course.assignment import set_assignment as set_assignment
     from vspace.course.exercises import generate as generate
     from vspace.course.lessons import teach as teach
@@ -54,11 +54,11 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "errors": ["InputError", "LimitError", "VspaceError"],
     "limits": ["Limits"],
-    "core.candidate_elimination": ["candidate_elimination"],
+    "core.space": ["candidate_elimination"],
     "core.examples": ["Attribute", "Example"],
     "core.simple_learners": ["enumeration", "find_s", "list_then_eliminate"],
     "core.language": ["Language"],
-    "core.step": ["Status", "Step"],
+    "core.learner": ["Status", "Step"],
     "dataset": ["Dataset", "load"],
     "evaluation.experiment": ["evaluate", "evaluate_rules"],
     "languages": ["richer_languages"],

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from vspace.core.examples import Attribute, Instance, Value, checked_instance
-from vspace.core.step import Status
+from vspace.core.learner import Status
 from vspace.errors import InputError
 from vspace.model.version_space import VersionSpace
 from vspace.text import cited, exact, suggestion

@@ -7,7 +7,7 @@ from functools import partial
 from numbers import Integral, Real
 from typing import Any, Self, get_args
 
-from vspace.core.examples import Attribute, Instance, Value
+from vspace.core.examples import Attribute, Instance, Taxonomy, Value
 from vspace.dataset import Dataset
 from vspace.dataset.columns import means_yes
 from vspace.dataset.table import MISSING, Table
@@ -15,11 +15,10 @@ from vspace.errors import InputError
 from vspace.evaluation.experiment import Claims, claims_of
 from vspace.evaluation.predictions import Classes
 from vspace.languages import DEFAULT_LANGUAGE
-from vspace.languages.taxonomy import Taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model.model import LanguageChoice, Model
 from vspace.model.rule_model import RuleModel
-from vspace.questions.classification import Claim, Rule, share
+from vspace.questions.classification import Claim, VotingRule, share
 from vspace.text import cited, exact, series
 
 try:
@@ -121,7 +120,7 @@ class VersionSpaceClassifier(_Classifier):
         *,
         taxonomy: Taxonomy | None = None,
         positive: Any = None,
-        rule: Rule = "vote",
+        rule: VotingRule = "vote",
         tolerate: int | None = None,
         max_seconds: float = DEFAULT_LIMITS.max_seconds,
     ) -> None:
@@ -134,8 +133,8 @@ class VersionSpaceClassifier(_Classifier):
         return tags
 
     def _train(self, data: Dataset) -> Model:
-        if self.rule not in get_args(Rule):
-            raise ValueError(f"`rule` is {self.rule!r}. Choose from {get_args(Rule)}.")
+        if self.rule not in get_args(VotingRule):
+            raise ValueError(f"`rule` is {self.rule!r}. Choose from {get_args(VotingRule)}.")
         limits = Limits(max_seconds=self.max_seconds)
         model = Model.train(data, self.language, self.taxonomy, limits, tolerate=self.tolerate)
         if collapsed := [value for value, space in model.spaces.items() if not space.S]:

@@ -9,10 +9,10 @@ import vspace
 from tests.brute_force import COLORS, TREE, PowerSet, World, any_set, nominal, numeric
 from tests.conftest import weka_sample
 from vspace import Attribute
-from vspace.core.written import taken_apart
 from vspace.course.lessons import teach
 from vspace.languages.sets import Sets
 from vspace.languages.unbiased import Unbiased
+from vspace.text import taken_apart
 
 SMALL = {
     "flat": lambda: World([nominal("a", "pqr"), nominal("b", "pq"), nominal("c", "pq")]),

@@ -13,8 +13,8 @@ import pytest
 import vspace
 from tests.brute_force import WORLDS
 from vspace import Status, VersionSpace
-from vspace.core.written import taken_apart
 from vspace.languages.conjunctions import language as conjunctions
+from vspace.text import taken_apart
 
 CASES = int(os.environ.get("VSPACE_CASES", 40))
 pytestmark = pytest.mark.parametrize("make", WORLDS)

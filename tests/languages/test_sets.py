@@ -8,8 +8,8 @@ import pytest
 
 import vspace as api
 from tests.conftest import weka_sample, write
-from vspace.core.written import taken_apart
 from vspace.languages.sets import Sets
+from vspace.text import taken_apart
 
 
 def test_the_disjunction_has_an_answer(vspace):

@@ -9,8 +9,8 @@ import pytest
 import vspace as api
 from tests.conftest import weka_sample, write
 from vspace import Attribute, Example
-from vspace.core.written import taken_apart
 from vspace.languages.unbiased import Unbiased
+from vspace.text import taken_apart
 
 ENJOYSPORT = "-t enjoysport.arff --language unbiased"
 

@@ -6,8 +6,8 @@ import pytest
 
 import vspace as api
 from tests.conftest import workload, write
-from vspace.core.written import taken_apart
 from vspace.counts import power_of_two
+from vspace.text import taken_apart
 
 
 def test_the_sample_bound(vspace):

@@ -14,8 +14,7 @@ import pytest
 import vspace as api
 from tests.brute_force import WORLDS
 from tests.conftest import DATA, write
-from vspace.core.written import taken_apart
-from vspace.text import unquote
+from vspace.text import taken_apart, unquote
 from vspace.traces.reading.reader import Reader
 from vspace.traces.reading.vocabulary import Vocabulary
 

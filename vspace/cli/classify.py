@@ -10,7 +10,7 @@ from vspace.core.examples import Instance, instance_text
 from vspace.counts import json_counts
 from vspace.model.model import Model
 from vspace.model.rule_model import RuleModel
-from vspace.questions.classification import Rule, classify
+from vspace.questions.classification import VotingRule, classify
 from vspace.text import printable
 
 
@@ -22,7 +22,12 @@ from vspace.text import printable
 @options.format_option()
 @options.model_options
 def command(
-    typed: tuple[str, ...], test: str | None, no_vote: bool, rule: Rule, form: str, **given: Any
+    typed: tuple[str, ...],
+    test: str | None,
+    no_vote: bool,
+    rule: VotingRule,
+    form: str,
+    **given: Any,
 ) -> None:
     """Example: vspace classify -t figure2.arff big,red,square
 
@@ -75,7 +80,7 @@ def _tell_of_spaces(model: Model, vote: bool) -> None:
         output.note("nothing fits the data. See vspace why; train --tolerate K -d saves a model.")
 
 
-def _answer(model: Model, x: Instance, rule: Rule, vote: bool) -> dict[str, Any]:
+def _answer(model: Model, x: Instance, rule: VotingRule, vote: bool) -> dict[str, Any]:
     found = {
         value: json_counts(classify(space.state, x, vote)._asdict())
         for value, space in model.spaces.items()
@@ -86,7 +91,7 @@ def _answer(model: Model, x: Instance, rule: Rule, vote: bool) -> dict[str, Any]
     return {"instance": x, "class": chosen, "classes": found}
 
 
-def _lines(answer: dict[str, Any], rule: Rule) -> Iterator[str]:
+def _lines(answer: dict[str, Any], rule: VotingRule) -> Iterator[str]:
     instance = instance_text(answer["instance"])
     chosen = "unclassified" if answer["class"] is None else printable(answer["class"])
     if "classes" not in answer:

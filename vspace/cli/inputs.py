@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import click
 
 from vspace.cli import options, output
-from vspace.core.examples import Example
+from vspace.core.examples import Example, Taxonomy
 from vspace.dataset import Dataset, Reading, example_path, read_dataset
 from vspace.errors import InputError
 from vspace.files import Target, read_text
 from vspace.languages import DEFAULT_LANGUAGE, name_of
-from vspace.languages.taxonomy import Taxonomy, read_taxonomy
+from vspace.languages.taxonomy import read_taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model.model import BaseModel, Model, taxonomy_in_use
 

@@ -13,7 +13,7 @@ from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
 from vspace.core.examples import Instance, instance_text, named_values
 from vspace.core.language import Language
-from vspace.core.step import Status, Step
+from vspace.core.learner import Status, Step
 from vspace.counts import json_counts
 from vspace.errors import InputError
 from vspace.files import Target

@@ -18,7 +18,8 @@ from vspace.cli.options import (
     per_class_option,
     together,
 )
-from vspace.core.step import Guess, Step
+from vspace.core.learner import Step
+from vspace.core.simple_learners import Guess
 from vspace.dataset import Dataset
 from vspace.model.model import Model
 from vspace.model.run import CANDIDATE_ELIMINATION, SIMPLER, Method, Run

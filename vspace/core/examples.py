@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
@@ -16,6 +16,8 @@ Value = str | float | None
 """A nominal value, a number, or None where the value is missing."""
 Instance = tuple[Value, ...]
 Kind = Literal["nominal", "integer", "real"]
+Taxonomy = Mapping[str, Mapping[str, Sequence[str]]]
+"""By attribute name, the members of each group: values, or other groups."""
 
 MAX_INTEGER = 2**53
 
@@ -102,6 +104,12 @@ def checked_instance(attributes: Sequence[Attribute], instance: Sequence[Value])
         else:
             values.append(None if value is None else attribute.read(str(value)))
     return tuple(values)
+
+
+def count_instances(attributes: Sequence[Attribute]) -> float:
+    if any(attribute.is_numeric for attribute in attributes):
+        return math.inf
+    return math.prod(len(attribute.values) for attribute in attributes)
 
 
 def instance_text(x: Instance) -> str:

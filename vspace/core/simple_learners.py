@@ -1,16 +1,26 @@
-"""Find-S: climb from the most specific hypothesis, on the positive examples alone."""
+"""The book's other learners, which keep hypotheses and no boundaries."""
 
 import math
 from collections.abc import Iterable, Iterator
 from itertools import islice, tee
+from typing import Generic, NamedTuple
 
-from vspace.core.candidate_elimination import generalized
 from vspace.core.examples import Example, checked
 from vspace.core.language import H, Language
-from vspace.core.step import Guess
+from vspace.core.learner import generalized
+from vspace.core.space import Timed
 from vspace.counts import magnitude
 from vspace.errors import InputError, LimitError
 from vspace.limits import DEFAULT_LIMITS, Limits, in_time
+
+
+class Guess(NamedTuple, Generic[H]):
+    """The hypotheses that one of the simpler learners holds after an example."""
+
+    example: Example | None
+    hypotheses: tuple[H, ...]
+    check: bool = False
+    """Whether this is Find-S looking back at a negative example."""
 
 
 def find_s(
@@ -23,7 +33,7 @@ def find_s(
     for example in checked(language.attributes, examples):
         if example.positive:
             with stopwatch:
-                S = limits.held("S", generalized(language, S, example.instance))
+                S = limits.held("S", generalized(Timed(language), S, example.instance))
         else:
             negatives.append(example)
         yield Guess(example, S)

@@ -11,12 +11,12 @@ from functools import cache, cached_property
 from itertools import chain, islice
 from typing import Any, Generic, Literal, Self
 
-from vspace.core.candidate_elimination import generalized, resume
-from vspace.core.examples import Example, Examples, Instance
+from vspace.core.base_language import Update
+from vspace.core.examples import Example, Examples, Instance, checked
 from vspace.core.language import H, Language
-from vspace.core.step import Status, Step
+from vspace.core.learner import CandidateElimination, Status, Step, generalized
 from vspace.errors import InputError
-from vspace.limits import WITHOUT_G, Limits, check_time, in_time
+from vspace.limits import DEFAULT_LIMITS, WITHOUT_G, Limits, check_time, in_time
 
 Verdict = Literal["positive", "negative", "undecided", "collapsed"]
 
@@ -81,7 +81,7 @@ class Space(Generic[H]):
             for x in positives:
                 if not self._misses(S, x):
                     continue
-                S = self.limits.held("S", generalized(language, S, x))
+                S = self.limits.held("S", generalized(Timed(language), S, x))
                 if len(S) > 1:  # A set S can double with each positive; negatives keep it down.
                     S = consistent(S, negatives(range(len(language.attributes))))
             remembered = negatives(tuple(language.tested_attributes(S)))
@@ -92,8 +92,8 @@ class Space(Generic[H]):
 
     def steps(self, examples: Iterable[Example]) -> Iterator[Step[H]]:
         """Candidate elimination, from this space on."""
-        start = Step(None, self.S, self.G)
-        return resume(self.language, start, self.negatives, examples, self.limits)
+        learner = _LimitedLearner(self.language, self.S, self.G, self.negatives, self.limits)
+        return learner.steps(examples)
 
     def is_consistent(self, h: H) -> bool:
         return not any(self.language.covers(h, x) for x in self.negatives)
@@ -112,10 +112,10 @@ class Space(Generic[H]):
             return self._find_G()
 
     def _find_G(self) -> tuple[H, ...]:
-        start = Step(None, self.S, (self.language.top,))
-        examples = (Example(x, False) for x in self.negatives)
-        steps = resume(self.language, start, (), examples, self.limits)
-        return deque(in_time(steps), maxlen=1)[0].G
+        learner = _LimitedLearner(self.language, self.S, (self.language.top,), (), self.limits)
+        for x in in_time(self.negatives):
+            learner.learn_negative(x)
+        return learner.G
 
     def walk_G(self) -> Iterator[H]:
         """The members of G in a fixed order, without holding them all if the language allows."""
@@ -229,7 +229,7 @@ class Space(Generic[H]):
 
     def covering(self, x: Instance) -> tuple[H, ...]:
         """The most specific members that cover `x`: what S would be if `x` were positive."""
-        return tuple(filter(self.is_consistent, generalized(self.language, self.S, x)))
+        return tuple(filter(self.is_consistent, generalized(Timed(self.language), self.S, x)))
 
     def verdict(self, x: Instance) -> Verdict:
         if not self.S:
@@ -258,6 +258,73 @@ class Space(Generic[H]):
             return "any hypothesis that covers it covers a negative example too"
         miss = self.language.explain_miss(self.S[0], x)
         return f"{miss}; no surviving hypothesis is loose enough to cover it"
+
+
+def candidate_elimination(
+    language: Language[H], examples: Iterable[Example], limits: Limits = DEFAULT_LIMITS
+) -> Iterator[Step[H]]:
+    """The first S and G, then those after each example, until the version space is empty."""
+    return Space.whole(language, limits).steps(checked(language.attributes, examples))
+
+
+class _LimitedLearner(CandidateElimination[H]):
+    """The book's learner within the limits. Once G is large, the language may update it faster."""
+
+    def __init__(
+        self,
+        language: Language[H],
+        S: tuple[H, ...],
+        G: tuple[H, ...],
+        negatives: Iterable[Instance],
+        limits: Limits,
+    ) -> None:
+        super().__init__(Timed(language))
+        self.S, self.G = S, G
+        self._untimed, self._negatives, self._limits = language, list(negatives), limits
+        self._stopwatch = limits.stopwatch("Updating S and G", WITHOUT_G)
+        self._fast_update: Update[H] | None = None
+
+    def learn_positive(self, x: Instance) -> None:
+        with self._stopwatch:
+            super().learn_positive(x)
+        self._limits.check("S", len(self.S))
+
+    def learn_negative(self, x: Instance) -> None:
+        language = self._untimed
+        with self._stopwatch:
+            self._fast_update = self._fast_update or language.fast_update(self.G, self._negatives)
+            if self._fast_update:
+                S = tuple(s for s in self.S if not language.covers(s, x))
+                G = self._limits.held("G", self._fast_update(S, self.G, x)) if S else ()
+                self.S, self.G = S, G or S
+            else:
+                super().learn_negative(x)
+                self._limits.check("G", len(self.G))
+        self._negatives.append(x)
+
+
+class Timed(Language[H]):
+    """A language that looks at the clock as it works, so that the learner does not have to."""
+
+    def __init__(self, language: Language[H]) -> None:
+        self._language = language
+        self.attributes, self.bottom, self.top = language.attributes, language.bottom, language.top
+
+    def covers(self, h: H, x: Instance) -> bool:
+        return self._language.covers(h, x)
+
+    def more_general(self, a: H, b: H) -> bool:
+        check_time()
+        return self._language.more_general(a, b)
+
+    def generalize(self, s: H, x: Instance) -> Iterable[H]:
+        return in_time(self._language.generalize(s, x))
+
+    def specialize(self, g: H, x: Instance) -> Iterable[H]:
+        return in_time(self._language.specialize(g, x))
+
+    def show(self, h: H) -> str:
+        return self._language.show(h)
 
 
 def _by_class(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple, Unpack
 
+from vspace.core.examples import Taxonomy
 from vspace.course.authoring import Request
 from vspace.course.exercises import Setter, Wanted
 from vspace.course.questions import Mark, Question
@@ -18,7 +19,7 @@ from vspace.files import Kind, Path, read_text, write_files
 from vspace.grading import reports
 from vspace.grading.verdict import Asked, Grader
 from vspace.languages import DEFAULT_LANGUAGE, name_of
-from vspace.languages.taxonomy import Taxonomy, checked_shape
+from vspace.languages.taxonomy import checked_shape
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace.model.model import LanguageChoice, Model
 from vspace.verification.marking import ProgramMark

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from vspace.core.examples import Example, Instance, Value
 from vspace.core.language import Language
+from vspace.core.learner import Status
 from vspace.core.space import Space
-from vspace.core.step import Status
 from vspace.counts import Huge
 from vspace.errors import InputError
 from vspace.grading.mistakes import exposes

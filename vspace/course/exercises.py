@@ -6,9 +6,9 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
-from vspace.core.examples import Example, Value
+from vspace.core.examples import Example, Taxonomy, Value
 from vspace.core.language import Language
-from vspace.core.step import Status
+from vspace.core.learner import Status
 from vspace.counts import power_of_two
 from vspace.course.authoring import Request, candidates, refusal
 from vspace.dataset import Dataset, Reading, example_files, read_dataset
@@ -16,7 +16,6 @@ from vspace.errors import InputError
 from vspace.grading.mistakes import COMMON, MISTAKES, NEED_A_COLLAPSE, NEED_A_NEGATIVE_FIRST
 from vspace.grading.verdict import Grader
 from vspace.languages import DEFAULT_LANGUAGE
-from vspace.languages.taxonomy import Taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model.model import LanguageChoice, Model
 from vspace.text import cited, series, suggestion

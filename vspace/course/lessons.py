@@ -12,12 +12,11 @@ from typing import Generic, NamedTuple
 from vspace.bits import below, bitset, positions
 from vspace.core.examples import Example, Instance, Value
 from vspace.core.language import H, Language
+from vspace.core.learner import Status
 from vspace.core.space import Space
-from vspace.core.step import Status
-from vspace.core.written import taken_apart
 from vspace.errors import InputError, LimitError
 from vspace.limits import DEFAULT_LIMITS, Limits, in_time
-from vspace.text import cited
+from vspace.text import cited, taken_apart
 
 # Effort is counted in instances and steps, not in seconds, so that every run gives the same lesson.
 _ALL_INSTANCES_UP_TO = 7000

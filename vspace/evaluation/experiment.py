@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from vspace.core.examples import Instance
+from vspace.core.examples import Instance, Taxonomy
 from vspace.dataset import Dataset
 from vspace.errors import InputError, LimitError
 from vspace.evaluation import report
@@ -12,7 +12,6 @@ from vspace.evaluation.folds import percentage_split, stratified_folds
 from vspace.evaluation.predictions import Classes, Outcomes, predict
 from vspace.evaluation.statistics import Statistics, class_priors
 from vspace.languages import DEFAULT_LANGUAGE
-from vspace.languages.taxonomy import Taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model.model import BaseModel, LanguageChoice, Model
 from vspace.model.rule_model import RuleModel

@@ -5,12 +5,11 @@ from functools import cached_property
 from itertools import islice, zip_longest
 from typing import Generic
 
-from vspace.core.candidate_elimination import candidate_elimination, generalized
 from vspace.core.examples import Example
 from vspace.core.language import H, Language
-from vspace.core.simple_learners import find_s
-from vspace.core.step import Guess, Status, Step
-from vspace.core.written import taken_apart
+from vspace.core.learner import Status, Step, generalized
+from vspace.core.simple_learners import Guess, find_s
+from vspace.core.space import candidate_elimination
 from vspace.errors import InputError
 from vspace.grading.doubts import (
     Texts,
@@ -22,7 +21,7 @@ from vspace.grading.doubts import (
 from vspace.grading.mistakes import VARIANTS, State, reproduces
 from vspace.grading.witnesses import boundary_faults
 from vspace.limits import Limits
-from vspace.text import cells, plural
+from vspace.text import cells, plural, taken_apart
 from vspace.traces.comparison import Difference, news
 from vspace.traces.reading.vocabulary import key
 from vspace.traces.runs import (

@@ -1,7 +1,7 @@
 """Marks with follow-through: a slip costs only once, if the rest follows from it."""
 
-from vspace.core.candidate_elimination import generalized
 from vspace.core.language import H
+from vspace.core.learner import generalized
 from vspace.grading.key import Key
 from vspace.grading.mistakes import State, updated
 from vspace.traces.runs import WrittenRun

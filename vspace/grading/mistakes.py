@@ -4,14 +4,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from vspace.core.candidate_elimination import (
-    generalized,
-    is_above,
-    is_below,
-    is_strictly_above,
-)
 from vspace.core.examples import Example, Instance
 from vspace.core.language import H, Language
+from vspace.core.learner import generalized, is_above, is_below, is_strictly_above
 
 MISTAKES = {
     "no-collapse": "S was never tested against the negatives. A member of S that covers a "

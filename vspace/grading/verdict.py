@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
-from vspace.core.examples import Example, Instance, checked_instance, in_order
+from vspace.core.examples import Example, Instance, Taxonomy, checked_instance, in_order
 from vspace.dataset import Dataset
 from vspace.errors import InputError
 from vspace.files import require_decoded
@@ -13,7 +13,6 @@ from vspace.grading.key import Key
 from vspace.grading.marks import share
 from vspace.grading.mistakes import MISTAKES, State
 from vspace.languages import DEFAULT_LANGUAGE
-from vspace.languages.taxonomy import Taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model.model import LanguageChoice, Model
 from vspace.text import cited, printable, series, unquote

@@ -8,18 +8,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, final
 
-from vspace.core.candidate_elimination import is_above
-from vspace.core.choices import Choice
-from vspace.core.examples import Attribute, Instance, Spellings
-from vspace.core.language import Language, Sizes, Update, Written
+from vspace.core.base_language import Choice, Sizes, Update
+from vspace.core.examples import Attribute, Instance, Spellings, Taxonomy
+from vspace.core.language import Language
+from vspace.core.learner import is_above
 from vspace.errors import InputError
 from vspace.languages.conjunctions.categories import Category
 from vspace.languages.conjunctions.constraints import Conjunction, Constraint, attribute_of
 from vspace.languages.conjunctions.exclusions import Updater
 from vspace.languages.conjunctions.language import Conjunctions
-from vspace.languages.taxonomy import Taxonomy
 from vspace.limits import in_time
-from vspace.text import cited, series
+from vspace.text import Written, cited, series
 
 
 @dataclass(frozen=True)

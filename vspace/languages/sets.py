@@ -11,20 +11,30 @@ from functools import cached_property
 from itertools import chain, groupby, product
 from typing import Any, Self, final
 
-from vspace.core.choices import Choice, box
-from vspace.core.examples import Attribute, Example, Instance, Value
-from vspace.core.language import Language, Sizes, Update, count_instances
+from vspace.core.base_language import Choice, Sizes, Update, box
+from vspace.core.examples import Attribute, Example, Instance, Taxonomy, Value, count_instances
+from vspace.core.language import Language
+from vspace.core.learner import Status
 from vspace.core.space import Space
-from vspace.core.step import Status
-from vspace.core.written import Written, alternatives
 from vspace.errors import InputError, LimitError
 from vspace.languages.conjunctions.constraints import Conjunction
 from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
 from vspace.languages.lessons import near_misses
-from vspace.languages.taxonomy import Taxonomy, parents_by_attribute
+from vspace.languages.taxonomy import parents_by_attribute
 from vspace.limits import Limits, in_time
 from vspace.rules.search import Search
-from vspace.text import cell, cited, is_quoted, plural, printable, quote, series, unquote
+from vspace.text import (
+    Written,
+    alternatives,
+    cell,
+    cited,
+    is_quoted,
+    plural,
+    printable,
+    quote,
+    series,
+    unquote,
+)
 
 _YES = "yes"
 _MAX_CELLS = 50_000_000
@@ -48,7 +58,7 @@ class Sets(Language[Hypothesis]):
         self.binary = Conjunctions([_binary(attributes[i], v) for i, v in self._meanings])
 
     @staticmethod
-    def is_richer_than(other: Language[Any]) -> bool:
+    def is_richer_than(other: object) -> bool:
         return isinstance(other, Conjunctions)
 
     def covers(self, h: Hypothesis, x: Instance) -> bool:

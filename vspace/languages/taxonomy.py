@@ -3,13 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from vspace.core.examples import Attribute, Spellings
+from vspace.core.examples import Attribute, Spellings, Taxonomy
 from vspace.errors import InputError
 from vspace.files import Path, read_text, require_decoded, source_name
 from vspace.text import cited, suggestion
-
-Taxonomy = Mapping[str, Mapping[str, Sequence[str]]]
-"""By attribute name, the members of each group: values, or other groups."""
 
 
 def read_taxonomy(path: Path) -> Taxonomy:

@@ -13,16 +13,33 @@ from itertools import chain, islice, product
 from typing import Any, Self, final
 
 from vspace.bits import positions
-from vspace.core.choices import Choice, box
-from vspace.core.examples import Attribute, Example, Instance, Value, checked_instance
-from vspace.core.language import Language, Sizes, count_instances
+from vspace.core.base_language import Choice, Sizes, box
+from vspace.core.examples import (
+    Attribute,
+    Example,
+    Instance,
+    Taxonomy,
+    Value,
+    checked_instance,
+    count_instances,
+)
+from vspace.core.language import Language
 from vspace.core.space import Space, Verdict
-from vspace.core.written import Written, is_filled_with
 from vspace.counts import power_of_two
 from vspace.errors import InputError
-from vspace.languages.taxonomy import Taxonomy, parents_by_attribute
+from vspace.languages.taxonomy import parents_by_attribute
 from vspace.rules.search import Fit, Search, Stop
-from vspace.text import cell, cited, exact, in_mitchells_notation, plural, series, unquote
+from vspace.text import (
+    Written,
+    cell,
+    cited,
+    exact,
+    in_mitchells_notation,
+    is_filled_with,
+    plural,
+    series,
+    unquote,
+)
 
 _NAMED = 5
 """How many instances a sentence names."""
@@ -89,7 +106,7 @@ class Unbiased(Language[Concept]):
         self.top = replace(self.bottom, all_but=True)
 
     @staticmethod
-    def is_richer_than(other: Language[Any]) -> bool:
+    def is_richer_than(other: object) -> bool:
         return not isinstance(other, Unbiased)
 
     def covers(self, h: Concept, x: Instance) -> bool:

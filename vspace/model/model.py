@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from vspace.core.examples import Attribute, Instance, Spellings, Value, checked_instance
+from vspace.core.examples import Attribute, Instance, Spellings, Taxonomy, Value, checked_instance
 from vspace.core.language import Language
 from vspace.dataset import Reading, Source, note_unlabelled
 from vspace.dataset.table import Dataset, Schema, one_concept_error
 from vspace.errors import InputError
 from vspace.languages import DEFAULT_LANGUAGE, language_named
-from vspace.languages.taxonomy import Taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace.model.run import Method, Run, without_noise
 from vspace.model.version_space import VersionSpace
-from vspace.questions.classification import Rule, share, winner
+from vspace.questions.classification import VotingRule, share, winner
 from vspace.text import cited, series
 
 LanguageChoice = str | type[Language[Any]] | Language[Any]
@@ -123,11 +122,11 @@ class Model(BaseModel):
             raise InputError(f"the model learned {learned}, not {cited(value)}. Train one for it.")
         self.positive, self.spaces = value, {value: self.spaces[value]}
 
-    def predict(self, instance: Sequence[Value], rule: Rule = "unanimous") -> str | None:
+    def predict(self, instance: Sequence[Value], rule: VotingRule = "unanimous") -> str | None:
         """The class that alone claims the instance, or None."""
         return self.claimant(checked_instance(self.language.attributes, instance), rule)
 
-    def claimant(self, x: Instance, rule: Rule) -> str | None:
+    def claimant(self, x: Instance, rule: VotingRule) -> str | None:
         """The same for a row of a test file, which may have values that training had not."""
         names = list(self.spaces)
         shares = [share(space.state, x, rule) for space in self.spaces.values()]

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from vspace.bits import bitset_of
-from vspace.core.examples import Example, Instance, Value, checked_instance
+from vspace.core.examples import Example, Instance, Taxonomy, Value, checked_instance
 from vspace.dataset.table import Dataset, one_concept_error
 from vspace.errors import InputError
 from vspace.languages import DEFAULT_LANGUAGE
-from vspace.languages.taxonomy import Taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace.model.model import BaseModel, LanguageChoice
 from vspace.rules.exact import RuleSet, learn_rules

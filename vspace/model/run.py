@@ -6,11 +6,11 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vspace.core.examples import Example, Instance, in_order
-from vspace.core.simple_learners import enumeration, find_s, list_then_eliminate
+from vspace.core.learner import Status, Step
+from vspace.core.simple_learners import Guess, enumeration, find_s, list_then_eliminate
 from vspace.core.space import Space
-from vspace.core.step import Guess, Status, Step
 from vspace.limits import Progress
-from vspace.questions.classification import Claim, Rule, disputed_share, share
+from vspace.questions.classification import Claim, VotingRule, disputed_share, share
 
 if TYPE_CHECKING:
     from vspace.questions.conflicts import Diagnosis
@@ -37,7 +37,7 @@ class Method(NamedTuple):
     algorithm: str = CANDIDATE_ELIMINATION
     tolerate: int | None = None
     positives_first: bool = False
-    rule: Rule = "unanimous"
+    rule: VotingRule = "unanimous"
 
 
 class Run:

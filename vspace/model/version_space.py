@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from vspace.core.examples import Example, Examples, Instance, Value, checked, checked_instance
 from vspace.core.language import H, Language
+from vspace.core.learner import Status, Step
 from vspace.core.space import Space
-from vspace.core.step import Status, Step
 from vspace.errors import InputError
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.questions.classification import Classification, classify

@@ -11,7 +11,7 @@ from typing import Any, Generic
 
 from vspace.core.examples import Example, instance_text
 from vspace.core.language import H, Language
-from vspace.core.step import Step
+from vspace.core.learner import Step
 from vspace.limits import in_time
 from vspace.text import plural, printable, series
 from vspace.views.notation import phrase

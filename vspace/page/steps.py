@@ -13,8 +13,8 @@ from typing import Any
 
 from vspace.core.examples import Example
 from vspace.core.language import H, Language
+from vspace.core.learner import Step
 from vspace.core.space import Space
-from vspace.core.step import Step
 from vspace.counts import log10, magnitude
 from vspace.errors import InputError, option
 from vspace.limits import in_time

@@ -8,7 +8,7 @@ from vspace.core.language import H
 from vspace.core.space import Space, Verdict
 from vspace.counts import fraction
 
-Rule = Literal["unanimous", "vote", "specific", "general"]
+VotingRule = Literal["unanimous", "vote", "specific", "general"]
 
 
 class Classification(NamedTuple):
@@ -55,7 +55,7 @@ def _reason(space: Space[H], x: Instance, verdict: Verdict) -> str:
     return f"{covering} covers it, and {missing} does not: {language.explain_miss(no, x)}"
 
 
-def share(space: Space[H], x: Instance, rule: Rule) -> float | None:
+def share(space: Space[H], x: Instance, rule: VotingRule) -> float | None:
     """How far the space claims `x`, from 0 to 1; None where the rule gives no answer."""
     verdict = space.verdict(x)
     if verdict != "undecided":
@@ -63,7 +63,7 @@ def share(space: Space[H], x: Instance, rule: Rule) -> float | None:
     return disputed_share(rule, lambda: fraction(space.votes(x), space.size))
 
 
-def disputed_share(rule: Rule, vote: Callable[[], float]) -> float | None:
+def disputed_share(rule: VotingRule, vote: Callable[[], float]) -> float | None:
     return vote() if rule == "vote" else {"unanimous": None, "specific": 0.0, "general": 1.0}[rule]
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple
 
 from vspace.bits import positions
-from vspace.core.candidate_elimination import generalized
 from vspace.core.examples import Example, checked
 from vspace.core.language import H, Language
-from vspace.core.space import Space
+from vspace.core.learner import generalized
+from vspace.core.space import Space, Timed
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress, in_time
 from vspace.rules.search import Search, patience
 from vspace.text import plural
@@ -97,7 +97,7 @@ def _shaping_rows(language: Language[H], rows: Sequence[Example], limits: Limits
         elif all(language.covers(s, x) for s in S):
             continue
         else:
-            S = limits.held("S", generalized(language, S, x))
+            S = limits.held("S", generalized(Timed(language), S, x))
             suspects.add(index)
         if len(S) == 1 and index < last:
             continue  # An only member covers no negative, or S would be empty already.

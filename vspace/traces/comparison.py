@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
-from vspace.core.step import Status
+from vspace.core.learner import Status
 from vspace.errors import InputError
 from vspace.files import require_decoded
 from vspace.text import cited, printable, series

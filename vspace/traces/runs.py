@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from vspace.core.step import Status
-from vspace.core.written import taken_apart
+from vspace.core.learner import Status
 from vspace.errors import InputError
+from vspace.text import taken_apart
 
 Learner = Literal["candidate-elimination", "find-s"]
 Scope = Literal["steps", "final"]

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic
 
 from vspace.core.language import H, Language
-from vspace.core.step import Guess, Status, Step
+from vspace.core.learner import Status, Step
+from vspace.core.simple_learners import Guess
 from vspace.text import printable
 
 START = "Initializing VersionSpace"

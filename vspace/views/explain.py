@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Generic
 
-from vspace.core.candidate_elimination import is_above, is_strictly_above
 from vspace.core.examples import Example
 from vspace.core.language import H, Language
-from vspace.core.step import Status, Step
+from vspace.core.learner import Status, Step, is_above, is_strictly_above
 from vspace.limits import in_time
 from vspace.text import plural, series
 from vspace.traces.writing import MESSAGES, label, set_text

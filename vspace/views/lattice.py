@@ -11,8 +11,8 @@ from itertools import chain, combinations, count, islice
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from vspace.core.candidate_elimination import is_above, is_below
 from vspace.core.language import Language
+from vspace.core.learner import is_above, is_below
 from vspace.core.space import Space
 from vspace.counts import magnitude
 from vspace.text import plural

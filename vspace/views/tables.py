@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from vspace.core.language import Language
-from vspace.core.step import Step
+from vspace.core.learner import Step
 from vspace.limits import in_time
 from vspace.traces.writing import MESSAGES, class_heading
 from vspace.views import latex

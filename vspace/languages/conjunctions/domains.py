@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 
-from vspace.core.choices import Choice
+from vspace.core.base_language import Choice
 from vspace.core.examples import Attribute, Spellings, Value
 from vspace.errors import InputError
 from vspace.languages.conjunctions.categories import Category, tree

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, product
 from typing import Any, final
 
-from vspace.core.choices import Choice
-from vspace.core.examples import Attribute, Instance, Value
-from vspace.core.language import Language, Sizes, Update, Written, count_instances
+from vspace.core.base_language import Choice, Sizes, Update
+from vspace.core.examples import Attribute, Instance, Taxonomy, Value, count_instances
+from vspace.core.language import Language
 from vspace.errors import InputError
 from vspace.languages.conjunctions.categories import Category
 from vspace.languages.conjunctions.constraints import (
@@ -22,8 +22,8 @@ from vspace.languages.conjunctions.constraints import (
 )
 from vspace.languages.conjunctions.domains import Nominal, Numeric
 from vspace.languages.conjunctions.exclusions import Updater
-from vspace.languages.taxonomy import Taxonomy, parents_by_attribute
-from vspace.text import cell, cited, exact, plural, printable, series, unquote
+from vspace.languages.taxonomy import parents_by_attribute
+from vspace.text import Written, cell, cited, exact, plural, printable, series, unquote
 
 Hypothesis = Conjunction | None
 """None covers nothing, and () covers everything."""

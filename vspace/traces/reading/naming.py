@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from vspace.core.written import taken_apart
+from vspace.text import taken_apart
 from vspace.traces.reading.amendments import drop_announcements, subtract
 from vspace.traces.reading.statements import ASIDE, IGNORED, UNLABELLED, Statement
 from vspace.traces.reading.vocabulary import Vocabulary

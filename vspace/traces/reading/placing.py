@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vspace.core.step import Status
+from vspace.core.learner import Status
 from vspace.traces.reading.counting import Counting
 from vspace.traces.reading.cues import Cue
 from vspace.traces.reading.numbering import Groups, grouped

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vspace.core.step import Status
+from vspace.core.learner import Status
 from vspace.traces.reading.statements import Item, Statement
 from vspace.traces.runs import Boundary, WrittenStep, doubt
 

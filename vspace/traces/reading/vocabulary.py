@@ -7,8 +7,17 @@ from typing import Any
 
 from vspace.core.examples import Example, folded
 from vspace.core.language import Language
-from vspace.core.written import alternatives, taken_apart
-from vspace.text import EMPTY_MARKERS, NUMBER, QUOTED, cell, is_quoted, quote, unquote
+from vspace.text import (
+    EMPTY_MARKERS,
+    NUMBER,
+    QUOTED,
+    alternatives,
+    cell,
+    is_quoted,
+    quote,
+    taken_apart,
+    unquote,
+)
 from vspace.traces.runs import canonical
 
 ANY = frozenset(["?", "*", "\\*", "\\?", "∗", "any", "anything"])
