@@ -1,12 +1,13 @@
 import json
-import os
 import random
 from unittest import mock
 
+import arff
 import pytest
 
-from tests.conftest import DATA, ROOT, installed, weka_sample, write
+from tests.conftest import ROOT, weka_sample, write
 from vspace.dataset.formats import arff as arff_reader
+from vspace.dataset.formats import arff_fast
 
 CASES = ROOT / "tests/arff-cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
@@ -90,17 +91,69 @@ def test_plain_rows_read_as_liac_arff_reads_them(vspace):
         rng = random.Random(seed)
         few = [rng.sample(column, 3) for column in cells]
         write("d.arff", header + "".join(",".join(map(rng.choice, few)) + "\n" for _ in range(12)))
-        with mock.patch.object(arff_reader, "_ORDINARY_CELLS", 0):
+        with mock.patch.object(arff_reader, "_SMALL_FILE", 0):
             fast = vspace("convert -t d.arff")
         assert vspace("convert -t d.arff").lines == fast.lines
 
 
-@pytest.mark.parametrize("other", ["def load(name): pass", "print 'Python 2'"])
-def test_the_other_arff_package_is_named(other):
-    write("site/arff/__init__.py", other)
-    done = installed("train", "-t", DATA / "figure.arff", env=os.environ | {"PYTHONPATH": "site"})
-    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
-    assert b"pip uninstall arff" in done.stderr
+OWN_LINES = [
+    "@relation sport",
+    "@attribute sky {sunny,rainy}",
+    "@attribute temp real",
+    "@attribute play {yes,no}",
+    "@data",
+    "sunny,21.50,yes",
+    "rainy,?,no",
+]
+
+
+def with_liac_arff_reading(change):
+    """liac-arff, but it sees each line changed. Only what liac-arff really reads can change."""
+    load = arff.load
+    return mock.patch.object(arff, "load", lambda lines, **how: load(map(change, lines), **how))
+
+
+def test_liac_arff_gets_the_files_own_lines(vspace):
+    seen = []
+    with with_liac_arff_reading(lambda line: seen.append(line) or line):
+        assert vspace("convert -t", write("d.arff", "\n".join(OWN_LINES))).code == 0
+    assert seen == OWN_LINES
+
+
+def test_the_attributes_and_values_are_those_that_liac_arff_gives(vspace):
+    write("d.arff", "\n".join(OWN_LINES))
+    with with_liac_arff_reading(lambda line: line.replace("s", "z").replace("21", "12")):
+        assert vspace("convert --format json -t d.arff").json == {
+            "attributes": [
+                ["zky", ["zunny", "rainy"]],
+                ["temp", "numeric"],
+                ["play", ["yez", "no"]],
+            ],
+            "rows": [["zunny", 12.5, "yez"], ["rainy", None, "no"]],
+        }
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "words"),
+    [
+        pytest.param("rainy,?", "snowy,?", "line 7: 'snowy' is not a value", id="value"),
+        pytest.param("21.50", "warm", "line 6: attribute 'temp' takes a finite", id="number"),
+        pytest.param("?,no", "?,no,no", "line 7: the row has 4 values", id="width"),
+        pytest.param("real", "float", "line 3: attribute 'temp' has the unknown", id="type"),
+        pytest.param("temp real", "sky real", "line 3: attribute 'sky' is already", id="name"),
+    ],
+)
+def test_liac_arff_is_what_refuses_a_file(vspace, right, wrong, words):
+    write("d.arff", "\n".join(OWN_LINES).replace(right, wrong))
+    assert vspace("convert -t d.arff").refused(words)
+    with with_liac_arff_reading(lambda line: line.replace(wrong, right)):
+        assert vspace("convert -t d.arff").code == 0
+
+
+@pytest.mark.parametrize("number", ["1_000", "inf", "-nan", "1e999", "٣", "' 1'", "''", "2e16"])
+def test_what_only_python_takes_for_an_integer_is_refused(vspace, number):
+    write("d.arff", f"@attribute n integer\n@attribute c {{y,n}}\n@data\n1,y\n{{0 {number}}}\n")
+    assert vspace("convert -t d.arff").refused("line 5", "'n'")
 
 
 def test_escapes_are_wekas(vspace):
@@ -135,7 +188,10 @@ def test_runs_of_cells_read_as_single_rows_do(vspace):
         rows = [",".join(rng.choices([*values, "?", " P"], k=5)) for _ in range(100)]
         rows.insert(rng.randrange(100), odd[seed % len(odd)])
         write("d.arff", header + "@data\n" + "\n".join(rows))
-        with mock.patch.multiple(arff_reader, _MANY_ROWS=0, _CELLS_PER_BATCH=0):
+        with (
+            mock.patch.multiple(arff_reader, _SMALL_FILE=0, _CELLS_PER_BATCH=0),
+            mock.patch.object(arff_fast, "_MANY_ROWS", 0),
+        ):
             fast = vspace("convert -t d.arff")
         assert vspace("convert -t d.arff")[:2] == fast[:2]
         assert fast.code == (0 if seed % len(odd) < 6 else 2)

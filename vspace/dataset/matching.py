@@ -53,7 +53,7 @@ def read_matching(
 def check_continuation(data: Dataset, schema: Schema, reading: Reading) -> None:
     """CSV guesses rest on the rows seen. Say where these rows would have changed a guess."""
     table = data.table
-    if unused := [cited(c.attribute.name) for c in table.left_out if c.seen()]:
+    if unused := [cited(c.attribute.name) for c in table.left_out if c.seen() and not c.unusable]:
         table.note(f"left out {series(unused)}, as the model did. To use it, train anew.")
     for old, new in zip(schema.attributes, data.attributes, strict=True):
         guessed = not (schema.declared or reading.nominal) and all(map(is_number, new.values))

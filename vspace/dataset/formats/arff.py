@@ -1,14 +1,21 @@
-"""Reading and writing ARFF."""
+"""ARFF, which liac-arff reads and writes.
 
+liac-arff parses the declarations, checks each row against them and converts its values. It knows
+less of the format than Weka does, so each line is first respelled: comments and weights go, commas
+separate the values, and a character that it would misread becomes an escape. Its errors are then
+worded for a person.
+"""
+
+import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cache, cached_property
-from itertools import groupby, islice
-from operator import methodcaller
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
 from typing import Any
 
-from vspace.core.examples import Attribute, Kind, Value
+import arff
+
+from vspace.core.examples import MAX_INTEGER, Attribute, Value
 from vspace.dataset.table import MAX_ATTRIBUTES, Column, Table
 from vspace.errors import InputError, error_at, option
 from vspace.files import require_decoded
@@ -27,12 +34,35 @@ from vspace.text import (
 
 WORD = r"""[^\0- ,{}%'"][^\0- ,{}%]*+"""
 _TOKEN = re.compile(rf"""{QUOTED}|{WORD}|[{{}},'"]|%.*""")
-_KINDS: dict[str, Kind] = {"numeric": "real", "real": "real", "integer": "integer"}
-_UNUSABLE = ("string", "date", "relational")
+_MISREAD = re.compile(r"""[\s\0-\x1f,{}%'"\\]""")
+_LONGEST_BARE = 1000  # liac-arff refuses a very long value, unless it is quoted.
 _KEEL_KEYWORDS = ("@input", "@inputs", "@output", "@outputs")
+_RESPELLED_TYPES = {"date": "string", "relational": "string", "integer": "real"}
+"""liac-arff has no dates and no relations, and it cuts the fraction off an integer in silence."""
+
+_SMALL_FILE = 1000
+"""Up to this many cells, every row goes through liac-arff. Beyond, plain rows take a fast path."""
+_CELLS_PER_BATCH = 16384  # Small enough to stay in the processor's cache.
 
 
-def tokens(line: str, commas: bool = False) -> list[str]:
+def read_arff(table: Table, lines: Iterator[str], match_case: bool) -> None:
+    table.declared = True
+    file = _ArffFile(table, lines)
+    try:
+        document = arff.load(file.respelled(), return_type=arff.DENSE_GEN)
+        table.relation = _unescaped(document["relation"])
+        file.declare(document["attributes"], match_case)
+        for values in document["data"]:
+            file.add_row(values)
+    except arff.ArffException as error:
+        problem = file.explain(error)
+        raise error_at(table.source, max(file.line, 1), problem) from error
+    except InputError as error:
+        raise error_at(table.source, file.line, error) from None
+    file.finish()
+
+
+def _tokens(line: str, commas: bool = False) -> list[str]:
     """Blanks and commas both separate, and % starts a comment. Quoted tokens keep their quotes."""
     found = _TOKEN.findall(line)
     if found and found[-1][0] == "%":
@@ -43,102 +73,156 @@ def tokens(line: str, commas: bool = False) -> list[str]:
     return found if commas else [token for token in found if token != ","]
 
 
-class Header:
-    """Reads lines up to and including @data, and gives the table its columns."""
+def _escaped(text: str) -> str:
+    """The text as liac-arff reads it right. Most texts stay as they are."""
+    if text in ("", "?") or len(text) > _LONGEST_BARE or _MISREAD.search(text):
+        return '"' + _MISREAD.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + '"'
+    return text
+
+
+def _unescaped(name: str) -> str:
+    """liac-arff undoes the escapes in values, but not those in names."""
+    first, *rest = name.split("\\u")
+    return first + "".join(chr(int(part[:4], 16)) + part[4:] for part in rest)
+
+
+def _pop_weight(words: list[str]) -> str | None:
+    """A row or a declaration may end in a weight, such as {0.5}. liac-arff has no weights."""
+    if words[-3::2] != ["{", "}"]:
+        return None
+    weight = words[-2]
+    del words[-3:]
+    return weight
+
+
+class Coder:
+    """Respells the cells of one column for liac-arff, and gives a code to each value from it."""
+
+    def __init__(self, column: Column, match_case: bool) -> None:
+        self.column = column
+        self.match_case = match_case
+        self._codes: dict[Value, int] = {None: 0}
+        self._note = ""
+
+    def text(self, token: str) -> str | None:
+        """What the token stands for, spelled as the header spells it. None if it is missing."""
+        if token == "?":
+            return None
+        text, attribute = unquote(token), self.column.attribute
+        if not attribute.is_numeric:
+            declared = attribute.spellings.find(text, self.match_case) or text
+            if declared != text:
+                remedy = f"{option('match_case')} refuses it."
+                self._note = f"{cited(text)} as {cited(declared)}. {remedy}"
+            return declared
+        if text.casefold() == "nan":
+            self._note = f"{cited(text)} as missing."
+            return None
+        if "_" in text or not text.isascii() or text != text.strip():
+            attribute.read(text)  # Raises: Python takes 1_000 for a number, but Weka does not.
+        return text
+
+    def respelled(self, token: str) -> str:
+        text = self.text(token)
+        return "?" if text is None else _escaped(text)
+
+    def code(self, value: Value) -> int:
+        if value not in self._codes:
+            kept = self._number(value) if isinstance(value, float) else value
+            self._codes[value] = self.column.new_code(kept)
+        return self._codes[value]
+
+    def _number(self, number: float) -> float:
+        is_integer = self.column.attribute.kind == "integer"
+        if not math.isfinite(number) or (is_integer and abs(number) >= MAX_INTEGER):
+            raise arff.BadNumericalValue
+        return int(number) if is_integer and number.is_integer() else number + 0.0
+
+    def finish(self, table: Table) -> None:
+        column, name = self.column, self.column.attribute.name
+        if self._note:
+            table.note(f"in attribute {cited(name)}, read {self._note}")
+        if column.attribute.kind == "integer" and float in map(type, column.values):
+            column.attribute = Attribute(name, kind="real")
+            table.note(f"integer attribute {cited(name)} has fractions, so it is real.")
+
+
+class _ArffFile:
+    """liac-arff asks for one line at a time, so an error is about the line that was read last."""
 
     def __init__(self, table: Table, lines: Iterator[str]) -> None:
         self.table = table
         self.line = 0
-        self.first_row = ""
-        """What follows @data on its line."""
         self._lines = lines
-        self._has_weights = False
-        self._declared_at: dict[str, int] = {}
-        self._phrases: list[tuple[Column, list[str]]] = []
+        self._words: list[str] = []
+        """The tokens of that line."""
+        self._weight = 1.0
+        self._declarations: list[tuple[int, str, str]] = []
+        """The line of each attribute, its name, and its type as the file has it."""
+        self._phrases: list[tuple[int, list[str]]] = []
+        self._has_attribute_weights = False
+        self._coders: list[Coder] = []
 
-    def read(self) -> None:
-        while (text := self._next_line()) is not None:
-            try:
-                if self._is_data_keyword(text.strip()):
-                    return
-            except InputError as error:
-                raise error_at(self.table.source, self.line, error) from None
-        missing = "@data" if self.table.columns else "@attribute"
-        problem = f"the file ends with no {missing} line. Add it, or if this is CSV, name it .csv."
-        raise error_at(self.table.source, max(self.line, 1), problem)
-
-    def check_phrases(self) -> None:
-        """{a, b c} has three values in Weka. Believe that only if the rows use b or c."""
-        for column, words in self._phrases:
-            if set(words).isdisjoint(column.seen()):
-                name, phrase = column.attribute.name, cited(" ".join(words))
-                raise error_at(
-                    self.table.source,
-                    self._declared_at[name],
-                    f"is {phrase} one value of attribute {cited(name)}, or several? "
-                    "Put quotes around it, or commas between them.",
-                )
+    def respelled(self) -> Iterator[str]:
+        relation = self.table.relation
+        for keyword, rest in self._keywords():
+            if keyword == "@relation":
+                relation = " ".join(map(unquote, _tokens(rest))) or relation
+                continue
+            if not self._declarations:
+                yield f"@relation {_escaped(relation)}"
+            if keyword == "@attribute":
+                yield f"@attribute {self._declaration(_tokens(rest, commas=True))}"
+            else:
+                yield "@data"
+                yield from self._row(rest)
+                yield from self._rows()
+                return
 
     def _next_line(self) -> str | None:
         text = next(self._lines, None)
         self.line += text is not None
         return text
 
-    def _is_data_keyword(self, text: str) -> bool:
-        """Take in one line of the header."""
-        found = re.match(r"(@\w*)(.*)", text.lstrip(","))
-        if not found:
-            if self.table.columns and not text.startswith("#") and tokens(text):
+    # The header
+
+    def _keywords(self) -> Iterator[tuple[str, str]]:
+        """The keyword of each line and the rest of it, without titles and comments."""
+        known = ["@relation", "@attribute", "@data"]
+        while (text := self._next_line()) is not None:
+            text = text.strip()
+            if found := re.match(r",*(@\w*)(.*)", text):
+                keyword = found[1].lower()
+                if keyword in known:
+                    yield keyword, found[2]
+                elif keyword not in _KEEL_KEYWORDS:
+                    hint = suggestion(keyword, known)
+                    raise InputError(f"{cited(found[1])} is not a keyword. {hint}")
+            elif self._declarations and not text.startswith("#") and _tokens(text):
                 raise InputError(
                     f"expected @attribute or @data, not {cited(text)}. "
                     "Put @data above the rows, and % before a comment."
                 )
-            return False
-        keyword, rest = found[1].lower(), found[2]
-        if keyword == "@relation":
-            self.table.relation = " ".join(map(unquote, tokens(rest))) or self.table.relation
-        elif keyword == "@attribute":
-            self._declare(tokens(rest, commas=True))
-        elif keyword == "@data":
-            if not self.table.columns:
-                raise InputError("@data comes before any @attribute. Declare the attributes first.")
-            self.first_row = rest
-            if self._has_weights:
-                self.table.note("ignored the attributes' weights, which no hypothesis depends on.")
-        elif keyword not in _KEEL_KEYWORDS:
-            known = ["@relation", "@attribute", "@data"]
-            raise InputError(f"{cited(found[1])} is not a keyword. {suggestion(keyword, known)}")
-        return keyword == "@data"
 
-    def _declare(self, words: list[str]) -> None:
+    def _declaration(self, words: list[str]) -> str:
         while words[1:2] == [","]:
             del words[1]
         if len(words) < 2 or words[0] in ("{", "}", ","):
             raise InputError("@attribute needs a name and a type, as in @attribute sky {sun,rain}.")
-        name, kind = self._text(words[0]), re.split(r"[\[(;]", words[1])[0].lower()
-        if name in self._declared_at:
-            first = self._declared_at[name]
-            raise InputError(f"attribute {cited(name)} is already on line {first}. Rename one.")
-        if len(self._declared_at) == MAX_ATTRIBUTES:
+        if len(self._declarations) == MAX_ATTRIBUTES:
             raise InputError(f"the file is past the limit of {MAX_ATTRIBUTES:,} attributes.")
-        self._declared_at[name] = self.line
-        column = Column(Attribute(name), len(self.table.columns) + 1)
-        if kind != "{":
-            self._pop_weight(words)
+        # A range may follow a numeric type, and a format may follow a date.
+        name, kind = self._text(words[0]), re.split(r"[\[(;]", words[1])[0].lower()
+        self._words = words
+        self._declarations.append((self.line, name, kind))
         if kind == "{":
-            column.attribute = Attribute(name, self._values(column, words[2:]))
-        elif kind in _KINDS and "{" not in words:
-            column.attribute = Attribute(name, kind=_KINDS[kind])
-        elif kind in _UNUSABLE and "{" not in words:
-            column.unusable = f"is of type {kind}"
-            if kind == "relational":
-                self._skip_to_end(name)
-        else:
-            raise InputError(
-                f"attribute {cited(name)} has the unknown type {cited(words[1])}. Use numeric, "
-                "integer or a list such as {true,false}, and quote a name that holds a blank."
-            )
-        self.table.columns.append(column)
+            return f"{_escaped(name)} {{{','.join(map(_escaped, self._values(name, words[2:])))}}}"
+        self._drop_attribute_weight(words)
+        if "{" in words:
+            raise arff.BadAttributeType
+        if kind == "relational":
+            self._skip_to_end(name)
+        return f"{_escaped(name)} {_RESPELLED_TYPES.get(kind) or _escaped(kind)}"
 
     def _text(self, token: str) -> str:
         text = unquote(token)
@@ -149,23 +233,24 @@ class Header:
             )
         return text
 
-    def _pop_weight(self, words: list[str]) -> None:
-        """Newer versions of Weka may end a declaration with a weight, such as {0.5}."""
-        if words[-3::2] == ["{", "}"] and NUMBER.fullmatch(words[-2]):
-            del words[-3:]
-            self._has_weights = True
+    def _drop_attribute_weight(self, words: list[str]) -> None:
+        if len(words) > 2 and NUMBER.fullmatch(words[-2]) and _pop_weight(words):
+            self._has_attribute_weights = True
 
-    def _values(self, column: Column, words: list[str]) -> tuple[str, ...]:
-        name = cited(column.attribute.name)
-        listed = self._up_to_brace(name, words)
+    def _values(self, name: str, words: list[str]) -> list[str]:
+        listed = self._up_to_brace(cited(name), words)
         if "," in listed:
-            self._phrases += [(column, words) for words in _unquoted_phrases(listed)]
-        values = [self._text(word) for word in listed if word not in (",", "?", "\n")]
+            self._phrases += [(len(self._declarations) - 1, p) for p in _unquoted_phrases(listed)]
         if "?" in listed:
-            self.table.note(f"a bare ? is missing, not a value of {name}. Write '?' for the value.")
+            self.table.note(
+                f"a bare ? is missing, not a value of {cited(name)}. Write '?' for the value."
+            )
+        values = [self._text(word) for word in listed if word not in (",", "?", "\n")]
         if not values:
-            raise InputError(f"attribute {name} declares no values. List them between the braces.")
-        return tuple(dict.fromkeys(values))
+            raise InputError(
+                f"attribute {cited(name)} declares no values. List them between the braces."
+            )
+        return values
 
     def _up_to_brace(self, name: str, words: list[str]) -> list[str]:
         """The tokens of a list of values, which may run over several lines."""
@@ -179,11 +264,11 @@ class Header:
                     f"the values of attribute {name} have no closing }}. "
                     "Add it, and quote any value that holds %."
                 )
-            words = tokens(text, commas=True)
+            words = _tokens(text, commas=True)
         end = words.index("}")
         listed += words[:end]
         after = words[end + 1 :]
-        self._pop_weight(after)
+        self._drop_attribute_weight(after)
         if "{" in listed or set(after) - {";", ","}:
             raise InputError(
                 f"attribute {name} has more than one list of values. End the line at the "
@@ -194,10 +279,129 @@ class Header:
     def _skip_to_end(self, name: str) -> None:
         depth = 1
         while depth and (text := self._next_line()) is not None:
-            words = [word.lower() for word in tokens(text)]
+            words = [word.lower() for word in _tokens(text)]
             depth += (words[2:3] == ["relational"]) - (words[:1] == ["@end"])
         if depth:
             raise InputError(f"relational attribute {cited(name)} has no @end. Add it.")
+
+    def declare(self, attributes: list[tuple[str, Any]], match_case: bool) -> None:
+        """Give the table the attributes that liac-arff found."""
+        for (escaped, declared), (_, _, kind) in zip(attributes, self._declarations, strict=True):
+            name = _unescaped(escaped)
+            column = Column(Attribute(name), len(self.table.columns) + 1)
+            if isinstance(declared, list):
+                column.attribute = Attribute(name, tuple(dict.fromkeys(declared)))
+            elif declared == "STRING":
+                column.unusable = f"is of type {kind}"
+            else:
+                column.attribute = Attribute(name, kind="integer" if kind == "integer" else "real")
+            self.table.columns.append(column)
+            self._coders.append(Coder(column, match_case))
+        if self._has_attribute_weights:
+            self.table.note("ignored the attributes' weights, which no hypothesis depends on.")
+
+    # The rows
+
+    def _rows(self) -> Iterator[str]:
+        width, fast_path = len(self._coders), None
+        while batch := list(islice(self._lines, max(32, _CELLS_PER_BATCH // width))):
+            if fast_path is None and (len(self.table) + len(batch)) * width > _SMALL_FILE:
+                from vspace.dataset.formats.arff_fast import FastPath
+
+                fast_path = FastPath(self.table, self._coders)
+            first, last = self.line + 1, self.line + len(batch)
+            for line, text in fast_path.add(batch, first) if fast_path else enumerate(batch, first):
+                self.line = line
+                yield from self._row(text)
+            self.line = last
+
+    def _row(self, text: str) -> Iterator[str]:
+        """The row that the line holds, if it holds one."""
+        words = self._words = _tokens(text)
+        weight = _pop_weight(words) if len(words) > 3 else None
+        if weight and not (NUMBER.fullmatch(weight) and 0 <= float(weight) <= 1e100):
+            raise InputError(f"{cited(weight)} is not a weight. Use a number from 0 to 1e100.")
+        self._weight = float(weight or 1)
+        if words[:1] == ["{"]:
+            yield self._sparse_row(words)
+        elif "{" in words or "}" in words:
+            raise InputError("a brace stands among the values. Quote a value that holds one.")
+        elif len(words) == len(self._coders):
+            yield ",".join(map(Coder.respelled, self._coders, words))
+        elif words:
+            yield ",".join(word if word == "?" else _escaped(word) for word in words)
+
+    def _sparse_row(self, words: list[str]) -> str:
+        """Weka needs no commas here, and liac-arff would let a second value replace the first."""
+        inside = words[1:-1]
+        if words[-1] != "}" or len(inside) % 2 or "{" in inside or "}" in inside:
+            raise InputError("a sparse row holds pairs of index and value, as in {0 sunny, 2 no}.")
+        pairs: dict[int, str] = {}
+        for index, word in zip(inside[::2], inside[1::2], strict=True):
+            if not re.fullmatch("[0-9]{1,9}", index) or int(index) >= len(self._coders):
+                last = len(self._coders) - 1
+                raise InputError(f"{cited(index)} is not an attribute index. Use 0 to {last}.")
+            if int(index) in pairs:
+                raise InputError(f"index {index} stands twice in the sparse row. Delete one.")
+            pairs[int(index)] = self._coders[int(index)].respelled(word)
+        return "{" + ",".join(f"{index} {cell}" for index, cell in pairs.items()) + "}"
+
+    def add_row(self, values: Sequence[Value]) -> None:
+        for coder, value in zip(self._coders, values, strict=True):
+            code = coder.code(value)
+            coder.column.codes.append(code)
+        if self._weight != 1:
+            self.table.weights[len(self.table)] = self._weight
+        self.table.add_lines([self.line])
+
+    def finish(self) -> None:
+        """{a, b c} has three values in Weka. Believe that only if the rows use b or c."""
+        for index, words in self._phrases:
+            if set(words).isdisjoint(self.table.columns[index].seen()):
+                line, name, _ = self._declarations[index]
+                raise self.table.error(
+                    line,
+                    f"is {cited(' '.join(words))} one value of attribute {cited(name)}, or "
+                    "several? Put quotes around it, or commas between them.",
+                )
+        for coder in self._coders:
+            coder.finish(self.table)
+
+    # liac-arff's errors
+
+    def explain(self, error: Exception) -> str:
+        """The cause and the remedy."""
+        if isinstance(error, arff.BadDataFormat):
+            return _wrong_width(self._words, len(self._coders))
+        if self._coders:
+            return self._wrong_value()
+        if isinstance(error, arff.BadLayout):
+            missing = "@data line" if self._declarations else "@attribute line above the rows"
+            return f"the file has no {missing}. Add it, or if this is CSV, name it .csv."
+        self.line, name, _ = self._declarations[-1]
+        if isinstance(error, arff.BadAttributeName):
+            first = next(line for line, other, _ in self._declarations if other == name)
+            return f"attribute {cited(name)} is already on line {first}. Rename one."
+        return (
+            f"attribute {cited(name)} has the unknown type {cited(self._words[1])}. Use numeric, "
+            "integer or a list such as {true,false}, and quote a name that holds a blank."
+        )
+
+    def _wrong_value(self) -> str:
+        """liac-arff does not say which attribute the value is of."""
+        words = self._words
+        if words == [column.attribute.name for column in self.table.columns]:
+            return "this row repeats the attribute names. Delete it."
+        is_sparse = words[0] == "{"
+        places = map(int, words[1:-1:2]) if is_sparse else range(len(words))
+        for place, word in zip(places, words[2::2] if is_sparse else words, strict=True):
+            coder = self._coders[place]
+            try:
+                if word != "?" and not coder.column.unusable:
+                    coder.column.attribute.read(unquote(word), coder.match_case)
+            except InputError as error:
+                return error.problem
+        return "the row does not fit the attributes. Check its values."
 
 
 def _unquoted_phrases(listed: list[str]) -> Iterator[list[str]]:
@@ -212,251 +416,23 @@ def _unquoted_phrases(listed: list[str]) -> Iterator[list[str]]:
             run.append(word)
 
 
-_PLAIN_CELL = rf"[ \t]*({QUOTED}|{WORD})[ \t]*"
-_MANY_ROWS = 10_000
-_ORDINARY_CELLS = 1000
-_CELLS_PER_BATCH = 16384  # Small enough to stay in the processor's cache.
+def _wrong_width(words: Sequence[str], width: int) -> str:
+    text = "".join(words)
+    if ";" in text and len(words) < width:
+        remedy = "Separate values with commas, not semicolons."
+    elif re.search("[‘’“”]", text):
+        remedy = "Replace the curly quotes with straight ones."
+    elif len(words) < width:
+        remedy = "Write ? for a missing value, and quote a value that holds %."
+    else:
+        remedy = "Delete the extra ones, or quote a value that holds a blank or a comma."
+    return (
+        f"the row has {plural(len(words), 'value')}, "
+        f"but the header declares {plural(width, 'attribute')}. {remedy}"
+    )
 
 
-def read_arff(table: Table, lines: Iterator[str], match_case: bool) -> None:
-    table.declared = True
-    header = Header(table, lines)
-    header.read()
-    rows = _Rows(table, match_case)
-    rows.add_one(header.first_row, header.line)
-    line, width = header.line + 1, len(table.columns)
-    while batch := list(islice(lines, max(32, _CELLS_PER_BATCH // width))):
-        rows.add_many(batch, line)
-        line += len(batch)
-    header.check_phrases()
-    for coder in rows.coders:
-        coder.finish(table)
-
-
-class _Coder(dict[str, int]):
-    """The code of each cell of one column, by the cell's exact text."""
-
-    def __init__(self, column: Column, match_case: bool) -> None:
-        self.column = column
-        self._match_case = match_case
-        self._codes: dict[Value, int] = {None: 0}
-        self._respelled = ""
-
-    def __missing__(self, text: str) -> int:
-        plain = re.fullmatch(_PLAIN_CELL, text)
-        if not plain:
-            raise InputError("not a plain cell")
-        require_decoded(text)
-        code = self.code(self.value(plain[1]))
-        if len(self) < 10_000:  # Measurements and free text rarely repeat.
-            self[text] = code
-        return code
-
-    def value(self, token: str) -> Value:
-        if token == "?" or self.column.unusable:
-            return None
-        text = unquote(token)
-        require_decoded(text)
-        value = self.column.attribute.read(text, self._match_case)
-        if value is None:
-            self._respelled = f"{cited(text)} as missing."
-        elif isinstance(value, str) and value != text:
-            self._respelled = f"{cited(text)} as {cited(value)}. {option('match_case')} refuses it."
-        return value
-
-    def code(self, value: Value) -> int:
-        if value not in self._codes:
-            self._codes[value] = self.column.new_code(value)
-        return self._codes[value]
-
-    def finish(self, table: Table) -> None:
-        attribute = self.column.attribute
-        if self._respelled:
-            table.note(f"in attribute {cited(attribute.name)}, read {self._respelled}")
-        if attribute.kind != "integer":
-            return
-        if any(isinstance(value, float) and value % 1 for value in self.column.values):
-            self.column.attribute = replace(attribute, kind="real")
-            table.note(f"integer attribute {cited(attribute.name)} has fractions, so it is real.")
-        else:
-            self.column.values = [int(v) if isinstance(v, float) else v for v in self.column.values]
-
-
-class _Rows:
-    def __init__(self, table: Table, match_case: bool) -> None:
-        self.table = table
-        self.coders = [_Coder(column, match_case) for column in table.columns]
-        self._next_row = ""
-        self._decoded: Iterator[list[Value]] | None = None
-
-    def add_many(self, rows: list[str], line: int) -> None:
-        if len(self.table) >= _MANY_ROWS and self._runs and (codes := self._runs.codes(rows)):
-            self._add_codes(codes, line)
-            return
-        width = len(self.coders)
-        is_large = (len(self.table) + len(rows)) * width > _ORDINARY_CELLS
-        for commas, same in groupby(rows, methodcaller("count", ",")):
-            alike = list(same)
-            if is_large and commas == width - 1 and (plain := self._plain_codes(alike)):
-                self._add_codes(plain, line)
-            else:
-                for offset, text in enumerate(alike):
-                    self.add_one(text, line + offset)
-            line += len(alike)
-
-    @cached_property
-    def _runs(self) -> "Runs | None":
-
-        columns = self.table.columns
-        fits_bytes = all(0 < len(column.attribute.values) < 256 for column in columns)
-        return Runs(columns, self.coders) if fits_bytes else None
-
-    def _plain_codes(self, rows: list[str]) -> list[list[int]] | None:
-        """Each column's codes, or None unless every cell is a single valid token."""
-        cells, width = ",".join(rows).split(","), len(self.coders)
-        try:
-            return [list(map(c.__getitem__, cells[i::width])) for i, c in enumerate(self.coders)]
-        except InputError:
-            return None
-
-    def _add_codes(self, codes: Sequence[Sequence[int]], line: int) -> None:
-        for column, of_column in zip(self.table.columns, codes, strict=True):
-            column.extend(of_column)
-        self.table.add_lines(range(line, line + len(codes[0])))
-
-    def add_one(self, text: str, line: int) -> None:
-        try:
-            words = tokens(text)
-            if not words:
-                return
-            weight = _pop_weight(words)
-            self._next_row = self._sparse(words) if words[0] == "{" else self._dense(words, text)
-        except InputError as error:
-            raise error_at(self.table.source, line, error) from None
-        if self._decoded is None:
-            arff = liac_arff()
-            self._decoded = arff.load(self._respelled_file(), return_type=arff.DENSE_GEN)["data"]
-        for coder, value in zip(self.coders, next(self._decoded), strict=True):
-            code = 0 if coder.column.unusable else coder.code(value)
-            coder.column.codes.append(code)
-        if weight != 1:
-            self.table.weights[len(self.table)] = weight
-        self.table.add_lines([line])
-
-    def _respelled_file(self) -> Iterator[str]:
-        yield "@relation respelled"
-        for column in self.table.columns:
-            values = ",".join(map(_for_liac, column.attribute.values))
-            yield f"@attribute a{column.number} {'{' + values + '}' if values else 'REAL'}"
-        yield "@data"
-        while True:
-            yield self._next_row
-
-    def _dense(self, words: list[str], text: str) -> str:
-        if "{" in words or "}" in words:
-            raise InputError("a brace stands among the values. Quote a value that holds one.")
-        if len(words) != len(self.coders):
-            raise InputError(
-                f"the row has {plural(len(words), 'value')}, but the header declares "
-                f"{plural(len(self.coders), 'attribute')}. {_remedy(text, words, self.coders)}"
-            )
-        if all(w == c.column.attribute.name for w, c in zip(words, self.coders, strict=True)):
-            try:
-                self.coders[-1].value(words[-1])
-            except InputError:
-                raise InputError("this row repeats the attribute names. Delete it.") from None
-        return ",".join(_for_liac(c.value(w)) for c, w in zip(self.coders, words, strict=True))
-
-    def _sparse(self, words: list[str]) -> str:
-        inside = words[1:-1]
-        if words[-1] != "}" or len(inside) % 2 or "{" in inside or "}" in inside:
-            raise InputError("a sparse row holds pairs of index and value, as in {0 sunny, 2 no}.")
-        cells: dict[int, str] = {}
-        for index, word in zip(inside[::2], inside[1::2], strict=True):
-            if not re.fullmatch("[0-9]{1,9}", index) or int(index) >= len(self.coders):
-                last = len(self.coders) - 1
-                raise InputError(f"{cited(index)} is not an attribute index. Use 0 to {last}.")
-            if int(index) in cells:
-                raise InputError(f"index {index} stands twice in the sparse row. Delete one.")
-            cells[int(index)] = _for_liac(self.coders[int(index)].value(word))
-        return "{" + ",".join(f"{index} {cell}" for index, cell in cells.items()) + "}"
-
-
-def _for_liac(value: Value) -> str:
-    if not isinstance(value, str):
-        return "?" if value is None else repr(value)
-    # liac-arff misreads quotes, braces and blanks, but not their escapes.
-    return '"' + re.sub(r"[^\w\U00010000-\U0010ffff]", lambda m: f"\\u{ord(m[0]):04x}", value) + '"'
-
-
-def _pop_weight(words: list[str]) -> float:
-    if len(words) < 4 or (words[-3], words[-1]) != ("{", "}"):
-        return 1.0
-    text = words[-2]
-    if not NUMBER.fullmatch(text) or not 0 <= float(text) <= 1e100:
-        raise InputError(f"{cited(text)} is not a weight. Use a number from 0 to 1e100.")
-    del words[-3:]
-    return float(text)
-
-
-def _remedy(text: str, words: Sequence[str], coders: Sequence[_Coder]) -> str:
-    if ";" in text and len(words) < len(coders):
-        return "Separate values with commas, not semicolons."
-    if re.search("[‘’“”]", text):
-        return "Replace the curly quotes with straight ones."
-    if len(words) < len(coders):
-        return "Write ? for a missing value, and quote a value that holds %."
-    return "Delete the extra ones, or quote a value that holds a blank or a comma."
-
-
-_MOST_COMBINATIONS = 2048
-"""Few enough to stay in the processor's cache."""
-
-
-class Runs:
-    """Reads rows of the columns, given the code of each cell's text in each of them."""
-
-    def __init__(self, columns: Sequence[Column], coders: Sequence[Mapping[str, int]]) -> None:
-        self._runs: list[_Run] = []
-        combinations = _MOST_COMBINATIONS + 1
-        for column, coder in zip(columns, coders, strict=True):
-            combinations *= len(column.attribute.values)
-            if combinations > _MOST_COMBINATIONS:
-                self._runs.append(_Run())
-                combinations = len(column.attribute.values)
-            self._runs[-1].coders.append(coder)
-        groups = (",".join(["[^,]*+"] * len(run.coders)) for run in self._runs)
-        self._row = re.compile("(?m)^" + ",".join(f"({group})" for group in groups) + ",\n")
-
-    def codes(self, rows: list[str]) -> list[bytes] | None:
-        """Each column's codes, or None unless every row is plain, dense and valid."""
-        # Each match gives its runs, after the text that lay before it.
-        parts, step = self._row.split(",\n".join(rows) + ",\n"), len(self._runs) + 1
-        if len(parts) != step * len(rows) + 1 or any(parts[::step]):
-            return None
-        columns = []
-        for place, run in enumerate(self._runs, 1):
-            try:
-                codes = "".join(map(run.__getitem__, parts[place::step])).encode("latin-1")
-            except InputError:
-                return None
-            columns += [codes[i :: len(run.coders)] for i in range(len(run.coders))]
-        return columns
-
-
-class _Run(dict[str, str]):
-    """The codes of some neighbouring cells, by their text. Characters join faster than bytes."""
-
-    def __init__(self) -> None:
-        self.coders: list[Mapping[str, int]] = []
-
-    def __missing__(self, text: str) -> str:
-        cells = zip(self.coders, text.split(","), strict=True)
-        codes = "".join(chr(coder[cell]) for coder, cell in cells)
-        if len(self) < 10 * _MOST_COMBINATIONS:  # Missing values and padding make more.
-            self[text] = codes
-        return codes
-
+# Writing
 
 _TYPES = {"integer": "INTEGER", "real": "NUMERIC"}
 _ROWS_PER_BATCH = 10_000
@@ -486,7 +462,7 @@ class _StandIns:
 
 def arff_lines(table: Table) -> Iterator[str]:
     attributes, weights = [column.attribute for column in table.columns], table.weights
-    arff, safe = liac_arff(), _StandIns()
+    safe = _StandIns()
     declared = [
         (safe.word(a.name), _TYPES.get(a.kind) or [safe.word(v) for v in a.values])
         for a in attributes
@@ -501,16 +477,3 @@ def arff_lines(table: Table) -> Iterator[str]:
         for (index, _), line in zip(batch, lines, strict=True):
             weight = ",{" + exact(weights[index]) + "}" if index in weights else ""
             yield safe.restored(line) + weight
-
-
-def liac_arff() -> Any:
-    try:
-        import arff
-    except (ImportError, SyntaxError):  # The other package may not even import.
-        arff = None
-    if not hasattr(arff, "DENSE_GEN"):
-        raise InputError(
-            "ARFF needs liac-arff, but it is missing, or PyPI's unrelated package 'arff' hides it. "
-            "Run: pip uninstall arff, then pip install --force-reinstall liac-arff."
-        )
-    return arff
