@@ -40,9 +40,9 @@ if TYPE_CHECKING:
     from vspace.model.file import load_model as load_model
     from vspace.model.file import save_model as save_model
     from vspace.model.model import Model as Model
+    from vspace.model.model import why as why
     from vspace.model.rule_model import RuleModel as RuleModel
     from vspace.model.version_space import VersionSpace as VersionSpace
-    from vspace.questions.conflicts import why as why
     from vspace.questions.sizes import examples_needed as examples_needed
     from vspace.rendering import render as render
     from vspace.rules.exact import learn_rules as learn_rules
@@ -69,10 +69,9 @@ _EXPORTS = {
     "languages.unbiased": ["Unbiased"],
     "cause": ["find_cause"],
     "model.file": ["load_model", "save_model"],
-    "model.model": ["Model"],
+    "model.model": ["Model", "why"],
     "model.rule_model": ["RuleModel"],
     "model.version_space": ["VersionSpace"],
-    "questions.conflicts": ["why"],
     "rules.exact": ["learn_rules"],
     "questions.sizes": ["examples_needed"],
     "course.assignment": ["set_assignment"],

@@ -1,48 +1,64 @@
-"""A command line as the judge of configurations, with the exit codes of git bisect run."""
+"""Which settings make a command fail? Each run of the command is an example to learn from."""
 
+import os
 import re
 import shlex
 import subprocess
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, Literal, NamedTuple
 
 from vspace.core.examples import Attribute, Instance, Value, checked_instance
 from vspace.core.learner import Status
-from vspace.errors import InputError
+from vspace.errors import InputError, option
 from vspace.model.version_space import VersionSpace
-from vspace.text import cited, exact, suggestion
+from vspace.text import cited, exact, series, suggestion
 
 _SKIP = 125
 _STANDARD_ERROR = 2
+_SHELLS = ("sh", "ash", "bash", "dash", "ksh", "mksh", "zsh", "csh", "tcsh", "fish")
+_WITH_A_SHELL = """sh -c '... "$1"' sh {NAME}"""
 
 
-class Command:
-    """It is split into words first, and then {NAME} becomes a value, so no value can split."""
+class CommandTest:
+    """A command that judges settings by its exit code, as for git bisect run.
+
+    It is split into words first, and then {NAME} becomes a value, so no value can split.
+    """
 
     def __init__(self, text: str, attributes: Sequence[Attribute]) -> None:
+        test = option("test")
         try:
             self._words = shlex.split(text)
         except ValueError as error:
             raise InputError(
-                f"`test` cannot be split into words: {error}. Check its quotes."
+                f"{test} cannot be split into words: {error}. Check its quotes."
             ) from None
         if not self._words:
-            raise InputError("`test` is empty. Give a command, such as './build.sh {NAME}'.")
+            raise InputError(f"{test} is empty. Give a command, such as './build.sh {{NAME}}'.")
         names = [attribute.name for attribute in attributes]
         self._places = re.compile("|".join(re.escape(f"{{{name}}}") for name in names))
-        self.unused = [name for name in names if not any(f"{{{name}}}" in w for w in self._words)]
-        """The attributes that the command never sees."""
-        if split := [name for name in self.unused if f"{{{name}}}" in text]:
-            raise InputError(f"`test` is split into words first, so put {{{split[0]}}} in quotes.")
+        unused = [name for name in names if not any(f"{{{name}}}" in w for w in self._words)]
+        if split := [name for name in unused if f"{{{name}}}" in text]:
+            raise InputError(f"{test} is split into words first, so put {{{split[0]}}} in quotes.")
         # Other braces may be the command's own, unless they look like a slip for a missing name.
         others = re.findall(
             r"(?<!\$)\{([^\W\d][\w-]*)\}", self._places.sub("", " ".join(self._words))
         )
-        if others and self.unused:
+        if others and unused:
             raise InputError(
-                f"`test` has {{{others[0]}}}, and there is no attribute {cited(others[0])}. "
-                + suggestion(others[0], self.unused)
+                f"{test} has {{{others[0]}}}, and there is no attribute {cited(others[0])}. "
+                + suggestion(others[0], unused)
+            )
+        self.notes: list[str] = []
+        """What looks like a mistake, but may be meant."""
+        if unused:
+            self.notes.append(f"the command never sees {series(map(cited, unused))}. Add {{NAME}}.")
+        if places := self._places.findall(" ".join(_shell_scripts(self._words))):
+            self.notes.append(
+                f"{places[0]} stands inside a shell's script, so a value such as 'x; rm y' would "
+                f"run as code. Pass it as an argument: {_WITH_A_SHELL.replace('{NAME}', places[0])}"
             )
 
     def __call__(self, settings: Mapping[str, Value]) -> bool | None:
@@ -61,16 +77,30 @@ class Command:
         except (OSError, ValueError) as error:
             raise InputError(
                 f"cannot run {cited(words[0])}: {getattr(error, 'strerror', error)}. "
-                "No shell reads `test`: name a program, or use sh -c '...'."
+                f"No shell reads {option('test')}: name a program, or use {_WITH_A_SHELL}"
             ) from None
         if not 0 <= code <= _SKIP:
             ending = f"was killed by signal {-code}" if code < 0 else f"exited {code}"
             raise InputError(
                 f"{cited(shlex.join(words))} {ending}, which stops the search. "
                 "Exit 0 to pass, 1 to 124 to fail, or 125 to skip. "
-                "To count a crash as a failure, use sh -c '... || exit 1'."
+                "To count a crash as a failure, use sh -c '\"$@\" || exit 1' sh COMMAND"
             )
         return None if code == _SKIP else code != 0
+
+
+def _shell_scripts(words: Sequence[str]) -> Iterator[str]:
+    """The words that a shell runs as code, as in sh -c SCRIPT or env bash -e -c SCRIPT."""
+    in_options = has_c = False
+    for before, word in pairwise(["", *words]):
+        if not in_options:
+            in_options, has_c = os.path.basename(word).removesuffix(".exe") in _SHELLS, False
+        elif word.startswith(("-", "+")):
+            has_c = has_c or ("c" in word and not word.startswith("--"))
+        elif not re.fullmatch(r"[-+][a-zA-Z]*[oO]", before):  # -o takes a word, as in -o pipefail.
+            in_options = False
+            if has_c:
+                yield word
 
 
 Test = Callable[[Mapping[str, Value]], bool | None]
@@ -79,7 +109,7 @@ Test = Callable[[Mapping[str, Value]], bool | None]
 Outcome = Literal["fails", "passes", "skipped"]
 
 
-class Trial(NamedTuple):
+class TestRun(NamedTuple):
     instance: Instance
     outcome: Outcome
     tries: int
@@ -87,14 +117,14 @@ class Trial(NamedTuple):
     """Whether every surviving hypothesis foretold the outcome, so that it tested them all."""
 
 
-class Finding(NamedTuple):
+class Cause(NamedTuple):
     status: Status
     """Converged on one cause, still open, or collapsed because no single cause fits."""
     cause: tuple[Any, ...]
     """S: settings that are enough for a failure."""
     unsettled: tuple[str, ...]
     """The attributes of which no run could tell whether they matter."""
-    runs: tuple[Trial, ...]
+    runs: tuple[TestRun, ...]
 
 
 def find_cause(
@@ -104,8 +134,8 @@ def find_cause(
     *,
     pool: Iterable[Sequence[Value]] | None = None,
     repeat: int = 1,
-    on_run: Callable[[Trial], None] | None = None,
-) -> Finding:
+    on_run: Callable[[TestRun], None] | None = None,
+) -> Cause:
     """Teach the space by running `test`, a function or a command, until no run would teach it.
 
     Runs stay close to the configuration that is known to be `failing`. One passes only if it
@@ -113,8 +143,11 @@ def find_cause(
     """
     attributes = space.language.attributes
     if repeat < 1:
-        raise InputError("`repeat` is a number of runs. Give 1 or more.")
-    judge = Command(test, attributes) if isinstance(test, str) else test
+        raise InputError(f"{option('repeat')} is a number of runs. Give 1 or more.")
+    judge = CommandTest(test, attributes) if isinstance(test, str) else test
+    if isinstance(judge, CommandTest) and judge is not test:
+        for note in judge.notes:
+            warnings.warn(note, stacklevel=2)
     if failing is not None:
         failing = checked_instance(attributes, failing)
         space.learn_one(failing, positive=True)
@@ -132,10 +165,10 @@ def find_cause(
         outcome, tries = _tried(judge, settings, repeat)
         if outcome != "skipped":
             space.learn_one(x, positive=outcome == "fails")
-        plan.runs[x] = Trial(x, outcome, tries, is_check)
+        plan.runs[x] = TestRun(x, outcome, tries, is_check)
         if on_run:
             on_run(plan.runs[x])
-    return Finding(space.status, space.S, plan.unsettled(), tuple(plan.runs.values()))
+    return Cause(space.status, space.S, plan.unsettled(), tuple(plan.runs.values()))
 
 
 def _tried(test: Test, settings: Mapping[str, Value], repeat: int) -> tuple[Outcome, int]:
@@ -153,7 +186,7 @@ class _Plan:
     def __init__(
         self, space: VersionSpace[Any], failing: Instance | None, pool: list[Instance] | None
     ) -> None:
-        self.runs: dict[Instance, Trial] = {}
+        self.runs: dict[Instance, TestRun] = {}
         self._space, self._given, self._pool = space, failing, pool
         self._attributes = space.language.attributes
 
@@ -182,7 +215,7 @@ class _Plan:
         return self._space.state.verdict(x)
 
     def _with(self, outcome: Outcome) -> list[Instance]:
-        return [x for x, trial in self.runs.items() if trial.outcome == outcome]
+        return [x for x, run in self.runs.items() if run.outcome == outcome]
 
     def _failing(self) -> Instance:
         """The first failure, or after loading a model one like it, with no value missing."""

@@ -52,11 +52,18 @@ def naming_flags(flags: Mapping[str, Sequence[str]]) -> Iterator[None]:
 def option(name: str, value: object = None) -> str:
     """An option as the user would type it: `header=False` in Python, or else --no-header."""
     flags = _flags.get(name)
-    items = ",".join(map(str, value)) if isinstance(value, list) else None
     if flags is None:
-        if value is None:
-            return f"`{name}`"
-        return f"`{name}={value!r}`" if items is None else f"`{name}=[{items}]`"
+        return f"`{name}`" if value is None else f"`{name}={value!r}`"
     if value is None or isinstance(value, bool):
         return flags[-1] if value is False else flags[0]
-    return f"{flags[0]} {items or value}"
+    import shlex
+
+    if isinstance(value, dict):
+        words = [f"{key}={_with_commas(items)}" for key, items in value.items()]
+    else:
+        words = [_with_commas(value)]
+    return " ".join(f"{flags[0]} {shlex.quote(word)}" for word in words)
+
+
+def _with_commas(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

@@ -2,13 +2,11 @@
 
 import io
 import os
-import re
 import sys
 import time
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from vspace.errors import InputError, error_at, option
@@ -19,6 +17,7 @@ Path = str | os.PathLike[str]
 MAX_LINE = 10_000_000
 MAX_TEXT = 1_000_000_000
 LOCK_SECONDS = 10
+_BLOCK = 1 << 16
 
 
 def source_name(path: Path) -> str:
@@ -41,6 +40,18 @@ def read_text(
     return "".join(_blocks(path, encoding, "", max_line, encoding_option))
 
 
+def read_bytes(path: Path) -> bytes:
+    """The whole of a file, gzipped or not."""
+    with reading_errors(source_name(path)), ExitStack() as stack:
+        binary = _open(path, stack)
+        # In blocks, since one read would first take the memory for all that it may get.
+        blocks = iter(lambda: binary.read(_BLOCK), b"")
+        content = b"".join(islice(blocks, MAX_TEXT // _BLOCK + 1))
+    if len(content) > MAX_TEXT:
+        raise InputError(f"{source_name(path)} is past the limit of {MAX_TEXT:,} bytes.")
+    return content
+
+
 def require_decoded(text: str, encoding_option: str = "encoding") -> None:
     """Bytes that do not decode are an error only where they matter: not in a comment."""
     if not text.isascii() and any("\ud800" <= character <= "\udfff" for character in text):
@@ -59,7 +70,7 @@ def _blocks(
         with reading_errors(source), ExitStack() as stack:
             binary = _open(path, stack)
             text = io.TextIOWrapper(binary, encoding or "utf-8-sig", "surrogateescape", newline)
-            while start := text.read(1 << 16):
+            while start := text.read(_BLOCK):
                 block = start + text.readline(max_line + 1)
                 size += len(block)
                 if "\0" in block:
@@ -76,8 +87,6 @@ def _blocks(
                     raise InputError(f"{source} is past the limit of {MAX_TEXT:,} characters.")
                 line += block.count("\n")
                 yield block
-    except (EOFError, zlib.error) as error:
-        raise InputError(f"{source}: the gzip data is damaged or cut short ({error}).") from None
     except LookupError:
         raise InputError(
             f"{option(encoding_option)} {cited(str(encoding))} is unknown. Try cp1252 or utf-16."
@@ -104,17 +113,27 @@ def _open(path: Path, stack: ExitStack) -> Any:
     binary = stack.enter_context(open(target, "rb", closefd=not isinstance(target, int)))  # noqa: SIM115
     if not binary.peek(2).startswith(b"\x1f\x8b"):
         return binary
-    import gzip
+    return stack.enter_context(_unpacked(binary, source_name(path)))
 
-    return stack.enter_context(gzip.GzipFile(fileobj=binary))
+
+@contextmanager
+def _unpacked(binary: Any, source: str) -> Iterator[Any]:
+    import gzip
+    import zlib
+
+    try:
+        with gzip.GzipFile(fileobj=binary) as unpacked:
+            yield unpacked
+    except (EOFError, zlib.error) as error:
+        raise InputError(f"{source}: the gzip data is damaged or cut short ({error}).") from None
 
 
 class Kind(NamedTuple):
     """A kind of file that vspace writes, and so may write again."""
 
     name: str
-    start: str
-    """A pattern that the start of such a file matches."""
+    recognizes: Callable[[str], bool]
+    """Whether a text that starts so is of this kind. It gets the first 1,000 bytes."""
 
 
 class Target:
@@ -133,7 +152,7 @@ class Target:
             raise self._refusal("is read-only")
         if kind is None:
             raise self._refusal("is already there")
-        if self.seen and not re.match(kind.start, self.seen[:1000].decode("utf-8-sig", "ignore")):
+        if self.seen and not kind.recognizes(self.seen[:1000].decode("utf-8-sig", "ignore")):
             raise self._refusal(f"is already there, and is not {kind.name}")
 
     def _refusal(self, problem: str) -> InputError:

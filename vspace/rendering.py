@@ -22,10 +22,12 @@ from vspace.views.svg import lattice_svg, plot_svg
 from vspace.views.tables import latex_lines, markdown_lines
 
 DRAWINGS = {
-    "svg": Kind("a picture by vspace", r'<svg xmlns="[^>]*role="img" font-family="DejaVu'),
-    "dot": Kind("a graph by vspace", r"digraph version_space "),
-    "html": Kind("a page by vspace", r"(?s)<!DOCTYPE html>.*: candidate elimination</title>"),
-    "tikz": Kind("a TikZ picture by vspace", "% The lattice, drawn by vspace"),
+    "svg": Kind("a picture by vspace", lambda text: 'role="img" font-family="DejaVu' in text),
+    "dot": Kind("a graph by vspace", lambda text: text.startswith("digraph version_space ")),
+    "html": Kind("a page by vspace", lambda text: ": candidate elimination</title>" in text),
+    "tikz": Kind(
+        "a TikZ picture by vspace", lambda text: text.startswith("% The lattice, drawn by vspace")
+    ),
 }
 
 

@@ -12,8 +12,7 @@ from vspace.dataset import Dataset
 from vspace.dataset.columns import means_yes
 from vspace.dataset.table import MISSING, Table
 from vspace.errors import InputError
-from vspace.evaluation.experiment import Claims, claims_of
-from vspace.evaluation.predictions import Classes
+from vspace.evaluation.statistics import Classes
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model.model import LanguageChoice, Model
@@ -45,8 +44,8 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _train(self, data: Dataset) -> Model | RuleModel:
         raise NotImplementedError
 
-    def _claims(self) -> Claims:
-        raise NotImplementedError
+    def _claims(self) -> dict[str, Claim]:
+        return self.model_.claims()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -145,7 +144,7 @@ class VersionSpaceClassifier(_Classifier):
             )
         return model
 
-    def _claims(self) -> Claims:
+    def _claims(self) -> dict[str, Claim]:
         def claim(space: Any) -> Claim:
             # An infinite space has no vote, so it abstains.
             rule = "unanimous" if self.rule == "vote" and space.is_infinite else self.rule
@@ -180,10 +179,6 @@ class RuleClassifier(_Classifier):
             message = "the time ran out, so the rules are partial. Raise `max_seconds`."
             warnings.warn(message, stacklevel=3)
         return model
-
-    def _claims(self) -> Claims:
-        assert isinstance(self.model_, RuleModel)
-        return claims_of(self.model_)
 
 
 def _unmixed(X: Any) -> Any:

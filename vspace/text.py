@@ -109,6 +109,12 @@ def cell(value: str | float | None) -> str:
     return quote(value) if isinstance(value, str) else rounded(value, 6)
 
 
+def equation(name: str, value: str) -> str:
+    """Such as color=red. The value is as `quote` gives it, and gets quotes if it is like >=200."""
+    is_confusing = not is_quoted(value) and any(sign in value for sign in "<=>")
+    return f"{printable(name)}={single_quoted(value) if is_confusing else value}"
+
+
 def in_mitchells_notation(hypothesis: str) -> str:
     """From [Sunny,?,#] to ⟨Sunny, ?, Ø⟩."""
     signs = {"[": "⟨", "]": "⟩", ",": ", ", "#": "Ø"}

@@ -163,3 +163,28 @@ def test_an_interrupt_loses_no_run(vspace, data):
 def test_a_given_failure_that_really_passes():
     found = api.find_cause(switches("abcd"), lambda x: x["b"] == "off", ("on",) * 4)
     assert found.status is api.Status.COLLAPSED
+
+
+SCRIPTS = {
+    "sh -c 'test {a} = off'": True,
+    "env X=1 /bin/bash -ec 'test \"{a}\" = off'": True,
+    "bash -o pipefail -c -e 'test {a} = off'": True,
+    "sh -c 'test \"$1\" = off' sh {a}": False,
+    "sh nothing.sh -c {a}": False,
+    "test {a} = -c": False,
+}
+
+
+@pytest.mark.parametrize("command", SCRIPTS)
+def test_a_value_inside_a_shells_script_is_warned_of(vspace, command):
+    write("nothing.sh", "")
+    done = vspace("query -t", write("d.csv", "a,fails\non,yes\noff,?\n"), ["--run", command])
+    assert (done.code, '"$1"\' sh {a}' in done.err) == (0, SCRIPTS[command])
+
+
+def test_the_advised_form_runs_no_value():
+    space = api.VersionSpace(api.Conjunctions([api.Attribute("a", ("on", "x; touch made"))]))
+    found = api.find_cause(space, "sh -c 'test \"$1\" != on' sh {a}", ["on"])
+    assert found.status is api.Status.CONVERGED and not os.path.exists("made")
+    with pytest.warns(UserWarning, match="shell's script"):
+        api.find_cause(switches("a"), "sh -c 'test {a} = off'", ["on"])

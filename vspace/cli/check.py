@@ -17,7 +17,10 @@ from vspace.files import Kind, Target, holds
 from vspace.grading.verdict import Asked, Grade, Grader
 from vspace.traces.runs import Learner, Scope
 
-_KEY = Kind("a key that vspace wrote", r"(Class: .*\s+)?Initializing VersionSpace")
+_KEY = Kind(
+    "a key that vspace wrote",
+    lambda text: "Initializing VersionSpace" in text and text.startswith(("Init", "Class: ")),
+)
 
 
 @click.command("check", cls=options.Command)

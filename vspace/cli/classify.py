@@ -8,6 +8,7 @@ from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
 from vspace.core.examples import Instance, instance_text
 from vspace.counts import json_counts
+from vspace.dataset.table import Table
 from vspace.model.model import Model
 from vspace.model.rule_model import RuleModel
 from vspace.questions.classification import VotingRule, classify
@@ -19,7 +20,7 @@ from vspace.text import printable
 @options.file_option("-T", "test", help="A file of instances, with or without their class.")
 @options.flag("--no-vote", help="Give verdicts and reasons, and count nothing.")
 @options.rule_option
-@options.format_option()
+@options.format_option("text", "json", "csv")
 @options.model_options
 def command(
     typed: tuple[str, ...],
@@ -37,9 +38,22 @@ def command(
         raise click.UsageError("give either instances, such as big,red,circle, or -T FILE.")
     inputs = Inputs(**given)
     model = inputs.classifier()
-    instances: Iterable[Instance] = [model.schema.instance(text) for text in typed]
+    instances: Iterable[Instance]
     if test:
-        instances = inputs.matching(test, model, needs_class=False).instances()
+        data = inputs.matching(test, model, needs_class=False)
+        table, instances = data.table, data.instances()
+    else:
+        instances = [model.schema.instance(text) for text in typed]
+        table = Table.of("instances", model.schema.attributes, instances)
+        table.as_written = table.columns
+    if isinstance(model, Model):
+        _tell_of_spaces(model, vote=not no_vote and form != "csv")
+    if form == "csv":
+        from vspace.dataset.formats.csv import lines_given_back
+
+        verdicts = ([_in_a_word(model, x, rule)] for x in instances)
+        output.emit(lines_given_back(table, ["verdict"], verdicts))
+        return
     if isinstance(model, RuleModel):
         answers = (_ruling(model, x) for x in instances)
         lines = (
@@ -47,13 +61,24 @@ def command(
             for a in answers
         )
     else:
-        _tell_of_spaces(model, not no_vote)
         answers = (_answer(model, x, rule, not no_vote) for x in instances)
         lines = (line for answer in answers for line in _lines(answer, rule))
     if form == "json":
         output.emit_json(answers)
     else:
         output.emit(lines)
+
+
+def _in_a_word(model: Model | RuleModel, x: Instance, rule: VotingRule) -> str:
+    """The verdict for one concept, and the class for rules or for several concepts."""
+    if isinstance(model, RuleModel):
+        return model.rules[model.deciding(x)].label
+    chosen = model.claimant(x, rule)
+    if model.positive is None:
+        return "unclassified" if chosen is None else chosen
+    if chosen is None:
+        return model.space.state.verdict(x)
+    return "positive" if chosen == model.positive else "negative"
 
 
 def _ruling(model: RuleModel, x: Instance) -> dict[str, Any]:

@@ -8,7 +8,8 @@ from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, examples_of
 from vspace.core.examples import in_order
 from vspace.counts import json_counts
-from vspace.questions.sizes import StepSizes
+from vspace.dataset.table import how_to_add_values
+from vspace.questions.sizes import StepSizes, examples_needed
 from vspace.traces.writing import class_heading
 
 _LABELS = {
@@ -55,8 +56,6 @@ def command(
         result: dict[str, Any] = sizes._asdict()
         result["concepts"] = math.inf if sizes.instances == math.inf else f"2^{sizes.instances}"
         if epsilon is not None and delta is not None:
-            from vspace.questions.sizes import examples_needed
-
             result["examples_needed"] = examples_needed(model.language, epsilon, delta)
         spaces: dict[str | None, dict[str, Any]] = {}
         for value, space in model.spaces.items():
@@ -71,6 +70,8 @@ def command(
                 space.learn_many(examples)
                 counts = {"version_space": space.count()}
             spaces[model.heading(value)] = json_counts(counts)
+    if not model.schema.declared and not given["values"] and sizes.instances != math.inf:
+        output.note(how_to_add_values())
     if result.get("examples_needed") == math.inf:
         output.note("this bound needs a finite hypothesis space. Make the numbers --nominal.")
     if form == "json":

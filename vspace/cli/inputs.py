@@ -59,7 +59,7 @@ class Inputs(NamedTuple):
     def groups(self) -> Taxonomy:
         if self.taxonomy is None:
             return {}
-        if bundled := example_path(self.taxonomy):
+        if bundled := example_path(self.taxonomy, ".toml"):
             output.note(f"{self.taxonomy}: not in this folder, so using the bundled example.")
         return read_taxonomy(bundled or self.taxonomy)
 
@@ -78,9 +78,28 @@ class Inputs(NamedTuple):
         else:
             model = self._loaded(self.saved)
             data = None if self.data is None else model.read_more(self.data, self.reading)
-            model.language.notation = self.notation
         tell([] if data is None else data.notes)
         output.progress("Learning")
+        return model, data
+
+    def start_rules(self) -> "tuple[RuleModel, Dataset | None]":
+        """Saved rules, or else a model with no rules yet and its training data."""
+        from vspace.model.rule_model import RuleModel
+
+        output.progress("Reading")
+        if self.saved is not None:
+            model = self._opened(self.saved)
+            if not isinstance(model, RuleModel):
+                raise InputError(
+                    f"{self.saved} holds a version space, not rules. Score it with vspace train "
+                    "-l and -T, or save rules with vspace rules -d."
+                )
+            return model, None
+        data = read_dataset(self.path, self.reading)
+        language = self.language or DEFAULT_LANGUAGE
+        model = RuleModel.untrained(data, language, self.groups(), self.limits)
+        model.language.notation = self.notation
+        tell(data.notes)
         return model, data
 
     def learned(self) -> Model:
@@ -92,9 +111,7 @@ class Inputs(NamedTuple):
         """For a command that saved rules can serve too."""
         if self.saved is None or self.data is not None:
             return self.learned()
-        model = self._opened(self.saved)
-        model.language.notation = self.notation
-        return model
+        return self._opened(self.saved)
 
     def concept(self) -> tuple[Model, Dataset]:
         """For a command that needs the rows, and not a saved model."""
@@ -131,8 +148,8 @@ class Inputs(NamedTuple):
         model = self._opened(path)
         if not isinstance(model, Model):
             raise InputError(
-                f"{path} holds rules, not a version space. Use it with vspace classify -l and no "
-                "-t, or save a version space with vspace train -d."
+                f"{path} holds rules, not a version space. Use it without -t, in vspace classify "
+                "-l or vspace rules -l, or save a version space with vspace train -d."
             )
         return model
 
@@ -141,13 +158,14 @@ class Inputs(NamedTuple):
 
         model = load_model(path, self.limits)
         other_language = self.language not in (None, name_of(type(model.language)))
-        if self.class_attribute or self.ignore or self.numeric:
+        if self.class_attribute or self.ignore or self.numeric or self.values:
             output.note(f"{path} keeps its own class and attributes, whatever the options say.")
         groups = taxonomy_in_use(self.groups(), model.schema)
         if other_language or (self.taxonomy and groups != model.taxonomy):
             raise InputError(f"{path} was learned in another language or taxonomy, which it keeps.")
         if self.positive is not None:
             model.narrow(self.positive)
+        model.language.notation = self.notation
         return model
 
 
@@ -168,7 +186,7 @@ def with_own_options(inputs: Inputs, positives_first: bool, data: str) -> tuple[
     own = _options_in(stem(located) + ".options")
     if "taxonomy" in own:  # Beside the data, or else bundled.
         beside = os.path.join(os.path.dirname(located), own["taxonomy"])
-        is_bundled = not os.path.exists(beside) and example_path(own["taxonomy"])
+        is_bundled = not os.path.exists(beside) and example_path(own["taxonomy"], ".toml")
         own["taxonomy"] = is_bundled or beside
     own = {k: v for k, v in own.items() if getattr(inputs, k, None) == getattr(Inputs(), k, None)}
     positives_first = own.pop("positives_first", positives_first)
@@ -200,7 +218,7 @@ def options_text(inputs: Inputs, folder: str) -> str:
     )
     words += ["--notation", inputs.notation] if inputs.notation != "weka" else []
     if inputs.taxonomy:
-        is_bundled = example_path(inputs.taxonomy) is not None
+        is_bundled = example_path(inputs.taxonomy, ".toml") is not None
         words += [
             "--taxonomy",
             inputs.taxonomy if is_bundled else _seen_from(folder, inputs.taxonomy),

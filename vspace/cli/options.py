@@ -11,7 +11,7 @@ from vspace.cli import output
 from vspace.errors import naming_flags
 from vspace.languages import DEFAULT_LANGUAGE, LANGUAGES
 from vspace.limits import DEFAULT_LIMITS
-from vspace.text import cited, series
+from vspace.text import cells, cited, series, unquote
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -187,6 +187,18 @@ def _columns_option(name: str, help: str) -> Decorator:
     return list_option(name, "COLS", help, cls=DataOption, topic="Columns")
 
 
+def _more_values(
+    ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
+) -> dict[str, list[str]] | None:
+    values: dict[str, list[str]] = {}
+    for text in given:
+        name, _, listed = text.partition("=")
+        if not name.strip() or not cells(listed):
+            raise click.BadParameter(f"{cited(text)} is not like Wind=Strong,Light.", ctx, param)
+        values.setdefault(name.strip(), []).extend(map(unquote, cells(listed)))
+    return values or None
+
+
 reading_options: Decorator = together(
     _data_option(
         "",
@@ -211,6 +223,14 @@ reading_options: Decorator = together(
     _columns_option("--ignore", "Attributes to leave out: names or numbers, with commas."),
     _columns_option("--numeric", "Attributes to read as numbers."),
     _columns_option("--nominal", "Attributes to read as unordered values."),
+    _data_option(
+        "Columns",
+        "--values",
+        metavar="NAME=A,B",
+        multiple=True,
+        callback=_more_values,
+        help="Values that an attribute has, though no row shows them. Once for each attribute.",
+    ),
     _data_option(
         "Reading", "--header/--no-header", default=None, help="Whether a table starts with names."
     ),

@@ -69,6 +69,15 @@ def emit(lines: Iterable[str], stepwise: bool = False) -> None:
     stdout.flush()
 
 
+def emit_parts(parts: Iterable[Iterable[str]]) -> None:
+    """Print parts that each take long to work out. The progress goes on between them."""
+    label = _spinner.label if _spinner else None
+    for lines in parts:
+        emit(lines)
+        if label:
+            progress(label)
+
+
 def _emit_coloured(lines: Iterable[str]) -> None:
     from rich.console import Console
     from rich.text import Text

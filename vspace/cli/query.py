@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from vspace.cause import Command, Finding, Trial, find_cause
+from vspace.cause import Cause, CommandTest, TestRun, find_cause
 from vspace.cli import options, output
-from vspace.cli.inputs import Inputs
+from vspace.cli.inputs import Inputs, tell
 from vspace.core.examples import Instance, instance_text, named_values
 from vspace.core.language import Language
 from vspace.core.learner import Status, Step
@@ -20,7 +20,7 @@ from vspace.files import Target
 from vspace.model.file import model_text
 from vspace.model.model import Model
 from vspace.questions.queries import LearningCurves, Query, best_query
-from vspace.text import cited, plural, printable, series
+from vspace.text import plural, printable, series
 from vspace.traces.writing import state_lines
 
 
@@ -210,19 +210,18 @@ def _find_cause(
     target: Target | None,
     form: str,
 ) -> None:
-    language, saved = model.language, list[Trial]()
-    command = Command(test, language.attributes)
-    if command.unused:
-        output.note(f"the command never sees {series(map(cited, command.unused))}. Add {{NAME}}.")
+    language, saved = model.language, list[TestRun]()
+    command = CommandTest(test, language.attributes)
+    tell(command.notes)
 
     def save() -> None:
         if target:
             target.write(model_text(model))
 
-    def show(trial: Trial) -> None:
+    def show(run: TestRun) -> None:
         save()
-        saved.append(trial)
-        line = _run_line(language, len(saved), trial, failing)
+        saved.append(run)
+        line = _run_line(language, len(saved), run, failing)
         if form == "text":
             output.emit([line])
         else:
@@ -246,27 +245,27 @@ def _find_cause(
         output.emit(_conclusion(language, found))
 
 
-def _run_line(language: Language[Any], number: int, trial: Trial, failing: Instance | None) -> str:
+def _run_line(language: Language[Any], number: int, run: TestRun, failing: Instance | None) -> str:
     """The whole configuration, and by name how it differs from the failing one."""
-    tries = {"passes": f" {trial.tries} times"}.get(trial.outcome, f" at try {trial.tries}")
-    outcome = trial.outcome + (tries if trial.tries > 1 else "")
-    name = f"Run {number}, a check," if trial.is_check else f"Run {number}"
-    x = trial.instance
+    tries = {"passes": f" {run.tries} times"}.get(run.outcome, f" at try {run.tries}")
+    outcome = run.outcome + (tries if run.tries > 1 else "")
+    name = f"Run {number}, a check," if run.is_check else f"Run {number}"
+    x = run.instance
     places = [i for i in range(len(x)) if failing is None or x[i] != failing[i]]
     changes = named_values([language.attributes[i] for i in places], tuple(x[i] for i in places))
     return f"{name} {outcome}: {instance_text(x)} ({changes or 'no change'})"
 
 
-def _json(language: Language[Any], found: Finding) -> dict[str, Any]:
+def _json(language: Language[Any], found: Cause) -> dict[str, Any]:
     return {
         "status": found.status,
         "S": [language.to_json(s) for s in found.cause],
         "unsettled": found.unsettled,
-        "runs": [trial._asdict() for trial in found.runs],
+        "runs": [run._asdict() for run in found.runs],
     }
 
 
-def _conclusion(language: Language[Any], found: Finding) -> Iterator[str]:
+def _conclusion(language: Language[Any], found: Cause) -> Iterator[str]:
     runs = plural(len(found.runs), "run")
     if not found.cause and found.runs:
         last = found.runs[-1].outcome

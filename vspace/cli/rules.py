@@ -3,10 +3,9 @@ from typing import Any
 import click
 
 from vspace.cli import options, output
-from vspace.cli.inputs import Inputs, tell
-from vspace.dataset import Dataset, read_dataset
-from vspace.evaluation.experiment import Experiment, results_of
-from vspace.languages import DEFAULT_LANGUAGE
+from vspace.cli.inputs import Inputs
+from vspace.dataset import Dataset
+from vspace.evaluation.experiment import Experiment
 from vspace.model.file import model_text
 from vspace.model.rule_model import RuleModel
 from vspace.views.diagnosis import rule_lines
@@ -17,6 +16,7 @@ Shown = tuple[list[str], dict[str, Any]]
 
 @click.command("rules", cls=options.Command)
 @options.flag("--prune", help="Learn a few rules that tolerate noise, for every class.")
+@options.file_option("-l", "saved", help="Load saved rules, in place of learning them from -t.")
 @options.file_option("-T", "test", help="Test data to evaluate the rules on.")
 @click.option(
     "-x", "folds", type=click.IntRange(2), metavar="N", help="Cross-validate with N folds."
@@ -44,39 +44,35 @@ def command(
     Learn rules: exact ones that cover no negative, or pruned ones that predict.
     """
     inputs = Inputs(predicting=prune, **given)
+    if inputs.saved and (inputs.data or folds or save):
+        raise click.UsageError(
+            "saved rules learn no more, so -l goes with none of -t, -x and -d. "
+            "To score the rules on labelled rows, use -T FILE."
+        )
     target = inputs.model_target(save, force, test)
-    output.progress("Reading")
-    data = read_dataset(inputs.path, inputs.reading)
-    language = inputs.language or DEFAULT_LANGUAGE
-    model = RuleModel.untrained(data, language, inputs.groups(), inputs.limits)
-    model.language.notation = inputs.notation
-    tell(data.notes)
+    model, data = inputs.start_rules()
     tested = inputs.matching(test, model) if test else None
     experiment = Experiment(data, tested, folds=folds, seed=seed)
 
     output.progress("Learning")
-    lines, result = _pruned(model, data) if prune else _exact(model, data)
+    if data is None:
+        lines, result = _in_order(model)
+    else:
+        lines, result = _pruned(model, data) if prune else _exact(model, data)
     if not model.complete:
         output.note("the time ran out, so these rules are partial. Raise --max-seconds.")
     if target:
         target.write(model_text(model))
+
+    with_training = prune or not test  # Exact rules have already listed their training errors.
     if form == "text":
         output.emit(lines)
-    result["complete"] = model.complete
-
-    if test or folds:
-        # Exact rules have already listed their training errors.
-        results, with_training = results_of(experiment, model), prune or not test
-        output.progress("Evaluating")
-        if form == "text":
-            for part in experiment.parts(with_training):
-                output.progress("Evaluating")
-                output.emit(results.report_lines(part, per_class))
-            output.emit([""])
-        else:
-            result["evaluation"] = results.as_json(with_training)
+    output.progress("Evaluating")
     if form == "json":
-        output.emit_json(result)
+        figures = {"evaluation": experiment.figures(model, with_training)} if test or folds else {}
+        output.emit_json(result | {"complete": model.complete} | figures)
+    elif test or folds:
+        output.emit_parts(experiment.sections(model, with_training, per_class))
 
 
 def _exact(model: RuleModel, data: Dataset) -> Shown:
@@ -97,6 +93,10 @@ def _pruned(model: RuleModel, data: Dataset) -> Shown:
         output.note(
             "the rows are too few or too noisy for any rule. Without --prune, rules fit them all."
         )
+    return _in_order(model)
+
+
+def _in_order(model: RuleModel) -> Shown:
     rules = [
         {
             "hypothesis": model.language.to_json(rule.hypothesis),

@@ -21,16 +21,15 @@ from vspace.cli.options import (
 from vspace.core.learner import Step
 from vspace.core.simple_learners import Guess
 from vspace.dataset import Dataset
-from vspace.model.model import Model
-from vspace.model.run import CANDIDATE_ELIMINATION, SIMPLER, Method, Run
+from vspace.model.model import CANDIDATE_ELIMINATION, SIMPLE_LEARNERS, Method, Model, Run
 from vspace.text import cited, plural, row_list
 from vspace.traces import writing
 
 if TYPE_CHECKING:
-    from vspace.evaluation.experiment import Experiment, Results
+    from vspace.evaluation.experiment import Experiment
 
-Runs = dict[str | None, Run]
-"""By class, or under None where there is one concept."""
+RunsByClass = dict[str | None, Run]
+"""Where there is one concept, its run is under None."""
 
 UNSUPPORTED = {
     "-m": "a cost matrix",
@@ -112,7 +111,7 @@ _evaluation_options: Decorator = together(
 )
 
 
-class Evaluation(NamedTuple):
+class _EvaluationFlags(NamedTuple):
     """The values of `_evaluation_options`."""
 
     test: str | None
@@ -165,7 +164,7 @@ class Evaluation(NamedTuple):
 @options.positives_first
 @options.format_option("weka", "json", "explain", "markdown", "latex")
 @options.flag("--fragment", help="With --format latex, print the table and no document around it.")
-@options.choice("--algorithm", of=(CANDIDATE_ELIMINATION, *SIMPLER), help="The learner.")
+@options.choice("--algorithm", of=(CANDIDATE_ELIMINATION, *SIMPLE_LEARNERS), help="The learner.")
 @click.option(
     "--tolerate",
     type=click.IntRange(0),
@@ -197,7 +196,7 @@ def command(
     Learn a concept, print S and G, and evaluate as Weka does.
     """
     method = Method(*map(given.pop, Method._fields))
-    evaluation = Evaluation(*map(given.pop, Evaluation._fields))
+    evaluation = _EvaluationFlags(*map(given.pop, _EvaluationFlags._fields))
     inputs = Inputs(**given)
     _check_usage(inputs, method, evaluation, form)
     if fragment and form != "latex":
@@ -224,9 +223,8 @@ def command(
 
     traced = (verbose or print_trace) and not no_trace
     quiet = not traced and (evaluation.only_statistics or evaluation.shown is not None)
-    results = experiment.of_model(model, learned, method) if experiment else None
     if form == "json":
-        figures = {"evaluation": results.as_json(not verbose)} if results else {}
+        figures = {"evaluation": experiment.figures(model, not verbose)} if experiment else {}
         output.emit_json(
             _learned_json(runs, traced, quiet) | figures, model.limits if traced else None
         )
@@ -234,12 +232,12 @@ def command(
         if not quiet:
             lines = _learned_lines(runs, form, traced, fragment)
             output.emit(model.limits.timed("Writing the run", lines), stepwise=True)
-        if results:
-            _evaluate(results, evaluation, shown, with_training, seconds)
+        if experiment:
+            _evaluate(experiment, model, evaluation, shown, with_training, seconds)
     return _outcome(runs, expect, method)
 
 
-def _check_usage(inputs: Inputs, method: Method, evaluation: Evaluation, form: str) -> None:
+def _check_usage(inputs: Inputs, method: Method, evaluation: _EvaluationFlags, form: str) -> None:
     evaluation.check()
     simpler = method.algorithm != CANDIDATE_ELIMINATION
     needs_rows = (
@@ -262,7 +260,7 @@ def _check_usage(inputs: Inputs, method: Method, evaluation: Evaluation, form: s
         raise click.UsageError("-p prints Weka's table. For JSON, use vspace classify -T FILE.")
 
 
-def _tell_what_was_set_aside(runs: Runs, method: Method) -> None:
+def _tell_what_was_set_aside(runs: RunsByClass, method: Method) -> None:
     for value, run in runs.items():
         if run.diagnosis is None:
             continue
@@ -277,7 +275,7 @@ def _tell_what_was_set_aside(runs: Runs, method: Method) -> None:
 
 
 def _experiment(
-    inputs: Inputs, evaluation: Evaluation, model: Model, data: Dataset | None
+    inputs: Inputs, evaluation: _EvaluationFlags, model: Model, data: Dataset | None
 ) -> "Experiment":
     from vspace.evaluation.experiment import Experiment
 
@@ -295,29 +293,24 @@ def _experiment(
 
 
 def _evaluate(
-    results: "Results",
-    evaluation: Evaluation,
+    experiment: "Experiment",
+    model: Model,
+    evaluation: _EvaluationFlags,
     shown: list[int] | None,
     with_training: bool,
     seconds: float,
 ) -> None:
-    from vspace.evaluation.report import PredictionTable
-
     started = time.monotonic()
+    output.progress("Evaluating")
     if evaluation.shown is not None:
-        output.progress("Evaluating")
-        table = PredictionTable(results.classes, shown, evaluation.distribution)
-        output.emit(results.prediction_lines(table))
+        output.emit(experiment.prediction_lines(model, shown, evaluation.distribution))
     else:
-        for part in results.experiment.parts(with_training):
-            output.progress("Evaluating")
-            output.emit(results.report_lines(part, evaluation.per_class))
-        output.emit([""])
+        output.emit_parts(experiment.sections(model, with_training, evaluation.per_class))
     output.aside(f"Time taken to build model: {seconds:.2f} seconds")
     output.aside(f"Time taken to test model: {time.monotonic() - started:.2f} seconds")
 
 
-def _outcome(runs: Runs, expect: str | None, method: Method) -> Exit:
+def _outcome(runs: RunsByClass, expect: str | None, method: Method) -> Exit:
     if method.tolerate is None and any(run.meets("collapsed") for run in runs.values()):
         output.aside(
             "Next: vspace why names the rows in conflict, train --tolerate K sets noise aside, "
@@ -333,7 +326,7 @@ def _outcome(runs: Runs, expect: str | None, method: Method) -> Exit:
     return Exit.DONE
 
 
-def _learned_lines(runs: Runs, form: str, traced: bool, fragment: bool) -> Iterator[str]:
+def _learned_lines(runs: RunsByClass, form: str, traced: bool, fragment: bool) -> Iterator[str]:
     if form in ("markdown", "latex"):
         from vspace.views.tables import latex_lines, markdown_lines
 
@@ -351,21 +344,21 @@ def _learned_lines(runs: Runs, form: str, traced: bool, fragment: bool) -> Itera
 
 
 def _lines(run: Run, form: str, traced: bool) -> Iterator[str]:
-    language, simpler = run.language, run.simpler
+    language, title = run.language, run.simple_learner
     if form == "explain":
         from vspace.views.explain import explain_lines
 
         return explain_lines(language, run.steps())
-    if simpler and traced:
-        return writing.guess_trace_lines(language, simpler.title, run.guesses(), simpler.keeps_all)
-    if simpler:
-        return writing.guess_lines(language, run.last_guess, simpler.keeps_all)
+    if title and traced:
+        return writing.guess_trace_lines(language, title, run.guesses(), run.keeps_all)
+    if title:
+        return writing.guess_lines(language, run.last_guess, run.keeps_all)
     if traced:
         return writing.trace_lines(language, run.steps())
     return writing.state_lines(language, Step(None, run.end.S, run.end.G))
 
 
-def _learned_json(runs: Runs, traced: bool, status_only: bool) -> dict[str, Any]:
+def _learned_json(runs: RunsByClass, traced: bool, status_only: bool) -> dict[str, Any]:
     results = {value: _json(run, traced, status_only) for value, run in runs.items()}
     return results.get(None) or {"classes": results}
 
@@ -385,12 +378,14 @@ def _json(run: Run, traced: bool, status_only: bool) -> dict[str, Any]:
     if not status_only:
         result["S"] = listed(run.end.S)
         # Find-S is there for the spaces whose G is out of reach.
-        result["G"] = None if run.simpler and not run.simpler.keeps_all else listed(run.end.G)
-        if run.simpler:
+        result["G"] = listed(run.end.G) if run.keeps_all else None
+        if run.simple_learner:
             result["hypotheses"] = listed(run.last_guess.hypotheses)
     if run.diagnosis:
         result["set_aside"] = [example.row for example in run.set_aside]
     if traced:
-        steps: Iterator[Step[Any] | Guess[Any]] = run.guesses() if run.simpler else run.steps()
+        steps: Iterator[Step[Any] | Guess[Any]] = (
+            run.guesses() if run.simple_learner else run.steps()
+        )
         result["steps"] = (entry(step) for step in steps if step.example)
     return result

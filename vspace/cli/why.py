@@ -6,7 +6,7 @@ from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
 from vspace.languages import richer_languages
 from vspace.questions.conflicts import why
-from vspace.views.diagnosis import diagnosis_lines, richer_lines
+from vspace.views.diagnosis import diagnosis_lines, remedy_lines
 
 
 @click.command("why", cls=options.Command)
@@ -26,7 +26,9 @@ def command(form: str, **given: Any) -> None:
         richer_languages(model.language, data.examples(), inputs.limits) if found.conflict else {}
     )
     if form == "text":
-        output.emit([*diagnosis_lines(model.language, found), *richer_lines(richer)])
+        output.emit(
+            [*diagnosis_lines(model.language, found), *remedy_lines(found, richer, len(data))]
+        )
         return
     output.emit_json(
         {

@@ -25,7 +25,7 @@ from vspace.model.model import LanguageChoice, Model
 from vspace.verification.marking import ProgramMark
 
 _INDEX, _FORMAT, _VERSION = "assignment.json", "vspace-assignment", 1
-_INDEX_KIND = Kind("an assignment", rf'\{{\s*"format": "{_FORMAT}"')
+_INDEX_KIND = Kind("an assignment", lambda text: f'"format": "{_FORMAT}"' in text)
 _TRIES = 50
 
 

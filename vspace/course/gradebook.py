@@ -10,7 +10,7 @@ from vspace.grading import reports
 from vspace.text import printable, series
 
 COLUMNS = ("id", "name", "mark", "status", "ok", "first_wrong_step", "mistake", "trace", "reasons")
-FEEDBACK = Kind("feedback that vspace wrote", "Feedback for ")
+FEEDBACK = Kind("feedback that vspace wrote", lambda text: text.startswith("Feedback for "))
 
 
 def records(book: Gradebook, marks: float, show: bool = False) -> Iterator[dict[str, Any]]:

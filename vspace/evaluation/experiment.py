@@ -1,26 +1,27 @@
 """Which rows a classifier is trained on and tested on, as Weka's flags choose them."""
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from vspace.core.examples import Instance, Taxonomy
-from vspace.dataset import Dataset
-from vspace.errors import InputError, LimitError
+from vspace.core.examples import Taxonomy
+from vspace.dataset import Dataset, Reading, Source
+from vspace.dataset.matching import read_matching
+from vspace.errors import InputError, option
 from vspace.evaluation import report
 from vspace.evaluation.folds import percentage_split, stratified_folds
-from vspace.evaluation.predictions import Classes, Outcomes, predict
-from vspace.evaluation.statistics import Statistics, class_priors
+from vspace.evaluation.statistics import Classes, Outcomes, Statistics, class_priors, predict
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.model.model import BaseModel, LanguageChoice, Model
+from vspace.model.model import (
+    CANDIDATE_ELIMINATION,
+    SIMPLE_LEARNERS,
+    BaseModel,
+    LanguageChoice,
+    Method,
+    Model,
+)
 from vspace.model.rule_model import RuleModel
-from vspace.model.run import Method, Run
-from vspace.questions.classification import Claim
-from vspace.text import plural
-
-Claims = dict[str, Claim]
-Learn = Callable[[Dataset], Claims]
+from vspace.text import cited, plural, series
 
 _TITLES = {
     "training": "Error on training data",
@@ -31,16 +32,12 @@ _TITLES = {
 }
 
 
-class Trial(NamedTuple):
-    """One classifier's outcomes on one set of rows."""
-
-    training: Dataset | None
-    tested: Dataset
-    outcomes: Outcomes
-
-
 class Experiment:
-    """A learner, the rows that it learns from, and the rows that it is tested on."""
+    """The rows that a model learns from, and the rows that it is tested on.
+
+    An experiment has up to two parts, which `_TITLES` names: the training rows, and then a test
+    set or a cross-validation. The methods take a model that has learned from `training`.
+    """
 
     def __init__(
         self,
@@ -56,103 +53,85 @@ class Experiment:
         self.training, self.test, self._seed = training, test, seed
         self._folds, self._is_split = folds if test is None else None, bool(split)
         if split and (test is not None or folds):
-            raise InputError("`split` makes its own test set: leave out `test` and `folds`.")
-        if training is not None and test is not None and _names(training) != _names(test):
-            raise InputError("`test` has other attributes than the data. Give both the same.")
+            raise InputError(
+                f"{option('split')} makes its own test set: leave out {option('test')} and "
+                f"{option('folds')}."
+            )
         if training is not None and self._folds and not 2 <= self._folds <= len(training):
-            rows = plural(len(training), "row")
-            raise InputError(f"`folds={folds}` does not fit the data's {rows}. Use fewer, from 2.")
+            raise InputError(
+                f"{option('folds', folds)} does not fit the data's {plural(len(training), 'row')}. "
+                "Use fewer, from 2."
+            )
         if training is not None and split:
             parts = percentage_split(len(training), split, None if preserve_order else seed)
             self.training, self.test = map(training.take, parts)
 
-    def of_model(self, model: Model, runs: dict[str, Run], method: Method) -> "Results":
-        def claims(learned: dict[str, Run]) -> Claims:
-            return {value: run.claim() for value, run in learned.items()}
+    def figures(self, model: BaseModel, with_training: bool = True) -> dict[str, Any]:
+        """Weka's figures for each part, ready for JSON."""
+        parts = self._parts(with_training)
+        return {part: report.as_json(self._statistics(model, part)) for part in parts}
 
-        def learn(fold: Dataset) -> Claims:
-            return claims(model.blank().learn(fold, method))
+    def sections(
+        self, model: BaseModel, with_training: bool = True, per_class: bool = False
+    ) -> Iterator[list[str]]:
+        """The lines of Weka's report, a part at a time."""
+        for part in self._parts(with_training):
+            above = 1 if part.startswith("training") else 3 if part == "cross_validation" else 2
+            lines = report.section(_TITLES[part], self._statistics(model, part), per_class)
+            yield [""] * above + list(lines)
+        yield [""]
 
-        return Results(self, self.classes(model), claims(runs), learn)
+    def prediction_lines(
+        self, model: BaseModel, shown: Sequence[int] | None, distribution: bool
+    ) -> Iterator[str]:
+        """Weka's predictions for the last part, with the attributes that have these numbers."""
+        part = self._parts(with_training=True)[-1]
+        table = report.PredictionTable(self._classes(model), shown, distribution)
+        is_folded = part == "cross_validation"
+        where = "under cross-validation" if is_folded else f"on {part.split('_')[0]} data"
+        for number, (_, tested, outcomes) in enumerate(self._tests(model, part)):
+            if number == 0:
+                yield from ("", "", f"=== Predictions {where} ===", "", table.heading(tested))
+            yield from table.lines(tested, outcomes)
+        yield ""
 
-    def classes(self, model: BaseModel) -> Classes:
-        """A test file may have classes that training had not."""
-        label = (model.schema if self.test is None else self.test).class_attribute
-        return Classes(label.values, model.positive)
-
-    def parts(self, with_training: bool) -> list[str]:
-        """The names of the evaluations, in the order in which they are printed."""
+    def _parts(self, with_training: bool) -> list[str]:
         suffix = "_split" if self._is_split else ""
         parts = ["training" + suffix] if with_training and self.training is not None else []
         if self.test is not None:
             return [*parts, "test" + suffix]
         return [*parts, "cross_validation"] if self._folds else parts
 
-    def folds(self, classes: Classes) -> Iterator[tuple[Dataset, Dataset]]:
-        """The training rows and the test rows of each fold."""
-        assert self.training is not None and self._folds
-        labels = list(classes.of(self.training))
-        for training, test in stratified_folds(labels, self._folds, self._seed):
-            yield self.training.take(training), self.training.take(test)
+    def _classes(self, model: BaseModel) -> Classes:
+        """A test file may have classes that training had not."""
+        label = (model.schema if self.test is None else self.test).class_attribute
+        return Classes(label.values, model.positive)
 
-
-class Results(NamedTuple):
-    """Each part of an experiment is worked out when it is asked for."""
-
-    experiment: Experiment
-    classes: Classes
-    claims: Claims
-    """What was learned from the training rows."""
-    learn: Learn
-    """How to learn from a fold."""
-
-    def trials(self, part: str) -> Iterator[Trial]:
-        experiment = self.experiment
-        if part == "cross_validation":
-            for training, tested in experiment.folds(self.classes):
-                yield Trial(training, tested, predict(self.learn(training), self.classes, tested))
-            return
-        rows = experiment.test if part.startswith("test") else experiment.training
+    def _tests(
+        self, model: BaseModel, part: str
+    ) -> Iterator[tuple[Dataset | None, Dataset, Outcomes]]:
+        """The training rows, the tested rows and their outcomes: once, or for each fold."""
+        classes, rows = self._classes(model), self.test if "test" in part else self.training
         assert rows is not None
-        yield Trial(experiment.training, rows, predict(self.claims, self.classes, rows))
+        if part != "cross_validation":
+            yield self.training, rows, predict(model.claims(), classes, rows)
+            return
+        assert self._folds
+        for fold in stratified_folds(list(classes.of(rows)), self._folds, self._seed):
+            training, tested = map(rows.take, fold)
+            yield training, tested, predict(model.retrained(training).claims(), classes, tested)
 
-    def statistics(self, part: str) -> Statistics:
-        statistics = Statistics(self.classes)
-        for training, _, outcomes in self.trials(part):
-            statistics.add(
-                outcomes, None if training is None else class_priors(self.classes, training)
-            )
+    def _statistics(self, model: BaseModel, part: str) -> Statistics:
+        classes = self._classes(model)
+        statistics = Statistics(classes)
+        for training, _, outcomes in self._tests(model, part):
+            statistics.add(outcomes, None if training is None else class_priors(classes, training))
         return statistics
-
-    def report_lines(self, part: str, per_class: bool) -> Iterator[str]:
-        lines = report.section(_TITLES[part], self.statistics(part), per_class)
-        above = 1 if part.startswith("training") else 3 if part == "cross_validation" else 2
-        return iter([""] * above + list(lines))
-
-    def prediction_lines(self, table: report.PredictionTable) -> Iterator[str]:
-        """Of the last evaluation only."""
-        part = self.experiment.parts(with_training=True)[-1]
-        where = (
-            "under cross-validation"
-            if part == "cross_validation"
-            else f"on {part.split('_')[0]} data"
-        )
-        for number, (_, tested, outcomes) in enumerate(self.trials(part)):
-            if number == 0:
-                yield from ("", "", f"=== Predictions {where} ===", "", table.heading(tested))
-            yield from table.lines(tested, outcomes)
-        yield ""
-
-    def as_json(self, with_training: bool) -> dict[str, Any]:
-        return {
-            part: report.as_json(self.statistics(part))
-            for part in self.experiment.parts(with_training)
-        }
 
 
 def evaluate(
-    data: Dataset,
-    test: Dataset | None = None,
+    data: Dataset | BaseModel,
+    test: "Dataset | Source | None" = None,
     *,
     folds: int | None = None,
     split: float | None = None,
@@ -160,43 +139,29 @@ def evaluate(
     language: LanguageChoice = DEFAULT_LANGUAGE,
     taxonomy: Taxonomy | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    algorithm: str = CANDIDATE_ELIMINATION,
     **method: Any,
 ) -> dict[str, Any]:
-    """Weka's figures for each part of the experiment. `method` holds fields of `Method`."""
-    model, chosen = Model.untrained(data, language, taxonomy or {}, limits), Method(**method)
-    experiment = Experiment(data, test, folds=folds, split=split, seed=seed)
-    runs = model.learn(experiment.training, chosen)
-    return experiment.of_model(model, runs, chosen).as_json(with_training=True)
+    """Weka's figures for what is learned from the data, or for a model that has already learned.
 
-
-def _names(data: Dataset) -> list[str]:
-    return [attribute.name for attribute in data.attributes]
-
-
-def claims_of(model: RuleModel) -> Claims:
-    deciding = lru_cache(maxsize=1)(model.deciding)  # Each class asks about the same instance.
-
-    def share(label: str, x: Instance) -> float:
-        return model.chance(model.rules[deciding(x)], label)
-
-    tested = model.language.tested_attributes([rule.hypothesis for rule in model.rules])
-    return {label: Claim(partial(share, label), tested) for label in model.classes}
-
-
-def results_of(experiment: Experiment, model: RuleModel) -> Results:
-    def finished(learned: RuleModel) -> RuleModel:
-        if not learned.complete:
-            raise LimitError(
-                f"Learning rules took more than {model.limits.max_seconds:g} s, and figures "
-                "for partial rules would vary. Raise `max_seconds`, or leave out `folds`."
-            )
-        return learned
-
-    def learn(fold: Dataset) -> Claims:
-        choices = finished(model).language, model.taxonomy, model.limits
-        return claims_of(finished(RuleModel.train(fold, *choices, prune=model.pruned)))
-
-    return Results(experiment, experiment.classes(model), claims_of(model), learn)
+    `method` holds fields of `Method`, or `prune` for the algorithm "rules".
+    """
+    if isinstance(data, BaseModel):
+        if test is None or folds or split:
+            raise InputError(f"a model keeps no rows, so it takes {option('test')} and no more.")
+        return Experiment(None, _matched(test, data)).figures(data)
+    if algorithm not in (known := (CANDIDATE_ELIMINATION, *SIMPLE_LEARNERS, "rules")):
+        raise InputError(f"{option('algorithm')} is {series(known, 'or')}, and not {algorithm!r}.")
+    kind = RuleModel if algorithm == "rules" else Model
+    model = kind.untrained(data, language, taxonomy or {}, limits)
+    tested = None if test is None else _matched(test, model)
+    experiment = Experiment(data, tested, folds=folds, split=split, seed=seed)
+    assert experiment.training is not None
+    if isinstance(model, RuleModel):
+        model.learn(experiment.training, **method)
+    else:
+        model.learn(experiment.training, Method(algorithm, **method))
+    return experiment.figures(model)
 
 
 def evaluate_rules(
@@ -211,8 +176,23 @@ def evaluate_rules(
     taxonomy: Taxonomy | None = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> dict[str, Any]:
-    """Weka's figures for each part of the experiment, as `evaluate` gives them."""
-    experiment = Experiment(data, test, folds=folds, split=split, seed=seed)
-    assert experiment.training is not None
-    model = RuleModel.train(experiment.training, language, taxonomy, limits, prune=prune)
-    return results_of(experiment, model).as_json(with_training=True)
+    """The same as `evaluate` with the algorithm "rules"."""
+    rows: dict[str, Any] = {"folds": folds, "split": split, "seed": seed}
+    learner: dict[str, Any] = {"language": language, "taxonomy": taxonomy, "limits": limits}
+    return evaluate(data, test, algorithm="rules", prune=prune, **rows, **learner)
+
+
+def _matched(test: "Dataset | Source", model: BaseModel) -> Dataset:
+    if not isinstance(test, Dataset):
+        return read_matching(test, model.schema, model.positive, Reading())
+    if [a.name for a in test.attributes] != [a.name for a in model.schema.attributes]:
+        raise InputError(
+            f"{option('test')} has other attributes than the data. Give both the same."
+        )
+    for ours, theirs in zip(model.schema.attributes, test.attributes, strict=True):
+        if ours.is_numeric != theirs.is_numeric:
+            raise InputError(
+                f"{cited(ours.name)} is {theirs.kind} in {option('test')}, and {ours.kind} in "
+                "training. Give the test file's path, so that it is read as the training data was."
+            )
+    return test

@@ -6,8 +6,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from vspace.dataset import Dataset
-from vspace.evaluation.predictions import Classes, Outcome, Outcomes
-from vspace.evaluation.statistics import ClassDetails, Statistics
+from vspace.evaluation.statistics import ClassDetails, Classes, Outcome, Outcomes, Statistics
 from vspace.text import cell, printable, quote, rounded
 
 

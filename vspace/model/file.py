@@ -1,4 +1,4 @@
-"""Models as versioned JSON. docs/models.md describes the format."""
+"""Models as versioned JSON. docs/commands.md describes the format."""
 
 import json
 import math
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from vspace.core.examples import Attribute, Instance
 from vspace.dataset.table import Schema
 from vspace.errors import InputError
-from vspace.files import Kind, Path, Target, read_text, source_name
+from vspace.files import Kind, Path, Target, read_bytes, source_name
 from vspace.languages import LANGUAGES, name_of
 from vspace.languages.taxonomy import checked_shape
 from vspace.limits import DEFAULT_LIMITS, Limits
@@ -19,12 +19,19 @@ from vspace.text import cited
 T = TypeVar("T")
 
 FORMAT = "vspace-model"
-MODEL = Kind("a vspace model", rf'(?s)\s*\{{.*"{FORMAT}"')
-_MAX_LINE = 1_000_000_000
+MODEL = Kind("a vspace model", lambda text: text.lstrip()[:1] == "{" and f'"{FORMAT}"' in text)
+_JAVA_OBJECT = b"\xac\xed\x00\x05"
 
 
-def save_model(model: Model | RuleModel, path: Path, *, force: bool = False) -> None:
-    Target(path, MODEL, force).write(model_text(model))
+def save_model(model: Any, path: Path, *, force: bool = False) -> None:
+    """Save a `Model`, a `RuleModel`, or the model in a fitted classifier of vspace.sklearn."""
+    learned = getattr(model, "model_", model)
+    if not isinstance(learned, Model | RuleModel):
+        raise InputError(
+            f"this {type(model).__name__} holds no model to save. Give what Model.train or "
+            "RuleModel.train returns, or a classifier of vspace.sklearn after its fit."
+        )
+    Target(path, MODEL, force).write(model_text(learned))
 
 
 def model_text(model: Model | RuleModel) -> str:
@@ -72,14 +79,22 @@ def load_model(
 ) -> Model | RuleModel:
     """A model in a language of your own needs that `language` again."""
     source, remedy = source_name(path), "Train and save it again."
-    try:
-        document = json.loads(read_text(path, max_line=_MAX_LINE))
-    except (ValueError, RecursionError) as error:
+    content = read_bytes(path)
+    if content.startswith(_JAVA_OBJECT) or b'class="weka.' in content[:10_000]:
         raise InputError(
-            f"{source} is damaged, or is no vspace model ({error}). {remedy}"
-        ) from None
+            f"{source} is a model that Weka saved, which only Weka can open. Learn it again from "
+            "its data: vspace train -t DATA.arff -d model.json"
+        )
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        if not content.strip() or content.lstrip().startswith(b"{"):
+            raise InputError(f"{source} is damaged ({error}). {remedy}") from None
+        document = None
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
-        raise InputError(f"{source} is not a vspace model. Train one, and save it.")
+        raise InputError(
+            f"{source} is not a vspace model. To make one: vspace train -t DATA -d model.json"
+        )
     version, checksum = document.pop("version", None), document.pop("crc32", None)
     known = _version_for(document)
     if type(version) is int and version > known:
@@ -127,7 +142,7 @@ def _words(value: Any) -> tuple[str, ...]:
 
 def _attribute(data: Any) -> Attribute:
     kind, values = _typed(data, dict)["kind"], _words(data["values"])
-    if kind not in ("nominal", "integer", "real") or bool(values) != (kind == "nominal"):
+    if kind not in ("nominal", "integer", "real") or (values and kind != "nominal"):
         raise InputError("an attribute's kind does not fit its values.")
     return Attribute(_typed(data["name"], str), values, kind)
 
@@ -154,7 +169,7 @@ def _model(data: dict[str, Any], language: LanguageChoice, limits: Limits) -> Mo
     if (
         label.name not in layout
         or data["positive"] not in (None, *label.values)
-        or label.is_numeric
+        or not label.values
     ):
         raise InputError("its class does not fit.")
     schema = Schema(

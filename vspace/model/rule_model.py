@@ -1,15 +1,17 @@
 """Rules as a classifier: the first one that covers an instance gives its class."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, Self
 
 from vspace.bits import bitset_of
-from vspace.core.examples import Example, Instance, Taxonomy, Value, checked_instance
+from vspace.core.examples import Example, Instance, Taxonomy
 from vspace.dataset.table import Dataset, one_concept_error
-from vspace.errors import InputError
+from vspace.errors import InputError, LimitError, option
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace.model.model import BaseModel, LanguageChoice
+from vspace.questions.classification import Claim
 from vspace.rules.exact import RuleSet, learn_rules
 from vspace.rules.pruned import pruned_rules
 from vspace.rules.search import Search
@@ -52,16 +54,31 @@ class RuleModel(BaseModel):
         prune: bool = True,
     ) -> "RuleModel":
         model = RuleModel.untrained(data, language, taxonomy or {}, limits)
+        model.learn(data, prune)
+        return model
+
+    def learn(self, data: Dataset, prune: bool = True) -> None:
         if prune:
-            model.learn_pruned(data)
+            self.learn_pruned(data)
         else:
-            model.learn_exact(data)
+            self.learn_exact(data)
+
+    def retrained(self, data: Dataset) -> Self:
+        model = type(self)(self.schema, self.positive, self.language, self.taxonomy, self.limits)
+        if self.complete:
+            model.learn(data, self.pruned)
+        if not (self.complete and model.complete):
+            raise LimitError(
+                f"Learning rules took more than {self.limits.max_seconds:g} s, and figures for "
+                f"partial rules would vary. Raise {option('max_seconds')}, or leave out "
+                f"{option('folds')}."
+            )
         return model
 
     def learn_exact(self, data: Dataset, progress: Progress | None = None) -> RuleSet[Any]:
         """Rules for the one concept, which cover no negative."""
         if self.positive is None:
-            raise InputError(f"{one_concept_error(data.class_attribute)} Or use `prune`.")
+            raise InputError(f"{one_concept_error(data.class_attribute)} Or use {option('prune')}.")
         examples = data.examples(self.positive)
         found = learn_rules(self.language, examples, self.limits, progress)
         yes, no = self.positive, self.negative
@@ -101,21 +118,29 @@ class RuleModel(BaseModel):
     def narrow(self, positive: str) -> None:
         if self.schema.class_attribute.spellings.find(positive) != self.positive:
             raise InputError(
-                f"these rules were not learned for {cited(positive)}. Leave out `positive`."
+                f"these rules were not learned for {cited(positive)}. "
+                f"Leave out {option('positive')}."
             )
 
     def deciding(self, x: Instance) -> int:
         """The index of the first rule that covers the instance."""
         return next(k for k, r in enumerate(self.rules) if self.language.covers(r.hypothesis, x))
 
-    def predict(self, instance: Sequence[Value]) -> str:
-        x = checked_instance(self.language.attributes, instance)
-        return self.rules[self.deciding(x)].label
+    def predict(self, instance: Any) -> Any:
+        """The class of a sequence of values, or of a dict by name. A DataFrame gives a list."""
+        return self._for_each(instance, lambda x: self.rules[self.deciding(x)].label)
 
-    def chance(self, rule: ClassRule, label: str) -> float:
-        """The class's share of the rule's rows. One more row for the rule's own breaks a tie."""
-        own = label == rule.label
-        return (rule.counts.get(label, 0) + own) / (rule.covers + 1) if self.pruned else float(own)
+    def claims(self) -> dict[str, Claim]:
+        deciding = lru_cache(maxsize=1)(self.deciding)  # Each class asks about the same instance.
+
+        def share(label: str, x: Instance) -> float:
+            """The class's share of the rule's rows. One more row for its own class breaks a tie."""
+            rule = self.rules[deciding(x)]
+            own = float(label == rule.label)
+            return (rule.counts.get(label, 0) + own) / (rule.covers + 1) if self.pruned else own
+
+        tested = self.language.tested_attributes([rule.hypothesis for rule in self.rules])
+        return {label: Claim(partial(share, label), tested) for label in self.classes}
 
     def lines(self) -> Iterator[str]:
         name, last = printable(self.schema.class_attribute.name), len(self.rules) - 1

@@ -1,4 +1,4 @@
-"""Learning by asking: each query, then its answer, which can be taken back."""
+"""A version space that learns as examples come, and the questions that it answers."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -10,38 +10,28 @@ from vspace.core.learner import Status, Step
 from vspace.core.space import Space
 from vspace.errors import InputError
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.questions.classification import Classification, classify
-from vspace.questions.queries import Query, best_query
-
-
-class Dialogue:
-    def __init__(self, space: "VersionSpace[Any]", pool: list[Instance] | None) -> None:
-        self.answers: list[Example] = []
-        self._space, self._pool = space, pool
-        self._earlier: list[Space[Any]] = []
-
-    def ask(self) -> Query:
-        return best_query(self._space.state, self._pool)
-
-    def answer(self, instance: Instance, positive: bool) -> None:
-        before = self._space.state
-        self._space.learn_one(instance, positive)
-        self._earlier.append(before)
-        self.answers.append(Example(instance, positive, len(self.answers) + 1))
-
-    def undo(self) -> None:
-        if not self.answers:
-            raise InputError("there is nothing to undo.")
-        self.answers.pop()
-        self._space.state = self._earlier.pop()
-
 
 if TYPE_CHECKING:  # These are imported on first use, which keeps start-up short.
-    from vspace.model.version_space import Dialogue
+    from vspace.questions.classification import Classification
     from vspace.questions.queries import LearningCurves, Query
     from vspace.questions.sizes import StepSizes
 
 _EXAMPLES_TO_PLOT = 2000
+
+
+class _Boundary(tuple[Any, ...]):
+    """S or G: a tuple that shows its hypotheses as their language writes them."""
+
+    language: Language[Any]
+
+    @staticmethod
+    def of(language: Language[Any], hypotheses: Iterable[Any]) -> "_Boundary":
+        boundary = _Boundary(hypotheses)
+        boundary.language = language
+        return boundary
+
+    def __repr__(self) -> str:
+        return f"[{', '.join(map(self.language.notated, self))}]"
 
 
 class VersionSpace(Generic[H]):
@@ -51,6 +41,7 @@ class VersionSpace(Generic[H]):
         self.language = language
         self._settled = Space.whole(language, limits)
         self._pending: list[Example] = []
+        self._G: tuple[H, ...] | None = None
         self._to_plot: list[Example] = []
 
     @property
@@ -62,7 +53,7 @@ class VersionSpace(Generic[H]):
 
     @state.setter
     def state(self, state: Space[H]) -> None:
-        self._settled, self._pending = state, []
+        self._settled, self._pending, self._G = state, [], None
 
     def learn_one(self, instance: Sequence[Value], positive: bool) -> None:
         self.learn_many([Example(tuple(instance), positive)])
@@ -86,12 +77,15 @@ class VersionSpace(Generic[H]):
 
     @property
     def S(self) -> tuple[H, ...]:
-        return self.state.S
+        return _Boundary.of(self.language, self.state.S)
 
     @property
     def G(self) -> tuple[H, ...]:
         """Built when it is first asked for. Nothing else needs it."""
-        return self.state.G
+        state = self.state
+        if self._G is None:
+            self._G = _Boundary.of(self.language, state.G)
+        return self._G
 
     @property
     def status(self) -> Status:
@@ -116,7 +110,9 @@ class VersionSpace(Generic[H]):
     def iter_G(self) -> Iterator[H]:
         return self.state.stream_G()
 
-    def classify(self, instance: Sequence[Value], vote: bool = True) -> Classification:
+    def classify(self, instance: Sequence[Value], vote: bool = True) -> "Classification":
+        from vspace.questions.classification import classify
+
         return classify(self.state, self._checked(instance), vote)
 
     def query(self, pool: Iterable[Sequence[Value]] | None = None) -> "Query":
@@ -127,8 +123,6 @@ class VersionSpace(Generic[H]):
 
     def dialogue(self, pool: Iterable[Sequence[Value]] | None = None) -> "Dialogue":
         """Queries one after another, whose answers teach this space."""
-        from vspace.model.version_space import Dialogue
-
         return Dialogue(self, None if pool is None else list(map(self._checked, pool)))
 
     def simulate(
@@ -149,3 +143,29 @@ class VersionSpace(Generic[H]):
 
     def _checked(self, instance: Sequence[Value]) -> Instance:
         return checked_instance(self.language.attributes, instance)
+
+
+class Dialogue:
+    """Learning by asking: each query, then its answer, which can be taken back."""
+
+    def __init__(self, space: VersionSpace[Any], pool: list[Instance] | None) -> None:
+        self.answers: list[Example] = []
+        self._space, self._pool = space, pool
+        self._earlier: list[Space[Any]] = []
+
+    def ask(self) -> "Query":
+        from vspace.questions.queries import best_query
+
+        return best_query(self._space.state, self._pool)
+
+    def answer(self, instance: Instance, positive: bool) -> None:
+        before = self._space.state
+        self._space.learn_one(instance, positive)
+        self._earlier.append(before)
+        self.answers.append(Example(instance, positive, len(self.answers) + 1))
+
+    def undo(self) -> None:
+        if not self.answers:
+            raise InputError("there is nothing to undo.")
+        self.answers.pop()
+        self._space.state = self._earlier.pop()

@@ -12,7 +12,9 @@ from vspace.rules.exact import RuleSet
 from vspace.text import plural, row_list
 from vspace.views.notation import phrase
 
-_MOST_ROWS = 100
+_LONGEST_EXERCISE = 30
+"""Rows. Pruned rules need more than an exercise has."""
+_MOST_NOISE = 0.05
 
 
 def _row(language: Language[H], example: Example) -> str:
@@ -27,9 +29,9 @@ def diagnosis_lines(language: Language[H], diagnosis: Diagnosis[H]) -> Iterator[
         yield ""
         yield f"No hypothesis fits these {len(conflict)} rows, though one fits if any is left out:"
         yield from (_row(language, example) for example in conflict)
-        yield _what_they_force(language, conflict)
+        yield conflict_reason(language, conflict)
         yield ""
-        rows = row_list([example.row for example in drop], most=_MOST_ROWS)
+        rows = row_list([example.row for example in drop])
         if rows.endswith("more"):
             rows += " (JSON lists all)"
         if optimal:
@@ -42,7 +44,23 @@ def diagnosis_lines(language: Language[H], diagnosis: Diagnosis[H]) -> Iterator[
     yield from (f"{lead} {language.brief(s)}: {language.describe(s)}." for s in remaining)
 
 
-def richer_lines(spaces: Mapping[str, Space[Any]]) -> Iterator[str]:
+def remedy_lines(
+    diagnosis: Diagnosis[Any], richer: Mapping[str, Space[Any]], rows: int
+) -> Iterator[str]:
+    """What to try after a collapse. An exercise and a real data set call for different things."""
+    if rows <= _LONGEST_EXERCISE or not diagnosis.conflict:
+        yield from _richer_lines(richer)
+        return
+    # The unbiased language fits any rows by remembering them, so it predicts nothing.
+    yield from _richer_lines({name: space for name, space in richer.items() if name != "unbiased"})
+    yield ""
+    dropped = len(diagnosis.drop)
+    if dropped <= rows * _MOST_NOISE:
+        yield f"If this is noise, vspace train --tolerate {dropped} sets it aside."
+    yield "To predict from this data, use vspace rules --prune, which learns several rules."
+
+
+def _richer_lines(spaces: Mapping[str, Space[Any]]) -> Iterator[str]:
     """Whether each of these languages fits the rows."""
     if spaces:
         yield ""
@@ -55,7 +73,8 @@ def richer_lines(spaces: Mapping[str, Space[Any]]) -> Iterator[str]:
         yield f"The richer --language {name} {fit}."
 
 
-def _what_they_force(language: Language[H], conflict: Sequence[Example]) -> str:
+def conflict_reason(language: Language[H], conflict: Sequence[Example]) -> str:
+    """One sentence on why no hypothesis fits these rows."""
     positives = [example for example in conflict if example.positive]
     negatives = [example.row for example in conflict if not example.positive]
     if len(conflict) == 2 and conflict[0].instance == conflict[1].instance:
