@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from vspace.grading.verdict import Grade as Grade
     from vspace.grading.verdict import check as check
     from vspace.languages import richer_languages as richer_languages
-    from vspace.languages.conjunctions.language import Conjunctions as Conjunctions
+    from vspace.languages.conjunctions import Conjunctions as Conjunctions
     from vspace.languages.pairs import Pairs as Pairs
     from vspace.languages.sets import Sets as Sets
     from vspace.languages.taxonomy import read_taxonomy as read_taxonomy
@@ -62,7 +62,7 @@ _EXPORTS = {
     "dataset": ["Dataset", "load"],
     "evaluation.experiment": ["evaluate", "evaluate_rules"],
     "languages": ["richer_languages"],
-    "languages.conjunctions.language": ["Conjunctions"],
+    "languages.conjunctions": ["Conjunctions"],
     "languages.pairs": ["Pairs"],
     "languages.sets": ["Sets"],
     "languages.taxonomy": ["read_taxonomy"],

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from operator import or_
 
+from vspace.limits import check_time
+
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
 
 
@@ -39,3 +41,21 @@ def positions(bits: int) -> Iterator[int]:
 def unions_from(sets: Sequence[int]) -> list[int]:
     """At each index, the union of the sets from there on; and 0 past the end."""
     return [*accumulate(reversed(sets), or_, initial=0)][::-1]
+
+
+def components(sets: Iterable[int]) -> list[list[int]]:
+    """Groups of sets that share no bit with any other group."""
+    rest = sorted(sets)
+    groups: list[list[int]] = [[bits] for bits in rest if not bits]
+    del rest[: len(groups)]
+    while rest:
+        reach, before = rest[0], 0
+        while reach != before:
+            check_time()
+            before = reach
+            for bits in rest:
+                if bits & reach:
+                    reach |= bits
+        groups.append([bits for bits in rest if bits & reach])
+        rest = [bits for bits in rest if not bits & reach]
+    return groups

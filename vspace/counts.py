@@ -79,12 +79,12 @@ def fraction(part: float, whole: "float | Huge") -> float:
 def json_counts(record: Mapping[str, Any]) -> dict[str, Any]:
     """The record, with forms that any JSON reader can use beside each of its large counts."""
     usable = {}
-    for key, value in record.items():
-        usable[key] = "infinite" if value == math.inf else value
+    for name, value in record.items():
+        usable[name] = "infinite" if value == math.inf else value
         if isinstance(value, Huge):
-            usable[key] = str(value)
+            usable[name] = str(value)
         if isinstance(value, int | Huge) and value > _SAFE_IN_JSON:
-            usable |= {f"{key}_text": str(value), f"{key}_log10": round(log10(value), 6)}
+            usable |= {f"{name}_text": str(value), f"{name}_log10": round(log10(value), 6)}
     return usable
 
 

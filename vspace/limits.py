@@ -8,83 +8,16 @@ from itertools import islice
 from time import monotonic
 from typing import NamedTuple, TypeVar
 
-from vspace.errors import LimitError
+from vspace.errors import LimitError, option
 
 T = TypeVar("T")
 
 Progress = Callable[[str], None]
 """Told now and then how long work is going."""
 
-WITHOUT_G = "train `only_statistics`, count, classify, query and list work without holding G"
-_FEWER_ATTRIBUTES = "leave out attributes with `ignore`"
 _MOST_AT_ONCE = 256
-_LEAST_FOR_A_RUN = 0.25
+_LEAST_FOR_STEPS = 0.25
 """Seconds. A short trace is printed even where the limit allows no search at all."""
-
-
-class Deadline:
-    """The moment by which one count or search must end."""
-
-    def __init__(self, seconds: float, work: str, cheaper: str) -> None:
-        self._end = monotonic() + seconds
-        self._message = (
-            f"{work} took more than {seconds:g} s. Raise `max_seconds`, or go cheaper: {cheaper}."
-        )
-
-    def passed(self) -> bool:
-        return monotonic() >= self._end
-
-    def check(self) -> None:
-        if monotonic() >= self._end:
-            raise LimitError(self._message)
-
-    def or_sooner(self) -> "Deadline":
-        """This deadline, unless the work is part of a job that must end before it."""
-        outer = _imposed.get()
-        return outer if outer and outer._end < self._end else self
-
-    @contextmanager
-    def imposed(self) -> Iterator[None]:
-        """Hold all the work within to this deadline: `check_time`, and every count or search."""
-        token = _imposed.set(self.or_sooner())
-        try:
-            yield
-        finally:
-            _imposed.reset(token)
-
-
-class Stopwatch(Deadline):
-    """For work that hands out results as it goes. It runs, and is imposed, only within `with`."""
-
-    def __init__(self, seconds: float, work: str, cheaper: str) -> None:
-        super().__init__(seconds, work, cheaper)
-        self._left = max(seconds, _LEAST_FOR_A_RUN)
-
-    def __enter__(self) -> None:
-        self._end = monotonic() + self._left
-        self._token = _imposed.set(self.or_sooner())
-
-    def __exit__(self, *_: object) -> None:
-        _imposed.reset(self._token)
-        self._left = self._end - monotonic()
-
-
-_imposed: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
-
-
-def check_time() -> None:
-    """Stop if the deadline that a caller has imposed has passed."""
-    if deadline := _imposed.get():
-        deadline.check()
-
-
-def in_time(items: Iterable[T]) -> Iterator[T]:
-    """The items, until the imposed deadline. There is always time for the first."""
-    items = iter(items)
-    yield from islice(items, 1)
-    for item in items:
-        check_time()
-        yield item
 
 
 class Limits(NamedTuple):
@@ -101,11 +34,30 @@ class Limits(NamedTuple):
 
     def check(self, name: str, size: int) -> None:
         if size > self.max_boundary:
-            way = WITHOUT_G if name == "G" else _FEWER_ATTRIBUTES
+            cheaper = without_G() if name == "G" else _fewer_attributes()
             raise LimitError(
                 f"{name} has more than {self.max_boundary:,} members. "
-                f"Raise `max_boundary`, or go cheaper: {way}."
+                f"Raise {option('max_boundary')}, or go cheaper: {cheaper}."
             )
+
+    def deadline(self, work: str, cheaper: str = "", at_least: float = 0) -> "Deadline":
+        """`cheaper` tells the user how to ask for less, should the `work` take too long."""
+        return Deadline(max(self.max_seconds, at_least), work, cheaper)
+
+    def deadline_for_steps(self, work: str, cheaper: str = "") -> "Deadline":
+        """For work that hands out its results one by one, and is imposed for each."""
+        return self.deadline(work, cheaper, _LEAST_FOR_STEPS)
+
+    def timed(self, work: str, items: Iterator[T]) -> Iterator[T]:
+        """The items, all made within one limit. What the caller does with them is not timed."""
+        deadline = self.deadline_for_steps(work, without_G())
+        while True:
+            with deadline.imposed():
+                made = list(islice(items, 1))
+                if not made:
+                    return
+                check_time()
+            yield made[0]
 
     def streamed(self, work: str, items: Iterator[T]) -> Iterator[T]:
         """The items, which may go on for ever, so long as each next few come in time."""
@@ -118,22 +70,74 @@ class Limits(NamedTuple):
             yield from batch
             size = min(2 * size, _MOST_AT_ONCE)
 
-    def deadline(self, work: str, cheaper: str = _FEWER_ATTRIBUTES) -> Deadline:
-        return Deadline(self.max_seconds, work, cheaper).or_sooner()
-
-    def timed(self, work: str, items: Iterator[T]) -> Iterator[T]:
-        """The items, all made under one stopwatch. What the caller does with them is not timed."""
-        stopwatch = self.stopwatch(work, WITHOUT_G)
-        while True:
-            with stopwatch:
-                made = list(islice(items, 1))
-                if not made:
-                    return
-                check_time()
-            yield made[0]
-
-    def stopwatch(self, work: str, cheaper: str = _FEWER_ATTRIBUTES) -> Stopwatch:
-        return Stopwatch(self.max_seconds, work, cheaper)
-
 
 DEFAULT_LIMITS = Limits()
+
+
+class Deadline:
+    """The moment by which one count or search must end. A part never outlasts its whole job."""
+
+    def __init__(self, seconds: float, work: str, cheaper: str = "") -> None:
+        self._seconds, self._work, self._cheaper = seconds, work, cheaper
+        self._seconds_left = seconds
+        self._end = monotonic() + seconds
+
+    def passed(self) -> bool:
+        return monotonic() >= self._or_sooner()._end
+
+    def check(self) -> None:
+        if self.passed():
+            raise self._or_sooner()._error()
+
+    @contextmanager
+    def imposed(self) -> Iterator[None]:
+        """Hold all the work within to this deadline: `check_time`, and every count or search.
+
+        It can be imposed again and again. Only the time within `with` counts.
+        """
+        self._end = monotonic() + self._seconds_left
+        token = _imposed.set(self._or_sooner())
+        try:
+            yield
+        finally:
+            _imposed.reset(token)
+            self._seconds_left = self._end - monotonic()
+
+    def _or_sooner(self) -> "Deadline":
+        outer = _imposed.get()
+        return outer if outer and outer._end < self._end else self
+
+    def _error(self) -> LimitError:
+        return LimitError(
+            f"{self._work} took more than {self._seconds:g} s. Raise {option('max_seconds')}, "
+            f"or go cheaper: {self._cheaper or _fewer_attributes()}."
+        )
+
+
+_imposed: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
+
+
+def check_time() -> None:
+    """Stop if the deadline that a caller has imposed has passed."""
+    deadline = _imposed.get()
+    if deadline and monotonic() >= deadline._end:
+        raise deadline._error()
+
+
+def in_time(items: Iterable[T]) -> Iterator[T]:
+    """The items, until the imposed deadline. There is always time for the first."""
+    items = iter(items)
+    yield from islice(items, 1)
+    for item in items:
+        check_time()
+        yield item
+
+
+def without_G() -> str:
+    return (
+        f"train {option('only_statistics')}, count, classify, query and list work without holding G"
+    )
+
+
+def _fewer_attributes() -> str:
+    return f"leave out attributes with {option('ignore')}"

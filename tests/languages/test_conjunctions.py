@@ -7,8 +7,8 @@ import pytest
 
 import vspace as api
 from tests.conftest import write
-from vspace.languages.conjunctions.constraints import Bound
-from vspace.languages.conjunctions.row_index import RowIndex
+from vspace.languages.constraints import Bound
+from vspace.languages.fast.rows import RowIndex
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,9 @@ import vspace
 from tests.brute_force import COLORS, TREE, WORLDS
 from tests.conftest import write
 from vspace import Attribute, Example, VersionSpace
-from vspace.languages.conjunctions import exclusions, hitting_sets
-from vspace.languages.conjunctions import language as conjunctions
-from vspace.questions import sizes as counting
+from vspace.languages import conjunctions
+from vspace.languages.fast import boundary, counting
+from vspace.questions import sizes
 
 
 def learned(language, examples):
@@ -29,11 +29,11 @@ def learned(language, examples):
 def test_every_way_to_count_hitting_sets(long_clause, table_bits):
     for seed in range(15):
         rng = random.Random(seed)
-        sizes = [rng.randint(2, 5) for _ in range(rng.randint(6, 30))]
-        clauses = [sum(1 << bit for bit in rng.sample(range(11), size)) for size in sizes]
+        lengths = [rng.randint(2, 5) for _ in range(rng.randint(6, 30))]
+        clauses = [sum(1 << bit for bit in rng.sample(range(11), size)) for size in lengths]
         expected = sum(all(chosen & clause for clause in clauses) for chosen in range(1 << 12))
-        with mock.patch.multiple(hitting_sets, _LONG_CLAUSE=long_clause, _TABLE_BITS=table_bits):
-            assert hitting_sets.HittingSets([]).count(clauses, 12) == expected
+        with mock.patch.multiple(counting, _LONG_CLAUSE=long_clause, _TABLE_BITS=table_bits):
+            assert counting.HittingSets([]).count(clauses, 12) == expected
 
 
 def test_a_count_deeper_than_pythons_stack():
@@ -42,7 +42,7 @@ def test_a_count_deeper_than_pythons_stack():
     for _ in range(size):
         fibonacci.append(sum(fibonacci[-2:]))
     path = [3 << i for i in range(size - 1)]  # No two neighbours may both be left out.
-    assert hitting_sets.HittingSets([]).count(path, size) == fibonacci[size]
+    assert counting.HittingSets([]).count(path, size) == fibonacci[size]
 
 
 @pytest.mark.parametrize("make", WORLDS)
@@ -54,7 +54,7 @@ def test_forgetting_negatives_leaves_the_trace_as_it_was(make):
         remembering = list(vspace.candidate_elimination(world.language, examples))
         with (
             mock.patch.object(conjunctions, "_TEXTBOOK_NEGATIVES", 0),
-            mock.patch.object(exclusions, "_WORTH_FORGETTING", -100),
+            mock.patch.object(boundary, "_WORTH_FORGETTING", -100),
         ):
             forgetting = list(vspace.candidate_elimination(world.language, examples))
         shown = [list(vspace.trace_lines(world.language, s)) for s in (remembering, forgetting)]
@@ -68,12 +68,12 @@ def test_the_table_of_steps_is_a_count_after_each(make, followed):
         rng = random.Random(seed)
         world = make(rng)
         examples = world.examples(rng, 10, noise=0.03)
-        with mock.patch.object(counting, "_FOLLOWED_UP_TO", followed):
+        with mock.patch.object(sizes, "_FOLLOWED_UP_TO", followed):
             table = list(VersionSpace(world.language).count_steps(examples))
         assert len(table) == 11 or not table[-1].S
-        for number, sizes in enumerate(table):
+        for number, row in enumerate(table):
             space = learned(world.language, examples[:number])
-            assert sizes[1:] == (len(space.S), len(space.G), space.count())
+            assert row[1:] == (len(space.S), len(space.G), space.count())
 
 
 def test_pairs_with_a_set_S_are_counted_as_they_are_listed():

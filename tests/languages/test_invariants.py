@@ -13,7 +13,7 @@ import pytest
 import vspace
 from tests.brute_force import WORLDS
 from vspace import Status, VersionSpace
-from vspace.languages.conjunctions import language as conjunctions
+from vspace.languages import conjunctions
 from vspace.text import taken_apart
 
 CASES = int(os.environ.get("VSPACE_CASES", 40))

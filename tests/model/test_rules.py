@@ -13,7 +13,7 @@ import vspace as api
 from tests.benchmark_rules import LINES, tic_tac_toe
 from tests.conftest import ROOT, weka_sample, workload, write
 from vspace.languages import LANGUAGES
-from vspace.languages.conjunctions.categories import Category
+from vspace.languages.constraints import Category
 
 
 def patients(name="d.csv", rows=1500, noise=0.1, seed=1):

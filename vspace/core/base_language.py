@@ -4,7 +4,6 @@ Each method has a default that works for any language. Those that count, draw an
 back need `hypotheses`.
 """
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -182,14 +181,6 @@ class BaseLanguage(ABC, Generic[H]):
 
     def fast_update(self, G: Sequence[H], negatives: Sequence[Instance]) -> Update[H] | None:
         """A faster way to specialize the G that these negatives led to, if it is worth having."""
-        return None
-
-    def fast_space(self) -> Any:
-        """A subclass of `Space` that answers faster for this language."""
-        return None
-
-    def fast_search(self) -> Any:
-        """A subclass of `Search` that finds rules and conflicts faster for this language."""
         return None
 
     def fast_lesson(self, h: H, values: Sequence[Sequence[Value]]) -> Iterable[Instance] | None:

@@ -24,8 +24,8 @@ MAX_INTEGER = 2**53
 
 def folded(text: str) -> str:
     """What two spellings of one value have in common: Yes and YES, or 1 and 1.0."""
-    key = unicodedata.normalize("NFKC", text).casefold()
-    return re.sub(r"^(-?[0-9]+)\.0+$", r"\1", key) if key.endswith("0") else key
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return re.sub(r"^(-?[0-9]+)\.0+$", r"\1", text) if text.endswith("0") else text
 
 
 class Spellings:
@@ -156,6 +156,8 @@ class Examples(ABC):
     """Examples in bulk, which fit their attributes and can be gone through again and again."""
 
     attributes: Sequence[Attribute]
+    is_one_of_many = False
+    """Whether many concepts share the rows, so that one index of them serves all."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Example]: ...
@@ -168,7 +170,7 @@ class Examples(ABC):
         """The negative instances that differ in these attributes; the others are left unknown."""
 
     def indexed(self, index: Callable[[Iterable[Instance]], T]) -> tuple[T, int] | None:
-        """If many concepts share the rows: an `index` of them, and the negatives as a bit set."""
+        """If it is one of many: an `index` of the rows, and the negatives as a bit set."""
         return None
 
 

@@ -10,7 +10,7 @@ from vspace.core.language import H, Language
 from vspace.core.learner import generalized
 from vspace.core.space import Timed
 from vspace.counts import magnitude
-from vspace.errors import InputError, LimitError
+from vspace.errors import InputError, LimitError, option
 from vspace.limits import DEFAULT_LIMITS, Limits, in_time
 
 
@@ -28,11 +28,11 @@ def find_s(
 ) -> Iterator[Guess[H]]:
     """Keep every least general generalization, then drop those that cover a negative."""
     S: tuple[H, ...] = (language.bottom,)
-    negatives, stopwatch = [], limits.stopwatch("Find-S")
+    negatives, deadline = [], limits.deadline_for_steps("Find-S")
     yield Guess(None, S)
     for example in checked(language.attributes, examples):
         if example.positive:
-            with stopwatch:
+            with deadline.imposed():
                 S = limits.held("S", generalized(Timed(language), S, example.instance))
         else:
             negatives.append(example)
@@ -40,7 +40,7 @@ def find_s(
     for example in negatives:
         if not S:
             return
-        with stopwatch:
+        with deadline.imposed():
             S = tuple(s for s in in_time(S) if not language.covers(s, example.instance))
         yield Guess(example, S, check=True)
 
@@ -51,12 +51,12 @@ def list_then_eliminate(
     """List every hypothesis, and strike out those that an example contradicts."""
     rows, ahead = tee(checked(language.attributes, examples))
     space = limits.held("The version space", _all_hypotheses(language, ahead, limits))
-    stopwatch = limits.stopwatch("List-Then-Eliminate", "use candidate-elimination")
+    deadline = limits.deadline_for_steps("List-Then-Eliminate", "use candidate-elimination")
     yield Guess(None, space)
     for example in rows:
         if not space:
             return
-        with stopwatch:
+        with deadline.imposed():
             space = tuple(h for h in in_time(space) if _fits(language, h, example))
         yield Guess(example, space)
 
@@ -68,7 +68,7 @@ def enumeration(
     rows, ahead = tee(checked(language.attributes, examples))
     untried = iter(_all_hypotheses(language, ahead, limits))
     held, seen = tuple(islice(untried, 1)), []
-    stopwatch = limits.stopwatch("Enumeration", "use find-s")
+    deadline = limits.deadline_for_steps("Enumeration", "use find-s")
     yield Guess(None, held)
     for example in rows:
         if not held:
@@ -78,7 +78,7 @@ def enumeration(
             consistent = (
                 h for h in in_time(untried) if all(_fits(language, h, e) for e in reversed(seen))
             )
-            with stopwatch:
+            with deadline.imposed():
                 held = tuple(islice(consistent, 1))
         yield Guess(example, held)
 
@@ -98,6 +98,7 @@ def _all_hypotheses(
     if size > limits.max_boundary:
         raise LimitError(
             f"the space has {magnitude(size)} hypotheses, too many to walk. "
-            f"Raise `max_boundary` from {limits.max_boundary:,}, or go cheaper: {cheaper}."
+            f"Raise {option('max_boundary')} from {limits.max_boundary:,}, "
+            f"or go cheaper: {cheaper}."
         )
     return language.hypotheses_for(example.instance for example in examples)

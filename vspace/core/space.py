@@ -1,26 +1,31 @@
 """A version space, held as S and the negative instances (Hirsh, 1992).
 
-Its members are the hypotheses above S that cover no negative, so most questions need no G.
-This class answers them for any language; a language's `fast_space` may answer them faster.
+Its members are the hypotheses above S that cover no negative, so most questions need no G. A
+`Space` learns and keeps to the limits. It leaves the hard work, such as counting, to a `Solver`.
 """
 
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import chain, islice
-from typing import Any, Generic, Literal, Self
+from itertools import chain
+from typing import Any, Generic, Literal, Protocol, Self, runtime_checkable
 
 from vspace.core.base_language import Update
 from vspace.core.examples import Example, Examples, Instance, checked
 from vspace.core.language import H, Language
 from vspace.core.learner import CandidateElimination, Status, Step, generalized
-from vspace.errors import InputError
-from vspace.limits import DEFAULT_LIMITS, WITHOUT_G, Limits, check_time, in_time
+from vspace.errors import InputError, option
+from vspace.limits import DEFAULT_LIMITS, Limits, check_time, in_time, without_G
 
 Verdict = Literal["positive", "negative", "undecided", "collapsed"]
 
-_SORTED_UP_TO = 5000
+
+def candidate_elimination(
+    language: Language[H], examples: Iterable[Example], limits: Limits = DEFAULT_LIMITS
+) -> Iterator[Step[H]]:
+    """The first S and G, then those after each example, until the version space is empty."""
+    return Space.whole(language, limits).steps(checked(language.attributes, examples))
 
 
 class Space(Generic[H]):
@@ -39,9 +44,10 @@ class Space(Generic[H]):
     def of(
         language: Language[H], S: Iterable[H], negatives: Iterable[Instance], limits: Limits
     ) -> "Space[H]":
-        """The space, in the fastest form that its language allows."""
-        kind: type[Space[H]] = language.fast_space() or Space
-        return kind(language, S, negatives, limits)
+        """The space, in the form that suits its language."""
+        if isinstance(language, HasSpace):
+            return language.make_space(S, negatives, limits)
+        return Space(language, S, negatives, limits)
 
     @staticmethod
     def whole(language: Language[H], limits: Limits) -> "Space[H]":
@@ -51,6 +57,15 @@ class Space(Generic[H]):
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy needs none of the remembered answers."""
         return type(self), (self.language, self.S, self.negatives, self.limits)
+
+    @cached_property
+    def solver(self) -> "Solver[H]":
+        """Made when it is first needed, as a trace needs none."""
+        if isinstance(self.language, HasSolver):
+            return self.language.make_solver(self.S, self.negatives, self.limits)
+        return Solver(self.language, self.S, self.negatives, self.limits)
+
+    # Saving
 
     def saved_S(self) -> list[Any]:
         """S as a saved model holds it, which must stay true when attributes gain values."""
@@ -62,10 +77,14 @@ class Space(Generic[H]):
             S = [self.language.from_json(s) for s in saved_S]
         return type(self)(self.language, S, negatives, self.limits)
 
+    # Learning
+
     def after(self, examples: Iterable[Example]) -> Self:
         """The space after more examples. The positives go first, and G is never built."""
         if not self.S:
             return self
+        if isinstance(examples, Examples) and examples.is_one_of_many:
+            examples = self.solver.examples_that_matter(examples)
         language, S = self.language, self.S
         positives, new_negatives = _by_class(examples)
 
@@ -95,12 +114,12 @@ class Space(Generic[H]):
         learner = _LimitedLearner(self.language, self.S, self.G, self.negatives, self.limits)
         return learner.steps(examples)
 
-    def is_consistent(self, h: H) -> bool:
-        return not any(self.language.covers(h, x) for x in self.negatives)
+    def trimmed(self) -> Self:
+        """The same members, held by as few negatives as will do. G may stand in another order."""
+        return self._above(self.S) if self.S else self
 
-    @property
-    def has_no_positive(self) -> bool:
-        return self.language.bottom in self.S
+    def _above(self, S: Iterable[H]) -> Self:
+        return type(self)(self.language, S, self.solver.essential_negatives, self.limits)
 
     # The boundaries
 
@@ -108,48 +127,35 @@ class Space(Generic[H]):
     def G(self) -> tuple[H, ...]:
         if not self.S or not self.negatives:
             return (self.language.top,) if self.S else ()
-        with self.limits.deadline("Finding G", WITHOUT_G).imposed():
-            return self._find_G()
-
-    def _find_G(self) -> tuple[H, ...]:
-        learner = _LimitedLearner(self.language, self.S, (self.language.top,), (), self.limits)
-        for x in in_time(self.negatives):
-            learner.learn_negative(x)
-        return learner.G
+        return self.solver.G
 
     def walk_G(self) -> Iterator[H]:
         """The members of G in a fixed order, without holding them all if the language allows."""
-        return iter(self.G)
+        return self.solver.walk_G() if self.S else iter(())
 
     def stream_G(self) -> Iterator[H]:
         """The same, but in the trace's order if they are few."""
-        members = self.walk_G()
         with self.limits.deadline("Finding G").imposed():
-            head = tuple(islice(members, _SORTED_UP_TO + 1))
-            if len(head) <= _SORTED_UP_TO:
-                return iter(self._in_trace_order(head))
-        return chain(head, self.limits.streamed("Finding the next member of G", members))
-
-    def _in_trace_order(self, G: tuple[H, ...]) -> tuple[H, ...]:
-        return G
+            return self.solver.stream_G() if self.S else iter(())
 
     def size_of_G(self) -> int:
         with self.limits.deadline("Counting G").imposed():
-            return self._size_of_G()
-
-    def _size_of_G(self) -> int:
-        return len(self.G)
+            return self.solver.size_of_G() if self.S else 0
 
     @cached_property
     def status(self) -> Status:
         if not self.S:
             return Status.COLLAPSED
-        return Status.CONVERGED if len(self.S) == 1 and self._is_maximal() else Status.OPEN
-
-    def _is_maximal(self) -> bool:
-        return self.S == self.G
+        return Status.CONVERGED if len(self.S) == 1 and self.solver.is_maximal() else Status.OPEN
 
     # The members
+
+    @property
+    def has_no_positive(self) -> bool:
+        return self.language.bottom in self.S
+
+    def is_consistent(self, h: H) -> bool:
+        return not self.negatives or self.solver.is_consistent(h)
 
     @cached_property
     def is_infinite(self) -> bool:
@@ -160,28 +166,17 @@ class Space(Generic[H]):
             raise InputError(
                 f"the version space is infinite, so there is no {wanted}: a real bound can always "
                 "move a little, and an integer bound that no negative limits can move for ever. "
-                "Make the attribute `nominal`, or `ignore` it."
+                f"Make the attribute {option('nominal')}, or {option('ignore')} it."
             )
 
     def members(self) -> Iterator[H]:
         self.require_finite("list of its members")
+        members: Iterator[H] = iter(())
         if self.has_no_positive:
             members = filter(self.is_consistent, in_time(self.language.hypotheses()))
-            return self.limits.streamed("Finding the next member", members)
-        return self.limits.streamed(
-            "Finding the next member", self._climb() if self.S else iter(())
-        )
-
-    def _climb(self) -> Iterator[H]:
-        """Every member, from S upwards."""
-        seen, waiting = set(self.S), deque(self.S)
-        while waiting:
-            yield (h := waiting.popleft())
-            check_time()
-            unseen = [parent for parent in self.language.parents(h) if parent not in seen]
-            seen.update(unseen)
-            waiting.extend(filter(self.is_consistent, in_time(unseen)))
-            self.limits.check("The version space", len(waiting))
+        elif self.S:
+            members = self.solver.climb()
+        return self.limits.streamed("Finding the next member", members)
 
     @cached_property
     def size(self) -> float:
@@ -199,31 +194,8 @@ class Space(Generic[H]):
 
     def _count(self) -> int:
         if not self.has_no_positive:
-            return self._count_above_S() if self.S else 0
-        return int(self.language.sizes().semantic_hypotheses) - self._count_ruled_out()
-
-    def _count_above_S(self) -> int:
-        return sum(1 for _ in self._climb())
-
-    def _count_ruled_out(self) -> int:
-        """The hypotheses that cover a negative: each counts those that it covers first."""
-        total = 0
-        for k, x in enumerate(in_time(self.negatives)):
-            earlier = type(self)(self.language, self.S, self.negatives[:k], self.limits)
-            total += earlier.after([Example(x, True)])._count()
-        return total
-
-    def trimmed(self) -> Self:
-        """The same members, held by as few negatives as will do. G may stand in another order."""
-        return self._above(self.S)
-
-    def _above(self, S: Iterable[H]) -> Self:
-        return type(self)(self.language, S, self._essential_negatives, self.limits)
-
-    @cached_property
-    def _essential_negatives(self) -> Sequence[Instance]:
-        """Enough of the negatives to rule out all that they rule out above S."""
-        return self.negatives
+            return self.solver.count_above_S() if self.S else 0
+        return int(self.language.sizes().semantic_hypotheses) - self.solver.count_ruled_out()
 
     # Unseen instances
 
@@ -248,23 +220,101 @@ class Space(Generic[H]):
                 self._votes[S] = int(self.size) if S == self.S else self._above(S)._count()
         return self._votes[S]
 
-    def fast_query(self, halving: Any) -> bool | None:
-        """Try the likeliest queries on a `Halving`, and say whether they include the best."""
-        return None
+
+class Solver(Generic[H]):
+    """Finds G, lists and counts, in any language. The space has not collapsed."""
+
+    def __init__(
+        self, language: Language[H], S: tuple[H, ...], negatives: Sequence[Instance], limits: Limits
+    ) -> None:
+        self.language, self.S, self.negatives, self.limits = language, S, negatives, limits
+
+    def is_consistent(self, h: H) -> bool:
+        return not any(self.language.covers(h, x) for x in self.negatives)
+
+    @cached_property
+    def essential_negatives(self) -> Sequence[Instance]:
+        """Enough of the negatives to rule out all that they rule out above S."""
+        return self.negatives
+
+    def examples_that_matter(self, examples: Examples) -> Iterable[Example]:
+        """Enough of these new examples to teach all that they teach."""
+        return examples
+
+    @cached_property
+    def G(self) -> tuple[H, ...]:
+        with self.limits.deadline("Finding G", without_G()).imposed():
+            return self.find_G()
+
+    def find_G(self) -> tuple[H, ...]:
+        learner = _LimitedLearner(self.language, self.S, (self.language.top,), (), self.limits)
+        for x in in_time(self.negatives):
+            learner.learn_negative(x)
+        return learner.G
+
+    def walk_G(self) -> Iterator[H]:
+        return iter(self.G)
+
+    def stream_G(self) -> Iterator[H]:
+        return iter(self.G)
+
+    def size_of_G(self) -> int:
+        return len(self.G)
+
+    def is_maximal(self) -> bool:
+        """Whether the only member of S is also the only member of G."""
+        return self.S == self.G
+
+    def climb(self) -> Iterator[H]:
+        """Every member, from S upwards."""
+        seen, waiting = set(self.S), deque(self.S)
+        while waiting:
+            yield (h := waiting.popleft())
+            check_time()
+            unseen = [parent for parent in self.language.parents(h) if parent not in seen]
+            seen.update(unseen)
+            waiting.extend(filter(self.is_consistent, in_time(unseen)))
+            self.limits.check("The version space", len(waiting))
+
+    def count_above_S(self) -> int:
+        return sum(1 for _ in self.climb())
+
+    def count_ruled_out(self) -> int:
+        """Before any positive, how many hypotheses cover a negative.
+
+        Each negative counts those that cover it and no earlier one.
+        """
+        total = 0
+        for k, x in enumerate(in_time(self.negatives)):
+            earlier = Space(self.language, self.S, self.negatives[:k], self.limits)
+            covering = earlier.after([Example(x, True)])
+            total += covering.solver.count_above_S() if covering.S else 0
+        return total
 
     def rejection(self, x: Instance) -> str:
         """Why no member covers `x`."""
-        if self.has_no_positive:
+        if self.language.bottom in self.S:
             return "any hypothesis that covers it covers a negative example too"
         miss = self.language.explain_miss(self.S[0], x)
         return f"{miss}; no surviving hypothesis is loose enough to cover it"
 
 
-def candidate_elimination(
-    language: Language[H], examples: Iterable[Example], limits: Limits = DEFAULT_LIMITS
-) -> Iterator[Step[H]]:
-    """The first S and G, then those after each example, until the version space is empty."""
-    return Space.whole(language, limits).steps(checked(language.attributes, examples))
+@runtime_checkable
+class HasSolver(Protocol[H]):
+    """A language with a faster solver of its own."""
+
+    def make_solver(
+        self, S: tuple[H, ...], negatives: Sequence[Instance], limits: Limits
+    ) -> Solver[H]: ...
+
+
+@runtime_checkable
+class HasSpace(Protocol[H]):
+    """A language whose spaces learn in a way of their own."""
+
+    def make_space(
+        self, S: Iterable[H], negatives: Iterable[Instance], limits: Limits
+    ) -> Space[H]: ...
 
 
 class _LimitedLearner(CandidateElimination[H]):
@@ -281,17 +331,17 @@ class _LimitedLearner(CandidateElimination[H]):
         super().__init__(Timed(language))
         self.S, self.G = S, G
         self._untimed, self._negatives, self._limits = language, list(negatives), limits
-        self._stopwatch = limits.stopwatch("Updating S and G", WITHOUT_G)
+        self._deadline = limits.deadline_for_steps("Updating S and G", without_G())
         self._fast_update: Update[H] | None = None
 
     def learn_positive(self, x: Instance) -> None:
-        with self._stopwatch:
+        with self._deadline.imposed():
             super().learn_positive(x)
         self._limits.check("S", len(self.S))
 
     def learn_negative(self, x: Instance) -> None:
         language = self._untimed
-        with self._stopwatch:
+        with self._deadline.imposed():
             self._fast_update = self._fast_update or language.fast_update(self.G, self._negatives)
             if self._fast_update:
                 S = tuple(s for s in self.S if not language.covers(s, x))

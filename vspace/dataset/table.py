@@ -396,6 +396,8 @@ class _Examples(Examples):
 class _OneOfMany(_Examples):
     """Where classes are many, none may cost a pass over the rows."""
 
+    is_one_of_many = True
+
     def positives(self) -> Iterator[Instance]:
         rows = self._data.rows_by_class[self._positive]
         return zip(*(column.take(rows) for column in self._data.features), strict=True)

@@ -1,4 +1,4 @@
-"""What can a hypothesis say? One module or folder for each language, and one line here."""
+"""What can a hypothesis say? One module for each language, and one line here."""
 
 from collections.abc import Iterable
 from importlib import import_module
@@ -12,7 +12,7 @@ from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.text import cited, series
 
 LANGUAGES = {
-    "conjunctions": "conjunctions.language.Conjunctions",
+    "conjunctions": "conjunctions.Conjunctions",
     "pairs": "pairs.Pairs",
     "sets": "sets.Sets",
     "unbiased": "unbiased.Unbiased",

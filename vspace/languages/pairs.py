@@ -12,12 +12,13 @@ from vspace.core.base_language import Choice, Sizes, Update
 from vspace.core.examples import Attribute, Instance, Spellings, Taxonomy
 from vspace.core.language import Language
 from vspace.core.learner import is_above
-from vspace.errors import InputError
-from vspace.languages.conjunctions.categories import Category
-from vspace.languages.conjunctions.constraints import Conjunction, Constraint, attribute_of
-from vspace.languages.conjunctions.exclusions import Updater
-from vspace.languages.conjunctions.language import Conjunctions
-from vspace.limits import in_time
+from vspace.core.space import Solver
+from vspace.errors import InputError, option
+from vspace.languages.conjunctions import Conjunctions
+from vspace.languages.constraints import Category, Conjunction, Constraint, attribute_of
+from vspace.languages.fast.boundary import Updater
+from vspace.languages.fast.counting import count_pairs_above
+from vspace.limits import Limits, in_time
 from vspace.text import Written, cited, series
 
 
@@ -116,37 +117,11 @@ class Pairs(Language[Hypothesis]):
             if not any(its <= own and o != h and self.more_general(o, h) for o, its in tested)
         ]
 
-    def fast_update(
-        self, G: Sequence[Hypothesis], negatives: Sequence[Instance]
-    ) -> Update[Hypothesis]:
-        """A pair excludes a negative when its conjunction excludes it both ways round.
+    def show(self, h: Hypothesis) -> str:
+        cells = self._both.cells(_ordered(h))
+        return f"[{{{','.join(cells[: self._half])}}},{{{','.join(cells[self._half :])}}}]"
 
-        It serves every size, as it also sets the order of G in a trace.
-        """
-        updater = Updater([y for x in negatives for y in (x, self.swap(x))], both_ways(G))
-
-        def update(
-            S: Sequence[Hypothesis], G: Sequence[Hypothesis], x: Instance
-        ) -> Iterator[Hypothesis]:
-            if updater.is_crowded:
-                updater.forget(both_ways(G))
-            covering = []
-            for g in G:
-                if self.covers(g, x):
-                    covering.append(g)
-                elif g is not None:
-                    yield g
-            new = both_ways(covering)
-            for y in (x, self.swap(x)):
-                new = list(updater.specialized(new, y, self._both.separators(None, y)))
-            yield from (h for h in in_time(self._pairs(new)) if is_above(self, h, S))
-
-        return update
-
-    def fast_space(self) -> Any:
-        from vspace.languages.pair_space import PairSpace
-
-        return PairSpace
+    # Listing and drawing
 
     def hypotheses(self) -> Iterator[Hypothesis]:
         return self._pairs(self._both.hypotheses())
@@ -174,12 +149,10 @@ class Pairs(Language[Hypothesis]):
         ways = (None, None) if b is None else (b.ordered, b.swapped)
         return [self._both.more_general(_ordered(a), way) for way in ways]
 
+    # Words and files
+
     def _objects(self, h: Pair) -> list[Conjunction]:
         return [tuple(c for c in h.ordered if c.attribute // self._half == i) for i in (0, 1)]
-
-    def show(self, h: Hypothesis) -> str:
-        cells = self._both.cells(_ordered(h))
-        return f"[{{{','.join(cells[: self._half])}}},{{{','.join(cells[self._half :])}}}]"
 
     def describe(self, h: Hypothesis) -> str:
         if h is None or not h.ordered:
@@ -209,6 +182,54 @@ class Pairs(Language[Hypothesis]):
             raise InputError(f"a pair is written like {self.show(self.top)}.")
         return self._pair(self._both.parse((*written[0], *written[1])))
 
+    # Short cuts
+
+    def fast_update(
+        self, G: Sequence[Hypothesis], negatives: Sequence[Instance]
+    ) -> Update[Hypothesis]:
+        """A pair excludes a negative when its conjunction excludes it both ways round.
+
+        It serves every size, as it also sets the order of G in a trace.
+        """
+        updater = Updater([y for x in negatives for y in (x, self.swap(x))], both_ways(G))
+
+        def update(
+            S: Sequence[Hypothesis], G: Sequence[Hypothesis], x: Instance
+        ) -> Iterator[Hypothesis]:
+            if updater.is_crowded:
+                updater.forget(both_ways(G))
+            covering = []
+            for g in G:
+                if self.covers(g, x):
+                    covering.append(g)
+                elif g is not None:
+                    yield g
+            new = both_ways(covering)
+            for y in (x, self.swap(x)):
+                new = list(updater.specialized(new, y, self._both.domains.separators(None, y)))
+            yield from (h for h in in_time(self._pairs(new)) if is_above(self, h, S))
+
+        return update
+
+    def make_solver(
+        self, S: tuple[Hypothesis, ...], negatives: Sequence[Instance], limits: Limits
+    ) -> Solver[Hypothesis]:
+        return PairSolver(self, S, negatives, limits)
+
+
+class PairSolver(Solver[Hypothesis]):
+    """Counts pairs as conjunctions are counted."""
+
+    language: Pairs
+
+    def count_above_S(self) -> int:
+        negatives = [y for x in self.negatives for y in (x, self.language.swap(x))]
+        return count_pairs_above(both_ways(self.S), negatives, self.language.mirror)
+
+    def count_ruled_out(self) -> int:
+        exact = [h for x in self.negatives for h in self.language.generalize(None, x)]
+        return count_pairs_above(both_ways(exact), (), self.language.mirror)
+
 
 def _ordered(h: Hypothesis) -> Conjunction | None:
     return None if h is None else h.ordered
@@ -228,7 +249,7 @@ def _matched_halves(attributes: Sequence[Attribute]) -> tuple[Attribute, ...]:
     if odd_one:
         raise InputError(
             f"pairs need two halves, but there are {len(attributes)} attributes besides the class. "
-            "Leave one out with `ignore`."
+            f"Leave one out with {option('ignore')}."
         )
     first, second = attributes[:half], attributes[half:]
     for a, b in zip(first, second, strict=True):

@@ -11,17 +11,18 @@ from functools import cached_property
 from itertools import chain, groupby, product
 from typing import Any, Self, final
 
-from vspace.core.base_language import Choice, Sizes, Update, box
+from vspace.core.base_language import BaseLanguage, Choice, Sizes, Update, box
 from vspace.core.examples import Attribute, Example, Instance, Taxonomy, Value, count_instances
 from vspace.core.language import Language
 from vspace.core.learner import Status
-from vspace.core.space import Space
-from vspace.errors import InputError, LimitError
-from vspace.languages.conjunctions.constraints import Conjunction
-from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
-from vspace.languages.lessons import near_misses
+from vspace.core.space import Solver, Space
+from vspace.errors import InputError, LimitError, option
+from vspace.languages.conjunctions import Conjunctions
+from vspace.languages.constraints import Conjunction, Hypothesis
+from vspace.languages.fast.near_misses import shortest_lesson
 from vspace.languages.taxonomy import parents_by_attribute
 from vspace.limits import Limits, in_time
+from vspace.questions.queries import Halving
 from vspace.rules.search import Search
 from vspace.text import (
     Written,
@@ -58,7 +59,7 @@ class Sets(Language[Hypothesis]):
         self.binary = Conjunctions([_binary(attributes[i], v) for i, v in self._meanings])
 
     @staticmethod
-    def is_richer_than(other: object) -> bool:
+    def is_richer_than(other: BaseLanguage[Any]) -> bool:
         return isinstance(other, Conjunctions)
 
     def covers(self, h: Hypothesis, x: Instance) -> bool:
@@ -103,7 +104,8 @@ class Sets(Language[Hypothesis]):
             widest = max(self.attributes, key=lambda attribute: len(attribute.values))
             raise LimitError(
                 f"with sets, rows times values may not pass {_MAX_CELLS:,}. Use fewer rows, or "
-                f"`ignore` {cited(widest.name)}, which has {plural(len(widest.values), 'value')}."
+                f"{option('ignore')} {cited(widest.name)}, which has "
+                f"{plural(len(widest.values), 'value')}."
             )
         return [self.binarized(x) for x in in_time(instances)]
 
@@ -141,7 +143,7 @@ class Sets(Language[Hypothesis]):
 
     def _only(self, i: int, allowed: Collection[Value]) -> Conjunction:
         ruled_out = (v for v in self.attributes[i].values if v not in allowed)
-        return tuple(self.binary.categories(self._places[i, v])[0] for v in ruled_out)
+        return tuple(self.binary.domains.categories(self._places[i, v])[0] for v in ruled_out)
 
     # The lattice
 
@@ -277,32 +279,30 @@ class Sets(Language[Hypothesis]):
 
         return specialized
 
-    def fast_space(self) -> Any:
-        return SetSpace
+    def make_space(
+        self, S: Iterable[Hypothesis], negatives: Iterable[Instance], limits: Limits
+    ) -> Space[Hypothesis]:
+        return SetSpace(self, S, negatives, limits)
 
-    def fast_search(self) -> Any:
-        def search(_: Sets, examples: Sequence[Example], limits: Limits) -> Search[Hypothesis]:
-            instances = self.all_binarized([example.instance for example in examples])
-            rows = [e._replace(instance=x) for e, x in zip(examples, instances, strict=True)]
-            return Search.of(self.binary, rows, limits)
-
-        return search
+    def make_search(self, examples: Sequence[Example], limits: Limits) -> Search[Hypothesis]:
+        instances = self.all_binarized([example.instance for example in examples])
+        rows = [e._replace(instance=x) for e, x in zip(examples, instances, strict=True)]
+        return self.binary.make_search(rows, limits)
 
     def fast_lesson(self, h: Hypothesis, values: Sequence[Sequence[Value]]) -> Iterable[Instance]:
-        return near_misses(self, h, values)
+        return shortest_lesson(self, h, values)
 
 
 class SetSpace(Space[Hypothesis]):
-    """Hands its questions to the space of the binary conjunctions."""
+    """It learns a column at a time, and remembers which sets are full only by chance."""
 
     language: Sets
     gaps: frozenset[str] = frozenset()
     """The attributes in which a positive has no value. Only there does S need a true `?`."""
 
     @cached_property
-    def _binary(self) -> Space[Hypothesis]:
-        negatives = self.language.all_binarized(self.negatives)
-        return Space.of(self.language.binary, self.S, negatives, self.limits)
+    def solver(self) -> "SetSolver":
+        return SetSolver(self.language, self.S, self.negatives, self.limits)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return *super().__reduce__(), {"gaps": self.gaps}
@@ -337,17 +337,35 @@ class SetSpace(Space[Hypothesis]):
         space.gaps = frozenset(n for s in saved if s is not None for n in names if n not in s)
         return space
 
-    def is_consistent(self, h: Hypothesis) -> bool:
-        return self._binary.is_consistent(h)
+    def votes(self, x: Instance) -> int:
+        return self.solver.binary.votes(self.language.binarized(x))
 
-    def _find_G(self) -> tuple[Hypothesis, ...]:
-        return tuple(self._as_G(self._binary.G))
+
+class SetSolver(Solver[Hypothesis]):
+    """Hands its questions to the space of the binary conjunctions."""
+
+    language: Sets
+
+    @cached_property
+    def binary(self) -> Space[Hypothesis]:
+        negatives = self.language.all_binarized(self.negatives)
+        return Space(self.language.binary, self.S, negatives, self.limits)
+
+    @property
+    def has_no_positive(self) -> bool:
+        return None in self.S
+
+    def is_consistent(self, h: Hypothesis) -> bool:
+        return self.binary.is_consistent(h)
+
+    def find_G(self) -> tuple[Hypothesis, ...]:
+        return tuple(self._as_G(self.binary.G))
 
     def walk_G(self) -> Iterator[Hypothesis]:
-        return self._as_G(self._binary.walk_G())
+        return self._as_G(self.binary.walk_G())
 
     def stream_G(self) -> Iterator[Hypothesis]:
-        return self._as_G(self._binary.stream_G())
+        return self._as_G(self.binary.stream_G())
 
     def _as_G(self, members: Iterable[Hypothesis]) -> Iterator[Hypothesis]:
         if not self.has_no_positive:  # Whatever is above a positive is satisfiable.
@@ -355,36 +373,31 @@ class SetSpace(Space[Hypothesis]):
         kept = self.language.satisfiable(members)
         return chain([next(kept, None)], kept)
 
-    def _size_of_G(self) -> int:
-        return sum(1 for _ in self.walk_G()) if self.has_no_positive else self._binary.size_of_G()
+    def size_of_G(self) -> int:
+        return sum(1 for _ in self.walk_G()) if self.has_no_positive else self.binary.size_of_G()
 
-    def _is_maximal(self) -> bool:
+    def is_maximal(self) -> bool:
         if not self.has_no_positive:
-            return self._binary.status is Status.CONVERGED
+            return self.binary.status is Status.CONVERGED
         return sum(None not in x for x in self.negatives) == self.language.sizes().instances
 
-    def _climb(self) -> Iterator[Hypothesis]:
-        return self._binary.members()
+    def climb(self) -> Iterator[Hypothesis]:
+        return self.binary.members()
 
-    def _count_above_S(self) -> int:
-        return int(self._binary.size)
+    def count_above_S(self) -> int:
+        return int(self.binary.size)
 
-    def _count_ruled_out(self) -> int:
-        return self._binary._count_ruled_out()
+    def count_ruled_out(self) -> int:
+        return self.binary.solver.count_ruled_out()
 
-    def votes(self, x: Instance) -> int:
-        return self._binary.votes(self.language.binarized(x))
-
-    def fast_query(self, halving: Any) -> bool | None:
+    def try_queries(self, search: Halving) -> bool | None:
         """One value outside S costs at least half the votes, and a second can only cost more."""
         attributes = self.language.attributes
         if self.has_no_positive or any(a.is_numeric for a in attributes):
             return None
         witness = zip(attributes, self.language.witness(self.S[0]), strict=True)
         x = [a.values[0] if value is None else value for a, value in witness]
-        halving.try_all(
-            (*x[:i], v, *x[i + 1 :]) for i, a in enumerate(attributes) for v in a.values
-        )
+        search.try_all((*x[:i], v, *x[i + 1 :]) for i, a in enumerate(attributes) for v in a.values)
         return True
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from vspace.core.examples import Attribute, Spellings, Taxonomy
-from vspace.errors import InputError
+from vspace.errors import InputError, option
 from vspace.files import Path, read_text, require_decoded, source_name
 from vspace.text import cited, suggestion
 
@@ -65,7 +65,7 @@ def parents_by_attribute(
 
 def _parents(attribute: Attribute, groups: Mapping[str, Sequence[str]]) -> dict[str, str]:
     if attribute.is_numeric:
-        raise InputError("the attribute is numeric. Use `nominal` to group its values.")
+        raise InputError(f"the attribute is numeric. Use {option('nominal')} to group its values.")
     names = [*attribute.values, *groups]
     known, parents = Spellings(names), dict[str, str]()
     values = set(attribute.values)

@@ -12,8 +12,7 @@ from functools import cached_property, lru_cache
 from itertools import chain, islice, product
 from typing import Any, Self, final
 
-from vspace.bits import positions
-from vspace.core.base_language import Choice, Sizes, box
+from vspace.core.base_language import BaseLanguage, Choice, Sizes, box
 from vspace.core.examples import (
     Attribute,
     Example,
@@ -24,10 +23,12 @@ from vspace.core.examples import (
     count_instances,
 )
 from vspace.core.language import Language
-from vspace.core.space import Space, Verdict
+from vspace.core.space import Solver, Space, Verdict
 from vspace.counts import power_of_two
-from vspace.errors import InputError
+from vspace.errors import InputError, option
 from vspace.languages.taxonomy import parents_by_attribute
+from vspace.limits import Limits
+from vspace.questions.queries import Halving
 from vspace.rules.search import Fit, Search, Stop
 from vspace.text import (
     Written,
@@ -106,7 +107,7 @@ class Unbiased(Language[Concept]):
         self.top = replace(self.bottom, all_but=True)
 
     @staticmethod
-    def is_richer_than(other: object) -> bool:
+    def is_richer_than(other: BaseLanguage[Any]) -> bool:
         return not isinstance(other, Unbiased)
 
     def covers(self, h: Concept, x: Instance) -> bool:
@@ -191,8 +192,8 @@ class Unbiased(Language[Concept]):
     def from_json(self, data: Any) -> Concept:
         if data is None or data == {}:
             return self.bottom if data is None else self.top
-        for key, start in (("only", self.bottom), ("all_but", self.top)):
-            rows = data.get(key) if isinstance(data, Mapping) and len(data) == 1 else None
+        for name, start in (("only", self.bottom), ("all_but", self.top)):
+            rows = data.get(name) if isinstance(data, Mapping) and len(data) == 1 else None
             if isinstance(rows, list) and all(isinstance(x, list) for x in rows):
                 return start.toggled(checked_instance(self.attributes, x) for x in rows)
         raise InputError('a hypothesis must list instances under "only" or "all_but".')
@@ -216,11 +217,13 @@ class Unbiased(Language[Concept]):
 
     # Short cuts
 
-    def fast_space(self) -> Any:
-        return UnbiasedSpace
+    def make_space(
+        self, S: Iterable[Concept], negatives: Iterable[Instance], limits: Limits
+    ) -> Space[Concept]:
+        return UnbiasedSpace(self, S, negatives, limits)
 
-    def fast_search(self) -> Any:
-        return MajoritySearch
+    def make_search(self, examples: Sequence[Example], limits: Limits) -> Search[Concept]:
+        return MajoritySearch(self, examples, limits)
 
     def fast_lesson(self, h: Concept, values: Sequence[Sequence[Value]]) -> Iterable[Instance]:
         """No label says anything of another instance, so every one must be shown."""
@@ -251,14 +254,18 @@ class UnbiasedSpace(Space[Concept]):
     def trimmed(self) -> Self:
         return self
 
-    def _find_G(self) -> tuple[Concept, ...]:
-        return (replace(self._negative, all_but=True),)
+    @cached_property
+    def solver(self) -> Solver[Concept]:
+        solver = UnbiasedSolver(self.language, self.S, self.negatives, self.limits)
+        solver.G = (replace(self._negative, all_but=True),)
+        return solver
 
     def require_finite(self, wanted: str) -> None:
         if self.is_infinite:
             raise InputError(
                 f"the version space is infinite, so there is no {wanted}: a numeric attribute "
-                "makes infinitely many instances. Make it `nominal`, or `ignore` it."
+                f"makes infinitely many instances. Make it {option('nominal')}, "
+                f"or {option('ignore')} it."
             )
 
     def members(self) -> Iterator[Concept]:
@@ -291,17 +298,21 @@ class UnbiasedSpace(Space[Concept]):
             return power_of_two(self._unseen - 1)
         return self.size if self.verdict(x) == "positive" else 0
 
-    def fast_query(self, halving: Any) -> bool:
-        halving.try_all(self.language.outside(*self.S, self._negative))
+
+class UnbiasedSolver(Solver[Concept]):
+    language: Unbiased
+
+    def try_queries(self, search: Halving) -> bool:
+        """Any instance that has no label yet splits the space in half."""
+        negative = replace(self.G[0], all_but=False)
+        search.try_all(self.language.outside(*self.S, negative))
         return True
 
 
 class MajoritySearch(Search[Concept]):
     def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[Concept]:
         """Each instance is a choice of its own: it is in if that gains more rows than it loses."""
-        good, bad = (
-            Counter(self.instances[k] for k in positions(rows)) for rows in (wanted, self.negative)
-        )
+        good, bad = Counter(self.instances_in(wanted)), Counter(self.instances_in(self.negative))
         chosen = [x for x in good if (not bad[x] if pure else good[x] > bad[x])]
         gain = sum(good[x] - bad[x] for x in chosen)
         return Fit(self.language.bottom.toggled(chosen), gain, True)
@@ -319,7 +330,7 @@ def _extensions(h: Concept, instances: Iterable[Instance]) -> Iterator[Concept]:
     earlier: list[Instance] = []
     for x in instances:
         for subset in range(2 ** len(earlier)):
-            yield h.toggled([*(earlier[k] for k in positions(subset)), x])
+            yield h.toggled([*(y for k, y in enumerate(earlier) if subset >> k & 1), x])
         earlier.append(x)
 
 

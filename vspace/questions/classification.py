@@ -45,7 +45,7 @@ def _reason(space: Space[H], x: Instance, verdict: Verdict) -> str:
     if verdict == "positive":
         return f"it satisfies S, and so every surviving hypothesis: {language.describe(space.S[0])}"
     if verdict == "negative":
-        return space.rejection(x)
+        return space.solver.rejection(x)
     yes, no = space.covering(x)[0], next(s for s in space.S if not language.covers(s, x))
     if any(attribute.is_numeric for attribute in language.attributes):  # Intervals read badly.
         covering, missing = f"({language.describe(yes)})", f"({language.describe(no)})"

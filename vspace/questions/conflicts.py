@@ -37,7 +37,7 @@ def why(
         return Diagnosis((), (), True, S)
     deadline = limits.deadline("The search")
     with patience(limits, "Finding the rows in conflict").imposed():
-        conflict = _minimal_conflict(language, rows, limits)
+        conflict = minimal_conflict(language, rows, limits)
     search = Search.of(language, rows, limits)
     positives = search.positive.bit_count()
 
@@ -53,9 +53,10 @@ def why(
     return Diagnosis(conflict, drop, fit.proven or len(drop) == 1, rest.S)
 
 
-def _minimal_conflict(
+def minimal_conflict(
     language: Language[H], rows: Sequence[Example], limits: Limits
 ) -> tuple[Example, ...]:
+    """Of rows that no hypothesis fits, a few that none fits. The last is the collapse."""
     start = Space.whole(language, limits)
     end = _collapsing_row(start, rows)
     last = rows[end]

@@ -5,11 +5,11 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from statistics import median_low
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Protocol, cast, runtime_checkable
 
 from vspace.core.examples import Example, Instance, Value
 from vspace.core.space import Space
-from vspace.errors import InputError, LimitError
+from vspace.errors import InputError, LimitError, option
 from vspace.limits import check_time, in_time
 
 # Effort is counted in instances and not in seconds, so that the answer is the same on every run.
@@ -35,7 +35,9 @@ class Halving:
         self.total = cast(int, space.size)
         self.best = Query(None, 0, self.total, False)
         self.tries = 0
-        self._deadline = space.limits.deadline("The search for a query", "choose from a `pool`")
+        self._deadline = space.limits.deadline(
+            "The search for a query", f"choose from a {option('pool')}"
+        )
 
     def votes(self, x: Instance) -> int:
         self._deadline.check()
@@ -60,6 +62,14 @@ class Halving:
             self.votes(x)
 
 
+@runtime_checkable
+class KnowsQueries(Protocol):
+    """A solver that knows where the best query lies."""
+
+    def try_queries(self, search: Halving) -> bool | None:
+        """Try the likeliest queries, and say whether they include the best. None: it tried none."""
+
+
 def best_query(space: Space[Any], pool: Iterable[Instance] | None = None) -> Query:
     search, exact = Halving(space), False
     try:
@@ -67,7 +77,8 @@ def best_query(space: Space[Any], pool: Iterable[Instance] | None = None) -> Que
             search.try_all(dict.fromkeys(pool or ()))
             exact = True
         else:
-            settled = space.fast_query(search)
+            solver = space.solver
+            settled = solver.try_queries(search) if isinstance(solver, KnowsQueries) else None
             exact = _try_instances(search) if settled is None else settled
     except LimitError:
         if search.best.instance is None:
@@ -133,7 +144,7 @@ def simulate(
             "vspace why names the rows to drop."
         )
     rng, curves = random.Random(seed), LearningCurves([], [])
-    with start.limits.deadline("The simulation", "use fewer `trials`").imposed():
+    with start.limits.deadline("The simulation", f"use fewer {option('trials')}").imposed():
         for _ in in_time(range(trials)):
             rng.shuffle(pool)
             first = next((i for i, example in enumerate(pool) if example.positive), 0)

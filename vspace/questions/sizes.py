@@ -11,7 +11,7 @@ from vspace.core.examples import Example
 from vspace.core.language import Language
 from vspace.core.space import Space
 from vspace.counts import Huge
-from vspace.errors import InputError, LimitError
+from vspace.errors import InputError, LimitError, option
 from vspace.limits import DEFAULT_LIMITS, Limits, check_time
 
 _FOLLOWED_UP_TO = 100_000
@@ -26,16 +26,18 @@ class StepSizes(NamedTuple):
 
 def count_steps(space: Space[Any], examples: Iterable[Example]) -> Iterator[StepSizes]:
     """The present sizes, then those after each example, until the space is empty."""
-    stopwatch = space.limits.stopwatch("The table of steps", "use `positives_first`")
+    deadline = space.limits.deadline_for_steps(
+        "The table of steps", f"use {option('positives_first')}"
+    )
     examples, again = tee(examples)
     followed = _sizes_of_G(space, again)
-    with stopwatch:
+    with deadline.imposed():
         sizes = StepSizes(None, len(space.S), next(followed, None) or space.size_of_G(), space.size)
     yield sizes
     for example in examples:
         if not space.S:
             return
-        with stopwatch:
+        with deadline.imposed():
             size_of_G = next(followed, None)
             if space.verdict(example.instance) != example.sign:
                 check_time()
@@ -70,7 +72,7 @@ def examples_needed(
     for name, value in (("epsilon", epsilon), ("delta", delta)):
         if not 0 < value < 1:
             raise InputError(
-                f"`{name}` must lie between 0 and 1, as 0.05 does, and not be {value:g}."
+                f"{option(name)} must lie between 0 and 1, as 0.05 does, and not be {value:g}."
             )
     with limits.deadline("Counting the hypotheses").imposed():
         size = language.sizes().semantic_hypotheses

@@ -1,16 +1,16 @@
 """Searching for the hypothesis that fits rows best, where none fits them all.
 
-Sets of rows are bit sets. This search works for any language, which may have a `fast_search`.
+Sets of rows are bit sets. This search works for any language, which may have a faster one.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import takewhile
 from operator import and_
-from typing import Generic, NamedTuple
+from typing import Generic, NamedTuple, Protocol, runtime_checkable
 
 from vspace.bits import bitset, lowest, positions
-from vspace.core.examples import Example
+from vspace.core.examples import Example, Instance
 from vspace.core.language import H, Language
 from vspace.core.space import Space
 from vspace.limits import Deadline, Limits
@@ -38,7 +38,7 @@ class Condition(NamedTuple, Generic[H]):
 
 def patience(limits: Limits, work: str) -> Deadline:
     """The time for a first answer, which gets a second however short the limit is."""
-    return limits._replace(max_seconds=max(1, limits.max_seconds)).deadline(work)
+    return limits.deadline(work, at_least=1)
 
 
 class Search(Generic[H]):
@@ -51,11 +51,15 @@ class Search(Generic[H]):
 
     @staticmethod
     def of(language: Language[H], examples: Sequence[Example], limits: Limits) -> "Search[H]":
-        kind: type[Search[H]] = language.fast_search() or Search
-        return kind(language, examples, limits)
+        if isinstance(language, HasSearch):
+            return language.make_search(examples, limits)
+        return Search(language, examples, limits)
 
     def rows(self, h: H) -> int:
         return bitset(self.language.covers(h, x) for x in self.instances)
+
+    def instances_in(self, rows: int) -> Iterator[Instance]:
+        return (self.instances[k] for k in positions(rows))
 
     def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[H]:
         """The hypothesis with the most gain; if `pure`, among those that cover no negative.
@@ -85,7 +89,7 @@ class Search(Generic[H]):
 
     def widest_above(self, s: H, wanted: int) -> H:
         """A maximally general hypothesis above `s` that, like `s`, covers no negative."""
-        negatives = dict.fromkeys(self.instances[k] for k in positions(self.negative))
+        negatives = dict.fromkeys(self.instances_in(self.negative))
         G = Space.of(self.language, [s], negatives, self._limits).G
         return max(G, key=lambda g: (self.rows(g) & wanted).bit_count())
 
@@ -121,3 +125,10 @@ class Search(Generic[H]):
             narrower = self.language.specialize(h, self.instances[lowest(extra)])
             h = max(narrower, key=merit, default=self.language.bottom)
         return h
+
+
+@runtime_checkable
+class HasSearch(Protocol[H]):
+    """A language with a faster search of its own."""
+
+    def make_search(self, examples: Sequence[Example], limits: Limits) -> Search[H]: ...

@@ -1,27 +1,28 @@
 """Branch and bound over conjunctions, with a bit set of rows for each constraint."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, reduce
 from itertools import accumulate, takewhile
 from operator import and_, itemgetter
 from typing import Any
 
-from vspace.bits import positions
-from vspace.core.examples import Example
-from vspace.languages.conjunctions.constraints import (
+from vspace.core.examples import MAX_INTEGER, Example, Value
+from vspace.core.language import Language
+from vspace.languages.constraints import (
     LOWER,
     UPPER,
     Bound,
     Conjunction,
     Constraint,
+    Domains,
+    Hypothesis,
     conjoin,
     replaced,
 )
-from vspace.languages.conjunctions.language import Conjunctions, Hypothesis
-from vspace.languages.conjunctions.row_index import RowIndex
-from vspace.languages.conjunctions.thresholds import Thresholds
+from vspace.languages.fast.rows import RowIndex
 from vspace.limits import Limits
 from vspace.rules.search import Condition, Fit, Search, Stop
 
@@ -32,15 +33,22 @@ _COARSE = 64
 """The most tests of one attribute in a first, greedy look."""
 _MOST_VALUES = 1000
 """Pruned rules ask for no rarer value of an attribute than these."""
+_SPREAD = 24
+"""How many thresholds of a number are tried first."""
 _MAX_BITS = 2**31
 """The memory for all tests together. Past it some are left out, and nothing is proven."""
 
 
 class ConjunctionSearch(Search[Hypothesis]):
-    language: Conjunctions
-
-    def __init__(self, language: Conjunctions, examples: Sequence[Example], limits: Limits) -> None:
+    def __init__(
+        self,
+        language: Language[Hypothesis],
+        domains: Domains,
+        examples: Sequence[Example],
+        limits: Limits,
+    ) -> None:
         super().__init__(language, examples, limits)
+        self._domains = domains
         self._all = self.positive | self.negative
         self._positives = [example.instance for example in examples if example.positive]
         self._index = RowIndex(self.instances)
@@ -69,7 +77,7 @@ class ConjunctionSearch(Search[Hypothesis]):
                 limits = sorted(counts, reverse=side == LOWER)
                 within = zip(limits, accumulate(counts[v] for v in limits), strict=True)
                 ranked.append(
-                    [self.language.bound(i, side, v) for v, n in within if n > gain][::-1]
+                    [self._domains.bound(i, side, v) for v, n in within if n > gain][::-1]
                 )
             chosen = [c for bounds in ranked for c in bounds[:: len(bounds) // (most + 1) + 1]]
         else:
@@ -79,7 +87,7 @@ class ConjunctionSearch(Search[Hypothesis]):
 
     def _commonest(self, i: int, counts: Counter[Any], rows: int) -> list[Constraint]:
         """The values and groups of a nominal attribute that have more than so many rows."""
-        sizes = {c: sum(counts[v] for v in c.members) for c in self.language.categories(i)}
+        sizes = {c: sum(counts[v] for v in c.members) for c in self._domains.categories(i)}
         return [c for c in sorted(sizes, key=lambda c: -sizes[c]) if sizes[c] > rows]
 
     def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[Hypothesis]:
@@ -132,8 +140,7 @@ class ConjunctionSearch(Search[Hypothesis]):
     def _weakest(self, c: Constraint, exposed: int) -> Constraint | None:
         """`c`, weakened as far as it goes while it excludes these rows."""
         if isinstance(c, Bound):
-            nearest = positions(self._index.nearest(c, exposed))
-            return self.language.weakest(c, (self.instances[k] for k in nearest))
+            return self._domains.weakest(c, self.instances_in(self._index.nearest(c, exposed)))
         while (wider := c.weaker()) and not self._rows_of(wider) & exposed:
             c = wider
         return c
@@ -160,7 +167,7 @@ class ConjunctionSearch(Search[Hypothesis]):
 
     def _new_cut(self, i: int, side: int, limit: float) -> Condition[Hypothesis]:
         """The numbers up to the limit, or those above it."""
-        bound = self.language.bound(i, side, limit)
+        bound = self._domains.bound(i, side, limit)
         if side == LOWER:
             bound = bound._replace(limit=limit + 1) if bound.whole else bound._replace(open=True)
         return Condition((bound,), self._rows_of(bound))
@@ -203,3 +210,41 @@ def _next_test(tests: list[Test], bad: int) -> Test:
             return test
         hard &= test[1]
     raise AssertionError("some test excludes each hard negative")
+
+
+class Thresholds:
+    """Where a rule may cut a numeric attribute: between any two neighbouring values."""
+
+    def __init__(self, values: Iterable[Value]) -> None:
+        self._numbers = sorted(v for v in values if isinstance(v, int | float))
+        self._distinct = list(dict.fromkeys(self._numbers))
+
+    def spread(self) -> list[float]:
+        """A few to start from: the outermost, and others with about as many rows between them."""
+        if len(self._distinct) <= _SPREAD:
+            return self._at(range(len(self._distinct)))
+        quantiles = (self._numbers[len(self._numbers) * k // _SPREAD] for k in range(_SPREAD))
+        gaps = {bisect_left(self._distinct, number) for number in quantiles}
+        return self._at(sorted({*gaps, len(self._distinct) - 2}))
+
+    def around(self, limit: float) -> list[float]:
+        """Those 1, 2, 4 and more places to either side, so that a few moves reach any."""
+        gap = bisect_right(self._distinct, limit) - 1
+        steps = (2**k for k in range(len(self._distinct).bit_length()))
+        return self._at(gap + sign * step for step in steps for sign in (-1, 1))
+
+    def _at(self, gaps: Iterable[int]) -> list[float]:
+        """Gap k lies between the distinct values k and k + 1."""
+        last = len(self._distinct) - 1
+        return [_between(*self._distinct[k : k + 2]) for k in gaps if 0 <= k < last]
+
+
+@lru_cache(maxsize=2**16, typed=True)
+def _between(low: float, high: float) -> float:
+    """A round number near the middle, at least `low` and less than `high`."""
+    middle, are_whole = low / 2 + high / 2, low % 1 == high % 1 == 0
+    for digits in range(1, 18):
+        number = float(f"{middle:.{digits}g}")
+        if low <= number < high and abs(number - middle) <= high / 4 - low / 4:
+            return math.floor(number) if are_whole and abs(number) < MAX_INTEGER else number
+    return low

@@ -1,36 +1,36 @@
-"""Conjunctions of constraints on values, groups and intervals."""
+"""The book's language. A hypothesis such as [big,?,circle] is a tuple of constraints.
+
+Here they are "size is big" and "shape is circle". An attribute that may be anything has none.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, product
-from typing import Any, final
+from typing import TYPE_CHECKING, Any, final
 
 from vspace.core.base_language import Choice, Sizes, Update
-from vspace.core.examples import Attribute, Instance, Taxonomy, Value, count_instances
+from vspace.core.examples import Attribute, Example, Instance, Taxonomy, Value, count_instances
 from vspace.core.language import Language
+from vspace.core.space import Solver
 from vspace.errors import InputError
-from vspace.languages.conjunctions.categories import Category
-from vspace.languages.conjunctions.constraints import (
+from vspace.languages.constraints import (
     LOWER,
     Bound,
+    Category,
     Conjunction,
     Constraint,
+    Domains,
+    Hypothesis,
     attribute_of,
     conjoin,
     implies,
     replaced,
 )
-from vspace.languages.conjunctions.domains import Nominal, Numeric
-from vspace.languages.conjunctions.exclusions import Updater
-from vspace.languages.taxonomy import parents_by_attribute
+from vspace.limits import Limits
 from vspace.text import Written, cell, cited, exact, plural, printable, series, unquote
 
-Hypothesis = Conjunction | None
-"""None covers nothing, and () covers everything."""
-
-_TEXTBOOK_CANDIDATES = 400
-"""The textbook's update compares all specializations of G in pairs, so it serves up to so many."""
-_TEXTBOOK_NEGATIVES = 200
+if TYPE_CHECKING:
+    from vspace.rules.search import Search
 
 
 @final
@@ -42,11 +42,7 @@ class Conjunctions(Language[Hypothesis]):
 
     def __init__(self, attributes: Sequence[Attribute], taxonomy: Taxonomy | None = None) -> None:
         self.attributes = tuple(attributes)
-        parents = parents_by_attribute(taxonomy or {}, attributes)
-        self._domains = [
-            Numeric(i, a) if a.is_numeric else Nominal(i, a, parents.get(a.name, {}))
-            for i, a in enumerate(attributes)
-        ]
+        self.domains = Domains.of(attributes, taxonomy)
         self._numeric = [a.name for a in attributes if a.is_numeric]
         self._anything = ["?"] * len(attributes)
 
@@ -65,73 +61,26 @@ class Conjunctions(Language[Hypothesis]):
 
     def generalize(self, s: Hypothesis, x: Instance) -> list[Hypothesis]:
         if s is None:
-            return [tuple(c for d, v in zip(self._domains, x, strict=True) for c in d.only(v))]
+            return [tuple(c for d, v in zip(self.domains, x, strict=True) for c in d.only(v))]
         widened = (
-            c if c.admits(value := x[c.attribute]) else self._domains[c.attribute].widened(c, value)
+            c if c.admits(value := x[c.attribute]) else self.domains[c.attribute].widened(c, value)
             for c in s
         )
         return [tuple(filter(None, widened))]
 
     def specialize(self, g: Hypothesis, x: Instance) -> list[Hypothesis]:
-        return [] if g is None else [h for c in self.separators(None, x) if (h := conjoin(g, c))]
+        return (
+            []
+            if g is None
+            else [h for c in self.domains.separators(None, x) if (h := conjoin(g, c))]
+        )
 
-    def separators(self, s: Hypothesis, x: Instance) -> list[Constraint]:
-        """The weakest constraints that `x` fails and `s` implies: how `x` differs from `s`."""
-        if s is None:
-            return [c for d, v in zip(self._domains, x, strict=True) for c in d.separators(v)]
-        failed = (c for c in s if not c.admits(x[c.attribute]))
-        return list(dict.fromkeys(self.separator(c, x) for c in failed))
+    def show(self, h: Hypothesis) -> str:
+        return f"[{','.join(self.cells(h))}]"
 
-    def separator(self, c: Constraint, x: Instance) -> Constraint:
-        """The weakest constraint that `c` implies and `x`, which fails `c`, still fails."""
-        return self._domains[c.attribute].separator(c, x[c.attribute])
+    # Candidate elimination needs nothing below this line.
 
-    def weakest(self, c: Constraint, negatives: Iterable[Instance]) -> Constraint | None:
-        """`c`, weakened as far as it goes while it excludes all of these instances."""
-        needed: Constraint | None = None
-        for x in negatives:
-            if needed is None or needed.admits(x[c.attribute]):
-                needed = self.separator(c, x)
-        return needed
-
-    def fast_update(
-        self, G: Sequence[Hypothesis], negatives: Sequence[Instance]
-    ) -> Update[Hypothesis] | None:
-        candidates = len(G) * sum(len(a.values) or 2 for a in self.attributes)
-        if candidates <= _TEXTBOOK_CANDIDATES and len(negatives) < _TEXTBOOK_NEGATIVES:
-            return None
-        updater = Updater(negatives, G)
-
-        def update(
-            S: Sequence[Hypothesis], G: Sequence[Hypothesis], x: Instance
-        ) -> Iterator[Hypothesis]:
-            if updater.is_crowded:
-                updater.forget(G)
-            return updater.specialized(G, x, self.separators(S[0], x))
-
-        return update
-
-    def fast_space(self) -> Any:
-        from vspace.languages.conjunctions.space import ConjunctiveSpace
-
-        return ConjunctiveSpace
-
-    def fast_search(self) -> Any:
-        from vspace.languages.conjunctions.search import ConjunctionSearch
-
-        return ConjunctionSearch
-
-    def fast_lesson(self, h: Hypothesis, values: Sequence[Sequence[Value]]) -> Iterable[Instance]:
-        from vspace.languages.lessons import near_misses
-
-        return near_misses(self, h, values)
-
-    def tested_attributes(self, S: Sequence[Hypothesis]) -> Sequence[int]:
-        if None in S:
-            return range(len(self.attributes))
-        return sorted({c.attribute for s in S for c in s or ()})
-
-    # The lattice
+    # Listing and drawing
 
     def hypotheses(self) -> Iterator[Hypothesis]:
         choices = [[*((c,) for c in categories), ()] for categories in self._categories()]
@@ -159,19 +108,7 @@ class Conjunctions(Language[Hypothesis]):
         if self._numeric:
             name = cited(self._numeric[0])
             raise InputError(f"there are infinitely many hypotheses, as {name} is numeric.")
-        return [self.categories(i) for i in range(len(self.attributes))]
-
-    def categories(self, attribute: int) -> list[Category]:
-        """The values and groups of a nominal attribute."""
-        domain = self._domains[attribute]
-        assert isinstance(domain, Nominal)
-        return list(domain.categories.values())
-
-    def bound(self, attribute: int, side: int, limit: float) -> Bound:
-        """A closed bound on a numeric attribute."""
-        domain = self._domains[attribute]
-        assert isinstance(domain, Numeric)
-        return domain.bound(side, limit)
+        return [self.domains.categories(i) for i in range(len(self.attributes))]
 
     def witness(self, h: Hypothesis) -> Instance:
         x: list[Value] = [None] * len(self.attributes)
@@ -191,12 +128,9 @@ class Conjunctions(Language[Hypothesis]):
 
     def choices(self, hypotheses: Sequence[Hypothesis]) -> list[Choice[Hypothesis]]:
         used = {c for h in hypotheses for c in h or ()}
-        return [choice for domain in self._domains for choice in domain.choices(used)]
+        return [choice for domain in self.domains for choice in domain.choices(used)]
 
-    # Notation
-
-    def show(self, h: Hypothesis) -> str:
-        return f"[{','.join(self.cells(h))}]"
+    # Words and files
 
     def cells(self, h: Hypothesis) -> list[str]:
         """The text of each attribute's constraint."""
@@ -207,7 +141,7 @@ class Conjunctions(Language[Hypothesis]):
             cells[c.attribute] = c.text
         if self._numeric:
             for i, bounds in _by_attribute([c for c in h if isinstance(c, Bound)]):
-                cells[i] = self._domains[i].text(bounds)
+                cells[i] = self.domains[i].text(bounds)
         return cells
 
     def describe(self, h: Hypothesis) -> str:
@@ -216,7 +150,7 @@ class Conjunctions(Language[Hypothesis]):
         return " and ".join(self._clause(i, constraints) for i, constraints in _by_attribute(h))
 
     def _clause(self, i: int, constraints: Conjunction) -> str:
-        return self._domains[i].clause(printable(self.attributes[i].name), constraints)
+        return self.domains[i].clause(printable(self.attributes[i].name), constraints)
 
     def explain_miss(self, h: Hypothesis, x: Instance) -> str:
         if h is None:
@@ -226,14 +160,14 @@ class Conjunctions(Language[Hypothesis]):
             if not self.covers(constraints, x):
                 value, name = x[i], printable(self.attributes[i].name)
                 found = exact(value) if isinstance(value, int | float) else cell(value)
-                wanted = self._domains[i].demand(constraints)
+                wanted = self.domains[i].demand(constraints)
                 clauses.append(f"{name} is {'missing' if value is None else found} (not {wanted})")
         return series(clauses, most=4)
 
     def to_json(self, h: Hypothesis) -> dict[str, str] | None:
         if h is None:
             return None
-        return {self.attributes[i].name: self._domains[i].text(c) for i, c in _by_attribute(h)}
+        return {self.attributes[i].name: self.domains[i].text(c) for i, c in _by_attribute(h)}
 
     def from_json(self, data: Any) -> Hypothesis:
         if data is None:
@@ -243,7 +177,7 @@ class Conjunctions(Language[Hypothesis]):
             name in names and isinstance(text, str) for name, text in data.items()
         ):
             raise InputError("a conjunction must map attribute names to constraints.")
-        named = ((domain, data.get(domain.attribute.name)) for domain in self._domains)
+        named = ((domain, data.get(domain.attribute.name)) for domain in self.domains)
         return tuple(c for domain, text in named if text is not None for c in domain.read(text))
 
     def parse(self, written: Written) -> Hypothesis:
@@ -252,9 +186,48 @@ class Conjunctions(Language[Hypothesis]):
             return None
         if len(cells) != len(self.attributes):
             raise InputError(f"a hypothesis has {plural(len(self.attributes), 'place')} here.")
-        given = ((d, text) for d, text in zip(self._domains, cells, strict=True) if text != "?")
+        given = ((d, text) for d, text in zip(self.domains, cells, strict=True) if text != "?")
         return tuple(c for domain, text in given for c in domain.read(unquote(text)))
+
+    # Short cuts. Each is imported when a job first needs it.
+
+    def tested_attributes(self, S: Sequence[Hypothesis]) -> Sequence[int]:
+        if None in S:
+            return range(len(self.attributes))
+        return sorted({c.attribute for s in S for c in s or ()})
+
+    def fast_update(
+        self, G: Sequence[Hypothesis], negatives: Sequence[Instance]
+    ) -> Update[Hypothesis] | None:
+        candidates = len(G) * sum(len(a.values) or 2 for a in self.attributes)
+        if candidates <= _TEXTBOOK_CANDIDATES and len(negatives) < _TEXTBOOK_NEGATIVES:
+            return None
+        from vspace.languages.fast.boundary import conjunction_update
+
+        return conjunction_update(self.domains, G, negatives)
+
+    def fast_lesson(self, h: Hypothesis, values: Sequence[Sequence[Value]]) -> Iterable[Instance]:
+        from vspace.languages.fast.near_misses import shortest_lesson
+
+        return shortest_lesson(self, h, values)
+
+    def make_solver(
+        self, S: tuple[Hypothesis, ...], negatives: Sequence[Instance], limits: Limits
+    ) -> Solver[Hypothesis]:
+        from vspace.languages.fast.solver import ConjunctionSolver
+
+        return ConjunctionSolver(self, self.domains, S, negatives, limits)
+
+    def make_search(self, examples: Sequence[Example], limits: Limits) -> "Search[Hypothesis]":
+        from vspace.languages.fast.search import ConjunctionSearch
+
+        return ConjunctionSearch(self, self.domains, examples, limits)
 
 
 def _by_attribute(h: Iterable[Constraint]) -> Iterator[tuple[int, Conjunction]]:
     return ((i, tuple(constraints)) for i, constraints in groupby(h, attribute_of))
+
+
+_TEXTBOOK_CANDIDATES = 400
+"""The textbook's update compares all specializations of G in pairs, so it serves up to so many."""
+_TEXTBOOK_NEGATIVES = 200

@@ -1,15 +1,16 @@
-"""The best query for a version space of conjunctions, which lies next to S."""
+"""The instances just outside a hypothesis. They make the best query, and the shortest lesson."""
 
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, product
 from typing import Any
 
 from vspace.core.examples import Instance, Value
+from vspace.core.language import H, Language
 from vspace.core.space import Space
-from vspace.languages.conjunctions.categories import Category
-from vspace.languages.conjunctions.constraints import Bound, Conjunction, Constraint
+from vspace.languages.constraints import Bound, Category, Conjunction, Constraint
+from vspace.limits import in_time
 from vspace.questions.queries import EXHAUSTIVE_UP_TO, Halving
 
 
@@ -59,3 +60,43 @@ def _ray(c: Constraint, space: Space[Any]) -> Sequence[Value]:
         ray += islice(filter(level.barely_excludes, values), 1)
         level = level.parent
     return ray
+
+
+def shortest_lesson(
+    language: Language[H], h: H, values: Sequence[Sequence[Value]]
+) -> Iterable[Instance]:
+    """For a language that constrains each attribute on its own.
+
+    Only positives rule out what lies below `h`, and each can widen every attribute at once. Only
+    negatives rule out its parents, and no instance does for two, so each parent gets a near miss.
+    """
+    if h == language.bottom:
+        return product(*values)  # Each instance has a hypothesis that covers it alone.
+    start = tuple(values[i][0] if v is None else v for i, v in enumerate(language.witness(h)))
+    parents, misses, columns = set(language.parents(h)), dict[H, Instance](), []
+    for i, candidates in enumerate(in_time(values)):
+        inside = []
+        for x in in_time((*start[:i], value, *start[i + 1 :]) for value in candidates):
+            if language.covers(h, x):
+                inside.append(x)
+            elif (wider := _fit(language, h, [x])) in parents:
+                misses.setdefault(wider, x)
+        columns.append([x[i] for x in _needed(language, inside or [start])])
+    rows = range(max(map(len, columns)))
+    positives = [tuple(column[min(k, len(column) - 1)] for column in columns) for k in rows]
+    return [*positives, *misses.values()]
+
+
+def _needed(language: Language[H], instances: list[Instance]) -> list[Instance]:
+    """The instances, less those that the others would have brought in anyway."""
+    for x in in_time(instances[::-1]):
+        others = [y for y in instances if y != x]
+        if language.covers(_fit(language, language.bottom, others), x):
+            instances = others
+    return instances
+
+
+def _fit(language: Language[H], h: H, instances: Iterable[Instance]) -> H:
+    for x in instances:
+        (h,) = language.generalize(h, x)
+    return h

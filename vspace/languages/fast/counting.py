@@ -1,18 +1,24 @@
-"""Counting the sets that meet every one of some other sets.
+"""Counting the conjunctions above one, as hitting sets.
 
 A conjunction above S is a choice among S's constraints. It is consistent when it *hits* each
 negative's *clause*: the constraints which that negative fails. Both are bit masks here.
 """
 
+import math
 from collections import Counter
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import cache, reduce
-from itertools import chain, islice
-from math import prod
+from itertools import chain, groupby, islice
 from operator import or_
 
-from vspace.bits import below, positions
+from vspace.bits import below, bitset, components, positions
+from vspace.core.examples import Instance
+from vspace.languages.constraints import Bound, Conjunction, Constraint, implies
+from vspace.languages.fast.rows import Exclusions
 from vspace.limits import check_time, in_time
+
+Excluded = Callable[[Constraint], int]
+"""From a constraint to the bit set of the rows that it excludes."""
 
 Chain = dict[int, int]
 """Constraints of which at most one is chosen, such as a value and the groups above it: each one's
@@ -26,40 +32,114 @@ _LONG_CLAUSE = 0.025
 """Branching on clauses pays where they are long, both beside the bits and beside their number."""
 
 
-def minimal(clauses: Iterable[int]) -> list[int]:
-    """Whatever hits a clause hits its supersets, so they can go."""
-    kept: list[int] = []
-    for clause in sorted(set(clauses), key=int.bit_count):
-        for shorter in kept:  # A hot loop, where all() takes twice as long.
-            if shorter & clause == shorter:
-                break
-        else:
-            kept.append(clause)
-            if not len(kept) % 256:
-                check_time()
-    return kept
+# From conjunctions to clauses
 
 
-def components(clauses: Iterable[int]) -> list[list[int]]:
-    """Groups of clauses that share no bit with any other group."""
-    rest = sorted(clauses)
-    groups: list[list[int]] = [[clause] for clause in rest if not clause]
-    del rest[: len(groups)]
-    while rest:
-        reach, before = rest[0], 0
-        while reach != before:
-            check_time()
-            before = reach
-            for clause in rest:
-                if clause & reach:
-                    reach |= clause
-        groups.append([clause for clause in rest if clause & reach])
-        rest = [clause for clause in rest if not clause & reach]
-    return groups
+def count_above(s: Conjunction, excluded: Excluded, rows: int, spared: int = 0) -> int:
+    """How many conjunctions above `s` exclude all of `rows`, and none of `spared`.
+
+    The space is finite, so each bound of `s` has a row that it alone must exclude.
+    """
+    columns: list[int] = []
+    chains = []
+    for c in s:
+        options: Chain = {0: int(not isinstance(c, Bound))}
+        for hit, ways in _levels(c, lambda level: excluded(level) & (rows | spared)):
+            if not hit & spared:
+                options[1 << len(columns)] = ways
+                columns.append(hit)
+        if list(options.values()) not in ([1], [1, 1]):
+            chains.append(options)
+    if {0: 0} in chains:  # A bound has nowhere to stand.
+        return 0
+    return HittingSets(chains).count(_nearest_misses(columns, rows), len(columns))
 
 
-def _union(clauses: Iterable[int]) -> int:
-    return reduce(or_, clauses, 0)
+def count_pairs_above(
+    starts: Sequence[Conjunction],
+    negatives: Sequence[Instance],
+    mirror: Callable[[Constraint], Constraint],
+) -> int:
+    """How many unordered pairs lie above any of `starts`, and exclude all the `negatives`.
+
+    Both are given both ways round. Each pair is two conjunctions, or one if its objects are alike
+    (Burnside's lemma). A conjunction is counted with the first start that it is above. So it must
+    exclude the earlier ones, just as it excludes the negatives, and they follow those as more rows.
+    """
+    exclusions, first_start = Exclusions(negatives), len(negatives)
+
+    @cache
+    def excluded(c: Constraint) -> int:
+        not_above = bitset(not implies(s, c) for s in in_time(starts))
+        return exclusions.excluded[c] | not_above << first_start
+
+    def excluded_by_either(c: Constraint) -> int:
+        return excluded(c) | excluded(mirror(c))
+
+    ordered = alike = 0
+    for row, s in enumerate(in_time(starts), first_start):
+        ordered += count_above(s, excluded, below(row))
+        one_object = tuple(c for c in s if c.attribute < mirror(c).attribute)
+        alike += count_above(one_object, excluded_by_either, below(row), spared=1 << row)
+    return (ordered + alike) // 2
+
+
+def _levels(c: Constraint, excluded: Excluded) -> Iterator[tuple[int, int]]:
+    """As `c` is weakened, each set of rows that it excludes, and for how many steps it does."""
+    if not isinstance(c, Bound):
+        for hit, alike in groupby(_lineage(c), excluded):
+            yield hit, len(list(alike))
+        return
+    beyond_reach = excluded(c._replace(limit=c.outward * math.inf))
+    while (hit := excluded(c)) != beyond_reach:
+        check_time()
+        steps = _steps_to_a_row(c, excluded)
+        yield hit, steps
+        c = _moved(c, steps)
+
+
+def _lineage(c: Constraint | None) -> Iterator[Constraint]:
+    while c:
+        yield c
+        c = c.weaker()
+
+
+def _moved(c: Bound, steps: int) -> Bound:
+    return c._replace(limit=c.limit + steps * c.outward)
+
+
+def _steps_to_a_row(c: Bound, excluded: Excluded) -> int:
+    """How far an integer bound moves outward before it admits another row."""
+    hit, near, far = excluded(c), 0, 1
+    while excluded(_moved(c, far)) == hit:
+        near, far = far, 2 * far
+    while far - near > 1:  # `bisect` cannot search past the size of a machine word.
+        middle = (near + far) // 2
+        near, far = (middle, far) if excluded(_moved(c, middle)) == hit else (near, middle)
+    return far
+
+
+def _nearest_misses(columns: Sequence[int], rows: int) -> list[int]:
+    """For each row, the bit set of the columns that hold it; but no superset of another.
+
+    That costs a pass over the columns for each result, however many rows there are.
+    """
+    clauses, others = [], [(1 << i, rows & ~column) for i, column in enumerate(columns)]
+    while rows:
+        check_time()
+        nearest, clause, unlike = rows, 0, 0
+        for bit, outside in others:
+            if nearer := nearest & outside:
+                nearest = nearer
+            else:
+                clause |= bit
+                unlike |= outside
+        clauses.append(clause)
+        rows &= unlike
+    return clauses
+
+
+# Counting the choices that hit every clause
 
 
 class HittingSets:
@@ -94,7 +174,9 @@ class HittingSets:
         choices = 1 << (bits & ~self._chained).bit_count()
         if not bits & self._chained:
             return choices
-        return choices * prod(sum(c.values()) for mask, c in self._chains.items() if mask & bits)
+        return choices * math.prod(
+            sum(c.values()) for mask, c in self._chains.items() if mask & bits
+        )
 
     def _span(self, clauses: Iterable[int]) -> int:
         """The bits of the clauses, with the whole of each chain that they touch."""
@@ -111,8 +193,8 @@ class HittingSets:
         is_small = _fits_tables(clauses, span) and not span & self._chained
         for group in [clauses] if is_small else components(clauses):
             if (count := self._at_once(group)) is None:
-                key = frozenset(group)
-                count = self._memo[key] if key in self._memo else (yield key)
+                part = frozenset(group)
+                count = self._memo[part] if part in self._memo else (yield part)
             total *= count
         return total
 
@@ -221,3 +303,21 @@ def _without(mask: int, clauses: list[int]) -> list[int]:
     if mask.bit_count() > 1:
         shorter = minimal(shorter)
     return shorter + [c for c in clauses if not c & mask and all(map((~c).__and__, shorter))]
+
+
+def minimal(clauses: Iterable[int]) -> list[int]:
+    """Whatever hits a clause hits its supersets, so they can go."""
+    kept: list[int] = []
+    for clause in sorted(set(clauses), key=int.bit_count):
+        for shorter in kept:  # A hot loop, where all() takes twice as long.
+            if shorter & clause == shorter:
+                break
+        else:
+            kept.append(clause)
+            if not len(kept) % 256:
+                check_time()
+    return kept
+
+
+def _union(clauses: Iterable[int]) -> int:
+    return reduce(or_, clauses, 0)
