@@ -13,7 +13,6 @@ from vspace.dataset import Dataset, Reading, example_path, read_dataset
 from vspace.errors import InputError
 from vspace.files import Target, read_text
 from vspace.languages import DEFAULT_LANGUAGE, name_of
-from vspace.languages.taxonomy import read_taxonomy
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model.model import BaseModel, Model, taxonomy_in_use
 
@@ -59,6 +58,8 @@ class Inputs(NamedTuple):
     def groups(self) -> Taxonomy:
         if self.taxonomy is None:
             return {}
+        from vspace.languages.taxonomy import read_taxonomy
+
         if bundled := example_path(self.taxonomy, ".toml"):
             output.note(f"{self.taxonomy}: not in this folder, so using the bundled example.")
         return read_taxonomy(bundled or self.taxonomy)

@@ -9,23 +9,15 @@ import click
 
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
-from vspace.cli.options import (
-    Decorator,
-    Exit,
-    Number,
-    file_option,
-    flag,
-    per_class_option,
-    together,
-)
+from vspace.cli.options import Exit
 from vspace.core.learner import Step
-from vspace.core.simple_learners import Guess
 from vspace.dataset import Dataset
 from vspace.model.model import CANDIDATE_ELIMINATION, SIMPLE_LEARNERS, Method, Model, Run
 from vspace.text import cited, plural, row_list
 from vspace.traces import writing
 
 if TYPE_CHECKING:
+    from vspace.core.simple_learners import Guess
     from vspace.evaluation.experiment import Experiment
 
 RunsByClass = dict[str | None, Run]
@@ -65,8 +57,8 @@ def _refuse(_: click.Context, option: click.Parameter, given: bool) -> None:
         )
 
 
-_evaluation_options: Decorator = together(
-    file_option("-T", "test", help="Test data to evaluate on."),
+_evaluation_options: options.Decorator = options.together(
+    options.file_option("-T", "test", help="Test data to evaluate on."),
     click.option(
         "-x", "folds", type=click.IntRange(2), metavar="N", help="Cross-validate with N folds."
     ),
@@ -78,24 +70,24 @@ _evaluation_options: Decorator = together(
         metavar="SEED",
         help="The seed for folds and splits.  [default: 1]",
     ),
-    flag("-no-cv", "no_cv", help="Do not cross-validate, even with -x."),
+    options.flag("-no-cv", "no_cv", help="Do not cross-validate, even with -x."),
     click.option(
         "-split-percentage",
         "split",
-        type=Number(0, 100, min_open=True, max_open=True),
+        type=options.Number(0, 100, min_open=True, max_open=True),
         metavar="P",
         help="Train on P% of the rows, and test on the rest.",
     ),
-    flag("-preserve-order", "preserve_order", help="Split without shuffling."),
-    flag("-o", "only_statistics", help="Print statistics only, not the last S and G."),
-    per_class_option,
+    options.flag("-preserve-order", "preserve_order", help="Split without shuffling."),
+    options.flag("-o", "only_statistics", help="Print statistics only, not the last S and G."),
+    options.per_class_option,
     click.option(
         "-p",
         "shown",
         metavar="RANGE",
         help="Print predictions with these attributes, such as 1-3,last; 0 for none.",
     ),
-    flag("-distribution", "distribution", help="With -p, print each class's share."),
+    options.flag("-distribution", "distribution", help="With -p, print each class's share."),
     *(
         click.option(
             name,
@@ -367,7 +359,7 @@ def _json(run: Run, traced: bool, status_only: bool) -> dict[str, Any]:
     def listed(hypotheses: tuple[Any, ...]) -> list[Any]:
         return list(map(run.language.to_json, hypotheses))
 
-    def entry(step: Step[Any] | Guess[Any]) -> dict[str, Any]:
+    def entry(step: "Step[Any] | Guess[Any]") -> dict[str, Any]:
         assert step.example
         row = {key: getattr(step.example, key) for key in ("row", "instance", "positive")}
         if isinstance(step, Step):

@@ -24,7 +24,6 @@ from vspace.errors import InputError, option
 from vspace.languages import DEFAULT_LANGUAGE, language_named
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace.model.version_space import VersionSpace
-from vspace.questions.classification import share, winner
 from vspace.text import cited, printable, series
 
 if TYPE_CHECKING:  # Learning needs none of these, so each is imported where it is used.
@@ -205,6 +204,8 @@ class Model(BaseModel):
     def claimant(self, x: Instance, rule: "VotingRule") -> str | None:
         """The same for a row of a test file, which may have values that training had not."""
 
+        from vspace.questions.classification import share, winner
+
         names = list(self.spaces)
         shares = [share(space.state, x, rule) for space in self.spaces.values()]
         if self.positive is not None:
@@ -214,7 +215,7 @@ class Model(BaseModel):
         return None if best is None else names[best]
 
     def claims(self) -> "dict[str, Claim]":
-        from vspace.questions.classification import Claim, disputed_share
+        from vspace.questions.classification import Claim, disputed_share, share
 
         language, rule = self.language, _checked_rule(self._method.rule)
 
