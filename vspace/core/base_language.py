@@ -6,6 +6,7 @@ back need `hypotheses`.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from vspace.core.examples import Attribute, Instance, Value, count_instances, folded, instance_text
@@ -22,6 +23,9 @@ from vspace.text import (
 )
 
 H = TypeVar("H", bound=Hashable)
+
+Parents = Mapping[str, Mapping[str, str]]
+"""By attribute name, the group that each value or group belongs to."""
 
 Update = Callable[[Sequence[H], Sequence[H], Instance], Iterable[H]]
 """From S, G and a negative instance to the next G."""
@@ -60,6 +64,8 @@ class BaseLanguage(ABC, Generic[H]):
     top: H
     notation: Literal["weka", "mitchell"] = "weka"
     """How traces, sentences and pictures write its hypotheses."""
+    taxonomy_parents: Parents = MappingProxyType({})
+    """The groups that its constraints may name."""
 
     @abstractmethod
     def more_general(self, a: H, b: H) -> bool: ...

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
 
 from vspace.errors import InputError
-from vspace.text import NUMBER, cell, cited, plural, printable, rounded, suggestion
+from vspace.text import NUMBER, cell, cited, equation, plural, rounded, suggestion
 
 Value = str | float | None
 """A nominal value, a number, or None where the value is missing."""
@@ -119,7 +119,7 @@ def instance_text(x: Instance) -> str:
 
 def named_values(attributes: Iterable[Attribute], x: Instance) -> str:
     """Such as size=big, color=red."""
-    return ", ".join(f"{printable(a.name)}={cell(v)}" for a, v in zip(attributes, x, strict=True))
+    return ", ".join(equation(a.name, cell(v)) for a, v in zip(attributes, x, strict=True))
 
 
 T = TypeVar("T")

@@ -37,12 +37,16 @@ if TYPE_CHECKING:
 class Conjunctions(Language[Hypothesis]):
     """At most one constraint on each attribute: a value, a group of values, or an interval."""
 
-    bottom = None
-    top = ()
+    bottom = None  # [#,#,#]
+    top = ()  # [?,?,?]
 
     def __init__(self, attributes: Sequence[Attribute], taxonomy: Taxonomy | None = None) -> None:
         self.attributes = tuple(attributes)
-        self.domains = Domains.of(attributes, taxonomy)
+        if taxonomy:
+            from vspace.languages.taxonomy import parents_by_attribute
+
+            self.taxonomy_parents = parents_by_attribute(taxonomy, attributes)
+        self.domains = Domains.of(attributes, self.taxonomy_parents)
         self._numeric = [a.name for a in attributes if a.is_numeric]
         self._anything = ["?"] * len(attributes)
 
@@ -55,25 +59,30 @@ class Conjunctions(Language[Hypothesis]):
         return True
 
     def more_general(self, a: Hypothesis, b: Hypothesis) -> bool:
+        """Whatever `a` asks for, `b` asks for too."""
         if a is None or b is None:
             return b is None
         return all(implies(b, c) for c in a)
 
     def generalize(self, s: Hypothesis, x: Instance) -> list[Hypothesis]:
+        """There is only one: each constraint that `x` fails is widened, or dropped."""
         if s is None:
             return [tuple(c for d, v in zip(self.domains, x, strict=True) for c in d.only(v))]
-        widened = (
-            c if c.admits(value := x[c.attribute]) else self.domains[c.attribute].widened(c, value)
-            for c in s
-        )
-        return [tuple(filter(None, widened))]
+        h = []
+        for c in s:
+            value = x[c.attribute]
+            if c.admits(value):
+                h.append(c)
+            elif wider := self.domains[c.attribute].widened(c, value):
+                h.append(wider)
+        return [tuple(h)]
 
     def specialize(self, g: Hypothesis, x: Instance) -> list[Hypothesis]:
-        return (
-            []
-            if g is None
-            else [h for c in self.domains.separators(None, x) if (h := conjoin(g, c))]
-        )
+        """Each adds one constraint that `x` fails."""
+        if g is None:
+            return []
+        failed = self.domains.separators(None, x)
+        return [h for c in failed if (h := conjoin(g, c))]
 
     def show(self, h: Hypothesis) -> str:
         return f"[{','.join(self.cells(h))}]"
@@ -147,10 +156,7 @@ class Conjunctions(Language[Hypothesis]):
     def describe(self, h: Hypothesis) -> str:
         if not h:
             return "nothing" if h is None else "anything"
-        return " and ".join(self._clause(i, constraints) for i, constraints in _by_attribute(h))
-
-    def _clause(self, i: int, constraints: Conjunction) -> str:
-        return self.domains[i].clause(printable(self.attributes[i].name), constraints)
+        return " and ".join(self.domains[i].clause(part) for i, part in _by_attribute(h))
 
     def explain_miss(self, h: Hypothesis, x: Instance) -> str:
         if h is None:
@@ -160,7 +166,7 @@ class Conjunctions(Language[Hypothesis]):
             if not self.covers(constraints, x):
                 value, name = x[i], printable(self.attributes[i].name)
                 found = exact(value) if isinstance(value, int | float) else cell(value)
-                wanted = self.domains[i].demand(constraints)
+                wanted = self.domains[i].demand(constraints, value)
                 clauses.append(f"{name} is {'missing' if value is None else found} (not {wanted})")
         return series(clauses, most=4)
 

@@ -12,10 +12,10 @@ from functools import cache
 from operator import attrgetter, getitem
 from typing import Any, NamedTuple, Self
 
-from vspace.core.base_language import Choice
-from vspace.core.examples import Attribute, Instance, Spellings, Taxonomy, Value
+from vspace.core.base_language import Choice, Parents
+from vspace.core.examples import Attribute, Instance, Spellings, Value
 from vspace.errors import InputError
-from vspace.text import NUMBER, cited, exact, quote, suggestion
+from vspace.text import NUMBER, cited, equation, exact, printable, quote, suggestion
 
 LOWER, UPPER = 1, 0
 """The sides of a bound, in the order in which they specialize: ..<3 comes before 3<.."""
@@ -42,7 +42,10 @@ class Category:
         self.text = quote(name)
 
     def __repr__(self) -> str:
-        return f"<attribute {self.attribute}: {self.text}>"
+        """Such as "suit=hearts" or "suit in red"."""
+        if self.admits(self.name):
+            return equation(self.tree.name, self.text)
+        return f"{printable(self.tree.name)} in {self.text}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Equal categories are one object, so a copy must be that object too."""
@@ -75,6 +78,9 @@ class Bound(NamedTuple):
     open: bool
     whole: bool
     """Whether limits are integers, so that there is a next one."""
+
+    def __repr__(self) -> str:
+        return f"<attribute {self.attribute} {self.sign} {exact(self.limit)}>"
 
     @property
     def outward(self) -> int:
@@ -192,12 +198,7 @@ class Domains(list["Nominal | Numeric"]):
     """The domain of each attribute, in order."""
 
     @staticmethod
-    def of(attributes: Sequence[Attribute], taxonomy: Taxonomy | None) -> "Domains":
-        parents = {}
-        if taxonomy:
-            from vspace.languages.taxonomy import parents_by_attribute
-
-            parents = parents_by_attribute(taxonomy, attributes)
+    def of(attributes: Sequence[Attribute], parents: Parents) -> "Domains":
         return Domains(
             Numeric(i, a) if a.is_numeric else Nominal(i, a, parents.get(a.name, {}))
             for i, a in enumerate(attributes)
@@ -240,7 +241,9 @@ class Nominal:
 
     def __init__(self, index: int, attribute: Attribute, parent_of: Mapping[str, str]) -> None:
         self.attribute = attribute
-        self.categories = tree(index, tuple(attribute.values), tuple(parent_of.items()))
+        self.categories = tree(
+            index, attribute.name, tuple(attribute.values), tuple(parent_of.items())
+        )
 
     def only(self, value: Value) -> Conjunction:
         """The most specific constraints that admit the value."""
@@ -269,12 +272,11 @@ class Nominal:
         assert isinstance(only, Category)
         return only.name
 
-    def demand(self, constraints: Conjunction) -> str:
-        return constraints[0].text
+    def clause(self, constraints: Conjunction) -> str:
+        return repr(constraints[0])
 
-    def clause(self, name: str, constraints: Conjunction) -> str:
-        is_value = constraints[0].admits(self.text(constraints))
-        return f"{name}{'=' if is_value else ' in '}{self.demand(constraints)}"
+    def demand(self, constraints: Conjunction, value: Value) -> str:
+        return constraints[0].text
 
     def choices(self, used: Iterable[Constraint]) -> list[Choice[Conjunction | None]]:
         options = {c.text: (c,) for c in self.categories.values()}
@@ -330,15 +332,18 @@ class Numeric:
         assert isinstance(lower, Bound) and isinstance(upper, Bound)
         return exact(lower.limit) if lower.limit == upper.limit else lower.text + upper.text[2:]
 
-    def demand(self, constraints: Conjunction) -> str:
-        """Such as "4", "> 138" or ">= 2 and < 9"."""
+    def demand(self, constraints: Conjunction, value: Value = None) -> str:
+        """What a value that fails should have been, such as "4", "between 2 and 8" or "< 9"."""
         bounds = [c for c in constraints if isinstance(c, Bound)]
-        if len(bounds) == 2 and bounds[0].limit == bounds[1].limit:
-            return exact(bounds[0].limit)
+        if len(bounds) == 2 and not any(b.open for b in bounds):
+            low, high = (exact(b.limit) for b in bounds)
+            return low if low == high else f"between {low} and {high}"
+        bounds = [b for b in bounds if not b.admits(value)]
         return " and ".join(f"{b.sign} {exact(b.limit)}" for b in bounds) or "known"
 
-    def clause(self, name: str, constraints: Conjunction) -> str:
+    def clause(self, constraints: Conjunction) -> str:
         """Such as "x=4", "plas > 138" or "2 <= x < 9"."""
+        name = printable(self.attribute.name)
         bounds = [c for c in constraints if isinstance(c, Bound)]
         if len(bounds) < 2:
             return f"{name} {self.demand(constraints)}" if bounds else f"{name} is known"
@@ -389,29 +394,35 @@ class Tree(dict[str, Category]):
     """The categories of one attribute, by name. Each group comes before its members."""
 
     def __init__(
-        self, attribute: int, values: tuple[str, ...], parents: tuple[tuple[str, str], ...]
+        self,
+        attribute: int,
+        name: str,
+        values: tuple[str, ...],
+        parents: tuple[tuple[str, str], ...],
     ) -> None:
-        self.attribute = attribute
-        self._made_from = attribute, values, parents
+        self.attribute, self.name = attribute, name
+        self._made_from = attribute, name, values, parents
         parent_of, first_value = dict(parents), dict[str, int]()
-        for place, name in enumerate(values):
-            lineage = [name]
+        for place, value in enumerate(values):
+            lineage = [value]
             while lineage[-1] in parent_of and parent_of[lineage[-1]] not in first_value:
                 lineage.append(parent_of[lineage[-1]])
             first_value |= dict.fromkeys(reversed(lineage), place)
         members = _members(values, list(first_value), parent_of)
-        for name, place in first_value.items():
-            parent = self[parent_of[name]] if name in parent_of else None
-            self[name] = Category(self, name, members[name], place, parent)
+        for own, place in first_value.items():
+            parent = self[parent_of[own]] if own in parent_of else None
+            self[own] = Category(self, own, members[own], place, parent)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return tree, self._made_from
 
 
 @cache
-def tree(attribute: int, values: tuple[str, ...], parents: tuple[tuple[str, str], ...]) -> Tree:
+def tree(
+    attribute: int, name: str, values: tuple[str, ...], parents: tuple[tuple[str, str], ...]
+) -> Tree:
     """Equal categories are one object, so hypotheses compare and hash at the speed of pointers."""
-    return Tree(attribute, values, parents)
+    return Tree(attribute, name, values, parents)
 
 
 def _members(

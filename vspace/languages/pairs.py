@@ -45,6 +45,7 @@ class Pairs(Language[Hypothesis]):
         self._half = len(attributes) // 2
         self.attributes = _matched_halves(attributes)
         self._both = Conjunctions(self.attributes, self._shared(taxonomy or {}))
+        self.taxonomy_parents = self._both.taxonomy_parents
         self._mirrors: dict[Constraint, Constraint] = {}
 
     @staticmethod

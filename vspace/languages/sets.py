@@ -29,6 +29,7 @@ from vspace.text import (
     alternatives,
     cell,
     cited,
+    equation,
     is_quoted,
     plural,
     printable,
@@ -225,7 +226,9 @@ class Sets(Language[Hypothesis]):
                 else f"{name} is not {others[0]}"
             )
         listed = ", ".join(map(quote, allowed))
-        return f"{name} in {{{listed}}}" if allowed[1:] else f"{name}={listed}"
+        return (
+            f"{name} in {{{listed}}}" if allowed[1:] else equation(self.attributes[i].name, listed)
+        )
 
     def explain_miss(self, h: Hypothesis, x: Instance) -> str:
         if h is None:
