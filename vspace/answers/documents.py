@@ -33,7 +33,8 @@ _PHOTO = re.compile(
 _FORMATS = {
     "pdf": re.compile(rb"\s*%PDF"),
     "rtf": re.compile(rb"\s*\{\\rtf"),
-    "office": re.compile(rb"PK\x03\x04"),
+    "odt": re.compile(rb"PK\x03\x04.{26}mimetype.{0,40}opendocument\.text", re.S),
+    "docx": re.compile(rb"PK\x03\x04"),
     "notebook": re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|nbformat_minor)"\s*:'),
 }
 # Every way to write a boundary or a hypothesis has one of these.
@@ -109,9 +110,10 @@ def is_source_code(name: str) -> bool:
 
 def _format_of(name: str, start: bytes) -> str | None:
     """The module that reads it. The content decides, because files get renamed."""
-    if name.lower().endswith(".ipynb"):
-        return "notebook"
-    return next((kind for kind, mark in _FORMATS.items() if mark.match(start)), None)
+    kind = next((kind for kind, mark in _FORMATS.items() if mark.match(start)), None)
+    if kind == "docx" and name.lower().endswith(".odt"):  # Its parts may be in any order.
+        return "odt"
+    return "notebook" if not kind and name.lower().endswith(".ipynb") else kind
 
 
 def _document(kind: str, data: bytes) -> str:

@@ -60,9 +60,14 @@ def keys_in(paths: Sequence[str]) -> dict[str, list[str]]:
     return found
 
 
+def require_file(path: str) -> None:
+    """`files_in` gives a folder only when it could not list that folder."""
+    if os.path.isdir(path):
+        raise InputError(f"cannot look into the folder {path}. Check its permissions.")
+
+
 def only_data(trace: str, data: Sequence[str]) -> str:
-    if os.path.isdir(trace):
-        raise InputError(f"cannot look into the folder {trace}. Check its permissions.")
+    require_file(trace)
     if not data:
         name = os.path.basename(stem(trace))
         raise InputError(

@@ -17,7 +17,14 @@ from vspace.answers.documents import (
     text_of,
     unpacking,
 )
-from vspace.answers.folders import NEVER_ANSWERS, files_in, is_junk, nothing_to_check, stem
+from vspace.answers.folders import (
+    NEVER_ANSWERS,
+    files_in,
+    is_junk,
+    nothing_to_check,
+    require_file,
+    stem,
+)
 from vspace.errors import InputError
 from vspace.files import MAX_TEXT, Path
 from vspace.text import series
@@ -64,7 +71,7 @@ def submissions_in(path: Path) -> Iterator[list[Submission]]:
     elif os.path.isdir(path):
         yield _Unpacker().expanded(
             [
-                Submission(os.path.relpath(f, path).replace(os.sep, "/"), partial(open_file, f))
+                Submission(os.path.relpath(f, path).replace(os.sep, "/"), partial(_open_found, f))
                 for f in files_in(path)
             ]
         )
@@ -174,6 +181,11 @@ def _inner_archive(file: Submission) -> zipfile.ZipFile:
     if len(data) > MAX_INNER_ZIP:
         raise InputError(f"{file.path} is past the limit of {MAX_INNER_ZIP:,} bytes. Unpack it.")
     return _archive(file.path, BytesIO(data))
+
+
+def _open_found(path: str) -> IO[bytes]:
+    require_file(path)
+    return open(path, "rb")
 
 
 def _open_member(archive: Callable[[], zipfile.ZipFile], member: zipfile.ZipInfo) -> IO[bytes]:
