@@ -63,8 +63,10 @@ WRITER = {
         '<text:tracked-changes><text:changed-region text:id="d"><text:deletion>'
         f"{CHANGE}<text:p>green</text:p></text:deletion></text:changed-region>"
         f'<text:changed-region text:id="i"><text:insertion>{CHANGE}</text:insertion>'
-        '</text:changed-region></text:tracked-changes><text:p>G = (?, <text:change text:change-id="d"/>'
-        '<text:change-start text:change-id="i"/>black<text:change-end text:change-id="i"/>)</text:p>',
+        "</text:changed-region></text:tracked-changes>"
+        '<text:p>G = (?, <text:change text:change-id="d"/>'
+        '<text:change-start text:change-id="i"/>black'
+        '<text:change-end text:change-id="i"/>)</text:p>',
         "G = (?, black)",
     ),
     "styles that strike out or hide": (
@@ -128,7 +130,9 @@ def libreoffice(tmp_path_factory):
     def converted(name, ending):
         if not (folder / f"{name}.{ending}").exists():
             # Straight from HTML, LibreOffice's PDF loses the first paragraph.
-            files = folder.glob("*.odt") if ending == "pdf" and converted(name, "odt") else sources
+            files = (
+                folder.glob("*.docx") if ending == "pdf" and converted(name, "docx") else sources
+            )
             making.by_libreoffice(folder, files, ending)
         return (folder / f"{name}.{ending}").read_bytes()
 
@@ -307,7 +311,8 @@ def word(body):
         archive.writestr(
             "word/document.xml",
             f'<w:document xmlns:w="{prefix}wordprocessingml/2006/main" '
-            f'xmlns:m="{prefix}officeDocument/2006/math" xmlns:mc="{prefix}markup-compatibility/2006">'
+            f'xmlns:m="{prefix}officeDocument/2006/math" '
+            f'xmlns:mc="{prefix}markup-compatibility/2006">'
             f"<w:body>{body}</w:body></w:document>",
         )
     return file.getvalue()

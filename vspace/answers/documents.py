@@ -51,6 +51,8 @@ def text_of(
     try:
         if is_source_code(name):
             raise InputError("this is source code, which is never an answer. Hand in its output.")
+        if name.lower().endswith(".zip"):
+            raise InputError("a zip file is not opened here. Unpack it, and name its files.")
         if _PHOTO.match(data):
             raise InputError("this is a photo or a scan, so it needs a person to read it.")
         if kind := _format_of(name, data):

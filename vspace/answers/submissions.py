@@ -1,6 +1,7 @@
 """The files that were handed in, from a folder or from a zip file that stays packed."""
 
 import os
+import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -55,6 +56,14 @@ class Submission(NamedTuple):
     def text(self, encoding: str | None = None) -> str:
         return text_of(self.path, self.data(), encoding)
 
+    def is_data(self) -> bool:
+        """Whether it holds examples or settings. A CSV file with columns S and G is an answer."""
+        if self.path.lower().endswith(".csv"):
+            with suppress(InputError):
+                heading = self.text().partition("\n")[0][:1000].upper()
+                return not {"S", "G"} <= set(re.findall(r"[A-Z]+", heading))
+        return self.path.lower().endswith(NEVER_ANSWERS)
+
 
 @contextmanager
 def submissions_in(path: Path) -> Iterator[list[Submission]]:
@@ -105,7 +114,7 @@ def _answers_among(
     answers, skipped = [], []
     for file in sorted(files, key=lambda file: file.path.split("/")):
         path = folder if file.path == "." else os.path.join(folder, *file.path.split("/"))
-        if not path.lower().endswith(NEVER_ANSWERS) and not is_source_code(path):
+        if not file.is_data() and not is_source_code(path):
             most = MAX_TEXT if os.path.isfile(path) else MAX_ANSWER
             answers.append(Submission(path, file.open, most))
         elif is_source_code(path) or os.path.basename(stem(path)) != os.path.basename(stem(data)):

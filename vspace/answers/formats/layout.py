@@ -100,11 +100,12 @@ def in_doubt(page: int, why: str) -> InputError:
 
 def text_of_pages(pages: Sequence[Page]) -> str:
     rules = {page.number: _Rules(page.lines) for page in pages}
-    seen: set[tuple[str, int]] = set()
-    rows: list[Block] = []
-    for page in pages:
-        phrases = list(_phrases(page, rules[page.number]))
-        rows += _rows(_without_margins(phrases, page, seen), rules[page.number])
+    blocks = [list(_phrases(page, rules[page.number])) for page in pages]
+    rows = [
+        row
+        for page, block in zip(pages, _without_margins(pages, blocks), strict=True)
+        for row in _rows(block, rules[page.number])
+    ]
     if not rows:
         return ""
     box = pages[0].box
@@ -179,24 +180,30 @@ def _spelled(run: list[Letter], base: float, size: float, rules: _Rules) -> Iter
             yield raised(letter.text) if is_raised else letter.text
 
 
-def _without_margins(phrases: Block, page: Page, seen: set[tuple[str, int]]) -> Block:
-    """Leave out page numbers, and headings that each page repeats: they would cut a step in two."""
-    lines, box = _lines(phrases), page.box
-    number = re.compile(_PAGE_NUMBER.format(page.number))
-    margin, left_out = (box.bottom - box.top) / 5, set()
+def _without_margins(pages: Sequence[Page], blocks: list[Block]) -> Iterator[Block]:
+    """Leave out page numbers, and what every page repeats: these would cut a step in two."""
+    margins = [dict(_margins(page, block)) for page, block in zip(pages, blocks, strict=True)]
+    counts = Counter(key for margin in margins for key in margin)
+    for page, block, margin in zip(pages, blocks, margins, strict=True):
+        left_out: set[_Phrase] = set()
+        for (text, base), line in margin.items():
+            is_title = page.number == 1 and base < page.box.middle
+            if not text or (counts[text, base] == len(pages) > 1 and not is_title):
+                left_out.update(line)
+        yield [phrase for phrase in block if phrase not in left_out]
+
+
+def _margins(page: Page, block: Block) -> Iterator[tuple[tuple[str, int], Block]]:
+    """The first and the last line if they stand apart, by their place and their other text."""
+    lines, box = _lines(block), page.box
+    number, margin = re.compile(_PAGE_NUMBER.format(page.number)), (box.bottom - box.top) / 5
     for line, inner in (lines[:2], lines[:-3:-1]) if len(lines) > 1 else ():
         base, size = line[0].base, line[0].size
         if box.top + margin < base < box.bottom - margin or abs(base - inner[0].base) < 1.6 * size:
             continue
-        rest = [phrase for phrase in line if not number.fullmatch(phrase.text)]
-        text = " ".join(phrase.text for phrase in rest)
-        if re.search(r"[=<⟨{\[?]|^[SGh]\d*\b", text):
-            continue
-        has_number = len(rest) < len(line) and (not rest or line[0] in rest)
-        if has_number or (len(rest) < 3 and len(text) > 12 and (text, round(base)) in seen):
-            left_out.update(line)
-        seen.add((text, round(base)))
-    return [phrase for phrase in phrases if phrase not in left_out]
+        text = " ".join(part for part in _joined(line).split("\t") if not number.fullmatch(part))
+        if not re.search(r"[=<⟨{\[?]|^[SGh]\d*\b", text):
+            yield (text, round(base)), line
 
 
 def _lines(phrases: Iterable[_Phrase]) -> list[Block]:
@@ -237,9 +244,8 @@ def _rows(phrases: Block, rules: _Rules) -> list[Block]:
     for band in _bands(phrases):
         # The lower lines of a row's last cell have nothing beside them.
         if _left(band) > last_cell and not rules.part(rows[-1][-1:], band, band[0].left + 1):
-            if len(_lines(band)) > 1 or len(band) == 1 or _is_open(rows[-1][-1].text):
-                rows[-1] += band
-                continue
+            rows[-1] += band
+            continue
         rows.append(band)
         cells = _cells(band)
         last_cell = _right(cells[-2]) if len(cells) > 1 else float("inf")
@@ -320,9 +326,7 @@ class _Layout:
         columns, end = self._columns(rows[start]), start + 1
         if len(columns.starts) < 2 or len(_lines(_cells(rows[start])[0])) > 3:
             return end, []
-        while end < len(rows) and len(_lines(_cells(rows[end])[0])) < _TEXT_COLUMN + 99 * (
-            _left(rows[end]) > columns.filled[0][1]
-        ):
+        while end < len(rows) and not _is_columns_of_text(rows[end], columns.starts[1]):
             wider = columns.plus(self._columns(rows[end]))
             if len(wider.starts) < len(columns.starts) or _right(rows[end]) < wider.starts[1]:
                 break
@@ -349,15 +353,15 @@ class _Layout:
 
     def _cell(self, cell: Block) -> str:
         lines = _lines(cell)
-        if not all(map(_is_one_line, lines)) or (
-            len(lines) > 1 and cell and self._has_border_inside(lines)
-        ):
+        if not all(map(_is_one_line, lines)) or self._has_border_inside(lines):
             raise in_doubt(cell[0].page, "has a table whose cells are not sure")
         return _cell_text(map(_joined, lines))
 
     def _has_border_inside(self, lines: list[Block]) -> bool:
-        rules = self._rules[lines[0][0].page]
-        return any(rules.part(above, below, _left(above) - 1) for above, below in pairwise(lines))
+        return any(
+            self._rules[above[0].page].part(above, below, _left(above) - 1)
+            for above, below in pairwise(lines)
+        )
 
     def _require_no_merged_cells(self, rows: list[Block], starts: list[float]) -> None:
         """A border that stops short shows a cell that belongs to several steps."""
@@ -376,6 +380,10 @@ def _left(block: Block) -> float:
 
 def _right(block: Block) -> float:
     return max(phrase.right for phrase in block)
+
+
+def _is_columns_of_text(row: Block, second_column: float) -> bool:
+    return len(_lines(phrase for phrase in row if phrase.right < second_column)) >= _TEXT_COLUMN
 
 
 def _is_one_line(line: Block) -> bool:

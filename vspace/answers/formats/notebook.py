@@ -9,6 +9,8 @@ from vspace.answers.formats.plain import PICTURE
 from vspace.errors import InputError
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_PICTURE = re.compile(r"!\[[^][]*+\]\([^()]*+\)")
+_CODE = re.compile(r"^```i?python.*?(^```|\Z)", re.M | re.S)
 
 
 def read(data: bytes) -> str:
@@ -21,14 +23,14 @@ def read(data: bytes) -> str:
 
 def _parts(cell: dict[str, Any]) -> Iterator[str]:
     if cell["cell_type"] == "markdown":
-        yield re.sub(r"!\[[^][]*+\]\([^()]*+\)", PICTURE, "".join(cell["source"])) + "\n\n"
+        yield _PICTURE.sub(PICTURE, _CODE.sub("", "".join(cell["source"]))) + "\n\n"
     elif cell["cell_type"] == "code":
         yield "".join(map(_output, cell.get("outputs", []))) + "\n"
 
 
 def _output(output: dict[str, Any]) -> str:
-    if output["output_type"] == "stream":
-        return "".join(output["text"])
+    if output["output_type"] == "stream":  # Warnings go to stderr, and quote the code.
+        return "" if output.get("name") == "stderr" else "".join(output["text"])
     if output["output_type"] == "error":  # Its traceback quotes the code, so that is left out.
         return f"\nTraceback (most recent call last):\n{output['ename']}: {output['evalue']}\n"
     forms = output["data"]
