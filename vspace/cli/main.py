@@ -64,10 +64,12 @@ class _Commands(options.Command, click.Group):
             ctx.exit(super().invoke(ctx) or Exit.DONE)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help", "-help"]})
-@click.version_option(
-    __version__, prog_name="vspace", message="%(prog)s %(version)s", help="Show the version."
+_VERSION = options.printing_flag(
+    "--version", text=lambda _: f"vspace {__version__}", help="Show the version."
 )
+
+
+@click.group(cls=_Commands, params=[_VERSION])
 def cli() -> None:
     """Example: vspace train -t figure.arff -v
 

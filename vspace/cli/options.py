@@ -37,6 +37,22 @@ class DataOption(click.Option):
         self.topic = topic
 
 
+def printing_flag(*names: str, text: Callable[[click.Context], str], help: str) -> click.Option:
+    """Such as --help. click's own would first search the disk for a translation, in every run."""
+
+    def show(ctx: click.Context, _: click.Parameter, is_given: bool) -> None:
+        if is_given and not ctx.resilient_parsing:
+            output.emit([text(ctx)])
+            ctx.exit()
+
+    return click.Option(
+        names, is_flag=True, is_eager=True, expose_value=False, callback=show, help=help
+    )
+
+
+_HELP = printing_flag("-h", "-help", "--help", text=click.Context.get_help, help="Show this help.")
+
+
 class Command(click.Command):
     """Its docstring starts with an example, and so does its help."""
 
@@ -64,6 +80,19 @@ class Command(click.Command):
         with formatter.section("Data options (vspace help data explains each)"):
             for name, text in rows:  # Not write_dl, which may break a line inside a flag.
                 formatter.write(f"  {name:12}{text}\n")
+
+    def get_help_option(self, ctx: click.Context) -> click.Option:
+        return _HELP
+
+    def make_parser(self, ctx: click.Context) -> Any:
+        """click first tries -t as a long option, and works out an error that it never shows.
+
+        That takes a twentieth of a short run, so the short options are listed as long ones too.
+        """
+        parser = super().make_parser(ctx)
+        tables = vars(parser)
+        tables.get("_long_opt", {}).update(tables.get("_short_opt", {}))
+        return parser
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Say what to type where the data file was named without -t."""
@@ -117,22 +146,23 @@ class Number(click.FloatRange):
         return number
 
 
-class _Path(click.Path):
+class _Path(click.types.StringParamType):
     """For completion, and against unset shell variables. The readers say what else is wrong."""
 
-    def __init__(self, is_written: bool = False, is_folder: bool = False) -> None:
-        super().__init__(readable=False, file_okay=not is_folder)
-        self.name = "dir" if is_folder else "file"
-        self._is_written = is_written
+    def __init__(self, name: str, is_written: bool = False) -> None:
+        self.name, self._is_written = name, is_written
+
+    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> Any:
+        return click.Path(file_okay=self.name == "file").shell_complete(ctx, param, incomplete)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if not value or (self._is_written and (value == "-" or value.endswith("/"))):
-            what = "file" if self.file_okay else "folder"
+            what = "file" if self.name == "file" else "folder"
             self.fail(f"'{value}' is not the name of a {what}.", param, ctx)
         return value
 
 
-FILE, TARGET, FOLDER = _Path(), _Path(is_written=True), _Path(is_folder=True)
+FILE, TARGET, FOLDER = _Path("file"), _Path("file", is_written=True), _Path("dir")
 
 
 def together(*decorators: Decorator) -> Decorator:

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -49,12 +50,15 @@ UNSUPPORTED = {
 }
 
 
-def _refuse(_: click.Context, option: click.Parameter, given: bool) -> None:
-    if given:
-        name = option.opts[0]
-        raise click.UsageError(
-            f"Weka's {name} is not supported ({UNSUPPORTED[name]}). Leave it out."
-        )
+class _Train(options.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Refuse the flags that only Weka has. click would read -toggle as -t oggle."""
+        with_value = [p for p in self.params if isinstance(p, click.Option) and not p.is_flag]
+        take_a_value = {name for option in with_value for name in option.opts}
+        for before, word in pairwise(["", *args]):
+            if word in UNSUPPORTED and before not in take_a_value and not ctx.resilient_parsing:
+                ctx.fail(f"Weka's {word} is not supported ({UNSUPPORTED[word]}). Leave it out.")
+        return super().parse_args(ctx, args)
 
 
 _evaluation_options: options.Decorator = options.together(
@@ -88,18 +92,6 @@ _evaluation_options: options.Decorator = options.together(
         help="Print predictions with these attributes, such as 1-3,last; 0 for none.",
     ),
     options.flag("-distribution", "distribution", help="With -p, print each class's share."),
-    *(
-        click.option(
-            name,
-            f"unsupported_{i}",
-            is_flag=True,
-            hidden=True,
-            is_eager=True,
-            expose_value=False,
-            callback=_refuse,
-        )
-        for i, name in enumerate(UNSUPPORTED)
-    ),
 )
 
 
@@ -149,7 +141,7 @@ class _EvaluationFlags(NamedTuple):
         return numbers
 
 
-@click.command("train", cls=options.Command)
+@click.command("train", cls=_Train)
 @options.flag("-v", "verbose", help="Print the trace, and no statistics for the training data.")
 @options.flag("-P", "print_trace", help="Print the trace.")
 @options.flag("--no-trace", help="Print only the last S and G, even with -v or -P.")
