@@ -12,7 +12,6 @@ import pytest
 import vspace as api
 from tests.conftest import ROOT, write
 from vspace.answers import submissions
-from vspace.course.roster import Directory, Student
 from vspace.grading.mistakes import COMMON
 
 ROSTER = """ID;Name
@@ -81,37 +80,6 @@ def test_a_bad_roster_writes_nothing(vspace, roster, words):
 )
 def test_rosters_as_course_platforms_export_them(roster, id):
     assert [student.id for student in api.read_roster(write("r.csv", roster))] == [id]
-
-
-CLASS = [
-    ("1", "First Middle Last"),
-    ("2", "First Middle"),
-    ("1234", "Twin Name"),
-    ("5678", "Twin Name"),
-    ("ab-12", "Émile-Test Zoë"),
-]
-
-
-@pytest.mark.parametrize(
-    ("path", "ids"),
-    [
-        ("First Middle_1234_assignsubmission_file_/hw 1.txt", "2"),
-        ("hw/First Middle Last_77_assignsubmission_onlinetext_/onlinetext.html", "1"),
-        ("Somebody Else_1234_assignsubmission_file_/a.txt", ""),
-        ("Twin Name_88_assignsubmission_file_/a.txt", "1234 5678"),
-        ("Twin Name_88_assignsubmission_file_/5678.txt", "5678"),
-        ("zoeemiletest_LATE_991_40012_answer-1.txt", "ab-12"),
-        ("nametwin_1234_40013_answer.txt", "1234"),
-        ("AB-12/answer (1).md", "ab-12"),
-        ("1.txt", "1"),
-        ("homework 2.txt", ""),
-        ("12345.txt", ""),
-        ("1234_and_5678.txt", "1234 5678"),
-    ],
-)
-def test_whose_submission(path, ids):
-    found = Directory(Student(*student) for student in CLASS).candidates(path.split("/"))
-    assert sorted(student.id for student in found) == ids.split()
 
 
 @pytest.mark.parametrize("packed", [False, True])

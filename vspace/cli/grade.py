@@ -1,14 +1,52 @@
+"""`grade`, and the reports that `check` shares with it."""
+
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 import click
 
 from vspace.cli import options, output
 from vspace.cli.inputs import Inputs
 from vspace.cli.options import Exit
-from vspace.files import write_files
 from vspace.grading import reports
 from vspace.grading.verdict import Asked, Grade
+
+
+@click.command("grade", cls=options.Command)
+@click.argument("assignment", type=options.FOLDER)
+@click.argument("downloads", metavar="[DOWNLOAD]...", nargs=-1, type=options.FILE)
+@options.file_option(
+    "--worksheet", help="Moodle's grading worksheet, or Canvas's gradebook export."
+)
+@click.option(
+    "--column", metavar="NAME", help="Canvas's column for the marks.  [default: the sheet's title]"
+)
+@click.option(
+    "--marks",
+    type=options.Number(0, 1e6, min_open=True),
+    metavar="N",
+    help="Mark out of N.  [default: the worksheet's maximum, or 100]",
+)
+@options.flag("--run", help="Run the students' programs, in a sandbox.")
+@options.flag("--no-sandbox", help="With --run: run them without a sandbox.")
+@click.option("--trace-encoding", metavar="NAME", help="The answers' encoding.  [default: utf-8]")
+def command(assignment: str, downloads: tuple[str, ...], no_sandbox: bool, **given: Any) -> None:
+    """Example: vspace grade hw download.zip --worksheet worksheet.csv
+
+    Mark a class, and write the files for the course site. ASSIGNMENT is the folder that generate
+    wrote, and a DOWNLOAD is a zip file or a folder. Only the students with work in a DOWNLOAD
+    change, and the marks in ASSIGNMENT/by-hand.csv always win.
+    """
+    from vspace.course.grade import grade_assignment
+
+    if no_sandbox and not given["run"]:
+        raise click.UsageError("--no-sandbox needs --run.")
+    marks = grade_assignment(
+        assignment, *downloads, sandbox=not no_sandbox, progress=output.progress, **given
+    )
+    output.stop_progress()
+    output.emit(marks.summary)
 
 
 def check_class(
@@ -22,11 +60,10 @@ def check_class(
     show: bool,
     force: bool,
 ) -> Exit:
-    from vspace.course import gradebook
-    from vspace.course.marking import check_assignment
+    from vspace.course import checking
 
     marks = asked.marks or 100
-    book = check_assignment(
+    book = checking.check_assignment(
         folder,
         *paths,
         marks=marks,
@@ -39,19 +76,19 @@ def check_class(
     )
     book.rows[:] = [row._replace(grade=with_flags(row.grade)) for row in book.rows]
     if feedback:
-        write_files(gradebook.feedback_files(book, feedback, marks), gradebook.FEEDBACK, force)
+        checking.write_feedback(book, feedback, marks, force)
     grades = [row.grade._replace(trace=str(row.student)) for row in book.rows]
     if form == "json":
-        output.emit_json(gradebook.records(book, marks, show))
+        output.emit_json(checking.records(book, marks, show))
     elif form == "csv":
-        output.emit(reports.csv_lines(gradebook.records(book, marks), gradebook.COLUMNS))
+        output.emit(reports.csv_lines(checking.records(book, marks), checking.COLUMNS))
     elif form == "text":
         output.emit(
-            chain(reports.verdict_lines(grades, marks, show), ["", *gradebook.summary(book)])
+            chain(reports.verdict_lines(grades, marks, show), ["", *checking.summary(book)])
         )
     else:
         report(grades, form, marks, show)
-    for line in gradebook.summary(book) if form != "text" else ():
+    for line in checking.summary(book) if form != "text" else ():
         output.note(line)
     if form == "gradescope" or (all(grade.ok for grade in grades) and not book.unmatched):
         return Exit.DONE
@@ -82,9 +119,3 @@ def report(grades: Sequence[Grade], form: str, marks: float | None, show: bool) 
         output.emit(reports.junit_lines("vspace check", cases))
     elif len(grades) > 1 or not grades[0].error or (show and grades[0].read):
         output.emit(reports.text_lines(grades, marks, show))
-
-
-@click.command("grade", cls=options.Command)
-def command() -> None:
-    """Example: vspace grade hw download.zip"""
-    raise click.UsageError("this command is not built yet.")

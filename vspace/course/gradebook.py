@@ -1,39 +1,184 @@
-"""A class's results: a row for each student, their feedback, and a summary for the teacher."""
+"""A class's marks, and their views: the gradebook, the feedback, and the files for the site."""
 
-import os
-from collections.abc import Iterator
-from typing import Any
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from vspace.course.marking import Gradebook
-from vspace.files import Kind
+from vspace.course.questions import Question
+from vspace.course.results import ByHand, Part, Result, Unmatched
+from vspace.course.roster import Student
+from vspace.course.sites import SITES, csv_text
+from vspace.course.sites.base import Column, Entry, Participant, Sender, Worksheet
 from vspace.grading import reports
-from vspace.text import printable, series
-
-COLUMNS = ("id", "name", "mark", "status", "ok", "first_wrong_step", "mistake", "trace", "reasons")
-FEEDBACK = Kind("feedback that vspace wrote", lambda text: text.startswith("Feedback for "))
+from vspace.text import printable
 
 
-def records(book: Gradebook, marks: float, show: bool = False) -> Iterator[dict[str, Any]]:
-    for student, status, grade in book.rows:
-        yield {**student._asdict(), "status": status, **reports.as_json(grade, marks, show)}
+class Record(NamedTuple):
+    """One student's row of the gradebook."""
+
+    student: Student
+    mark: float | None
+    status: str
+    result: Result
+    computed: float | None
+    """The mark that vspace gave. `mark` differs from it if the teacher gave one by hand."""
+    by_hand: ByHand
+    participant: Participant | None
+
+    @property
+    def needs_a_person(self) -> bool:
+        return self.mark is None and self.status != "missing"
+
+    @property
+    def has_feedback(self) -> bool:
+        return self.mark is not None or bool(self.by_hand.comment)
 
 
-def feedback_files(book: Gradebook, folder: str, marks: float) -> dict[str, str]:
-    """Each student sees how their answer was read, and so can dispute it."""
-    files = {}
-    for student, _, grade in book.rows:
-        title = f"Feedback for {printable(str(student))}: {reports.verdict(grade)}"
-        lines = [title, *reports.feedback(grade, marks, show=True)]
-        files[os.path.join(folder, student.file_name + ".txt")] = "\n".join(lines) + "\n"
-    return files
+class Marks:
+    """The marks of a class."""
+
+    def __init__(
+        self,
+        title: str,
+        questions: Sequence[Question],
+        out_of: float,
+        results: Sequence[Result],
+        unmatched: Sequence[Unmatched],
+        by_hand: Mapping[str, ByHand],
+        participants: Mapping[Student, Participant],
+    ) -> None:
+        self.title, self.out_of, self.unmatched = title, out_of, unmatched
+        total = sum(question.weight for question in questions)
+        self.worth = {q.label: out_of * q.weight / total for q in questions}
+        """The marks for each question, by its label."""
+        self.rows = [
+            self._record(r, by_hand.get(r.student.id, ByHand()), participants.get(r.student))
+            for r in results
+        ]
+        self.summary: list[str] = []
+        """What is left to do, and which file to upload where."""
+
+    def _record(self, result: Result, by_hand: ByHand, participant: Participant | None) -> Record:
+        computed = round(self.earned(result), 2) if result.status == "graded" else None
+        mark, status = (
+            (computed, result.status) if by_hand.mark is None else (by_hand.mark, "by-hand")
+        )
+        return Record(result.student, mark, status, result, computed, by_hand, participant)
+
+    def parts(self, result: Result) -> Iterator[tuple[str, float, Part]]:
+        """Each question's label, what it is worth, and its result."""
+        return zip(self.worth, self.worth.values(), result.parts, strict=False)
+
+    def earned(self, result: Result) -> float:
+        """By the questions that need no person."""
+        return sum(worth * (part.share or 0) for _, worth, part in self.parts(result))
+
+    def reasons(self, result: Result) -> list[str]:
+        """For the teacher: why marks were lost, or why there are none."""
+        if result.problem:
+            return [result.problem]
+        wrong = (pair for pair in self.parts(result) if not pair[2].is_right)
+        return [self._line(label, part.verdict, *part.feedback[:1]) for label, _, part in wrong]
+
+    def _line(self, label: str, verdict: str, reason: str = "") -> str:
+        line = f"{verdict}: {reason}" if reason else verdict
+        return f"{label}: {line}" if len(self.worth) > 1 else line
+
+    def mistakes(self) -> Counter[str]:
+        found = ({part.mistake for part in row.result.parts} for row in self.rows)
+        return Counter(name for names in found for name in sorted(filter(None, names)))
+
+    def losses(self) -> dict[str, tuple[float, int]]:
+        """The marks lost, and by how many students, at each place where work first went wrong."""
+        lost: dict[str, tuple[float, int]] = {}
+        for label, worth, part in (p for row in self.rows for p in self.parts(row.result)):
+            if part.share is not None and part.share < 1:
+                step = part.first_wrong_step
+                place = label if step is None else f"{label}, step {step}"
+                marks, students = lost.get(place, (0, 0))
+                lost[place] = marks + worth * (1 - part.share), students + 1
+        return dict(sorted(lost.items(), key=lambda item: (-item[1][0], item[0])))
+
+    def gradebook(self) -> str:
+        columns = ["id", "name", "mark", "status", *self.worth]
+        columns += ["mistake", "files", "reasons", "comment"]
+        lines = reports.csv_lines(map(self._cells, self.rows), columns)
+        return "".join(line + "\n" for line in lines)
+
+    def _cells(self, row: Record) -> dict[str, object]:
+        earned = {
+            label: None if part.share is None else round(worth * part.share, 2)
+            for label, worth, part in self.parts(row.result)
+        }
+        return {
+            **row.student._asdict(),
+            "mark": row.mark,
+            "status": row.status,
+            **dict.fromkeys(self.worth),
+            **earned,
+            "mistake": [part.mistake for part in row.result.parts if part.mistake],
+            "files": list(row.result.paths),
+            "reasons": self.reasons(row.result),
+            "comment": " ".join(row.by_hand.comment.splitlines()),
+        }
+
+    def feedback(self, row: Record) -> str:
+        """For the student. It names no other student."""
+        lines = [f"Feedback for {row.student}: {self.title}"]
+        if row.mark is not None:
+            by_whom = ", given by the teacher" if row.status == "by-hand" else ""
+            lines.append(f"Mark: {row.mark:g} of {self.out_of:g}{by_whom}")
+        if row.by_hand.comment:
+            lines += ["", *row.by_hand.comment.splitlines()]
+        for label, worth, part in self.parts(row.result):
+            if part.share is not None:
+                marks = f" ({round(worth * part.share, 2):g} of {round(worth, 2):g})"
+                is_overruled = row.computed not in (None, row.mark)
+                lines += ["", f"{label}: {part.verdict}{'' if is_overruled else marks}"]
+                lines += ["  " + line for line in part.feedback]
+        return "".join(printable(line) + "\n" for line in lines)
+
+    def comment(self, row: Record) -> str:
+        """A few lines to stand beside the mark on the site. The teacher's words win."""
+        if row.by_hand.comment or row.mark != row.computed:
+            return row.by_hand.comment
+        return "\n".join(self.reasons(row.result)) or "All right."
+
+    def upload(
+        self, worksheet: Worksheet, column: Column, earlier: Mapping[str, Sequence[str]]
+    ) -> str:
+        order = {person.number: place for place, person in enumerate(worksheet.participants)}
+        entries = [
+            Entry(row.participant, row.mark, self.comment(row), earlier.get(row.student.id, ()))
+            for row in self.rows
+            if row.participant and row.mark is not None
+        ]
+        entries.sort(key=lambda entry: order[entry.participant.number])
+        return csv_text(worksheet.site.upload(worksheet.table, column, entries, self.out_of))
+
+    def feedback_files(self, worksheet: Worksheet | None) -> tuple[dict[str, str], dict[str, str]]:
+        """Those that a site takes, and the others, which are named by ID."""
+        for_site, others = {}, {}
+        for row in (row for row in self.rows if row.has_feedback):
+            sender = row.result.sender
+            if worksheet:  # A number from any other download may be somebody else's here.
+                person = row.participant
+                sender = person and Sender(worksheet.site.name, person.name, person.number)
+            if name := sender and SITES[sender.site].feedback_name(sender, row.result.paths):
+                for_site[name] = self.feedback(row)
+            else:
+                others[row.student.file_name + ".txt"] = self.feedback(row)
+        return for_site, others
 
 
-def summary(book: Gradebook) -> Iterator[str]:
-    grades = [row.grade for row in book.rows]
-    yield f"{sum(grade.ok for grade in grades)} of {len(grades)} students are right."
-    yield from reports.commonest_mistakes(grades)
-    for status in ("missing", "doubled", "unreadable"):
-        if students := [printable(str(row.student)) for row in book.rows if row.status == status]:
-            yield f"{status.capitalize()}, so without a mark: {series(students, most=None)}."
-    for path, reason in book.unmatched.items():
-        yield printable(f"Unmatched: {path}: {reason}.")
+def zipped(files: Mapping[str, str]) -> bytes:
+    """The same files give the same bytes, on any day and any system."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, text in sorted(files.items()):
+            member = zipfile.ZipInfo(printable(name))
+            member.create_system, member.external_attr = 3, 0o100644 << 16
+            archive.writestr(member, text, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()

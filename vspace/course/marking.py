@@ -1,121 +1,223 @@
-"""Marking what a class hands in."""
+"""Marking what each student hands in: which file is the answer, and what it earns."""
 
 import os
-from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import ExitStack
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeVar
 
+from vspace.answers.documents import is_source_code
 from vspace.answers.folders import NEVER_ANSWERS
-from vspace.answers.submissions import Submission, submissions_in
-from vspace.course.assignment import read_index
-from vspace.course.roster import Directory, Student
-from vspace.dataset import Reading, read_dataset
-from vspace.errors import InputError
-from vspace.files import Path
-from vspace.grading.verdict import Asked, Grade, Grader
-from vspace.limits import DEFAULT_LIMITS, Limits, Progress
-from vspace.model.model import LanguageChoice, Model
+from vspace.course.assignment import EVERYBODY, Assignment, Task
+from vspace.course.downloads import File, HandedIn, outer_folders
+from vspace.course.other_exercises import Fact, Keys, facts_of_answer, facts_of_key
+from vspace.course.parallel import in_parallel
+from vspace.course.questions import Mark
+from vspace.course.roster import Student
+from vspace.course.sites import own_path, senders_of
+from vspace.errors import InputError, VspaceError, option
+from vspace.files import holds
+from vspace.grading.verdict import Asked
+from vspace.limits import Progress
 from vspace.text import series
-from vspace.traces.runs import Learner, Scope
+from vspace.traces.runs import Learner
+from vspace.verification.marking import ProgramMark, is_program, mark_program
 
-_MISSING = "missing: no submission was found."
-
-
-class Row(NamedTuple):
-    student: Student
-    status: Literal["graded", "missing", "doubled", "unreadable"]
-    grade: Grade
+Status = Literal["graded", "missing", "doubled", "unreadable", "other-exercise", "not-run"]
+Kept = TypeVar("Kept")
 
 
-class Gradebook(NamedTuple):
-    rows: list[Row]
-    """One for each student, in the roster's order."""
-    unmatched: dict[str, str]
-    """The files that are nobody's for certain, each with the reason."""
+class Answer(NamedTuple):
+    path: str
+    text: str
+    marks: Sequence[Mark]
+    """One for each question."""
+
+    @property
+    def answered(self) -> set[int]:
+        return {place for place, mark in enumerate(self.marks) if mark.verdict != "blank"}
 
 
-def check_assignment(
-    folder: Path,
-    *submissions: Path,
-    marks: float = 100,
-    require: Scope | None = None,
-    algorithm: Learner | None = None,
-    strict: bool = False,
-    encoding: str | None = None,
-    language: LanguageChoice | None = None,
-    limits: Limits = DEFAULT_LIMITS,
-    progress: Progress | None = None,
-) -> Gradebook:
-    """Grade the files in these folders or zip files, each against its student's sheet."""
-    students, ending, own_language, taxonomy = read_index(folder)
-    asked, book = Asked(require, algorithm, marks, strict), Gradebook([], {})
-    with ExitStack() as stack:
-        files = [file for path in submissions for file in stack.enter_context(submissions_in(path))]
-        handed_in = _matched(files, Directory(students), book.unmatched)
-        for student in students:
+class Work(NamedTuple):
+    """One student's files, marked."""
+
+    status: Status
+    answers: Sequence[Answer] = ()
+    """The answer, or the several that make the work doubled."""
+    problem: str = ""
+    """Why there is no mark, unless the trouble lies in one question."""
+    files: Sequence[File] = ()
+    key: str = ""
+
+    @property
+    def marks(self) -> Sequence[Mark]:
+        return () if self.problem else self.answers[0].marks
+
+
+@dataclass
+class Marker:
+    assignment: Assignment
+    asked: Asked
+    encoding: str | None = None
+    run: bool = False
+    sandbox: bool = True
+    _keys: Keys = field(default_factory=lambda: Keys([]))
+
+    def mark_all(
+        self,
+        handed_in: Mapping[Student, HandedIn],
+        keep: Callable[[Student, Work], Kept],
+        progress: Progress | None = None,
+    ) -> Iterator[tuple[Student, Kept]]:
+        """`keep` runs in the worker, and takes what is wanted from the work and its files."""
+        if handed_in and len(self.assignment.students) > 1:
+            self._keys = Keys(self._all_facts(progress))
+        jobs = ((student, list(map(File.of, own.files))) for student, own in handed_in.items())
+        kept = in_parallel(lambda job: keep(job[0], self._mark(*job)), jobs)
+        for done, pair in enumerate(zip(handed_in, kept, strict=True), 1):
             if progress:
-                progress(f"Checked {len(book.rows)} of {len(students)} students")
-            if not handed_in[student]:
-                book.rows.append(Row(student, "missing", Grade("", error=_MISSING)))
-                continue
-            data = read_dataset(
-                os.path.join(folder, "sheets", student.file_name + ending), Reading()
-            )
-            grader = Grader.of(
-                Model.untrained(data, language or own_language, taxonomy, limits), data
-            )
-            book.rows.append(
-                _row(student, _distinct(handed_in[student], encoding, grader), grader, asked)
-            )
-    return book
+                progress(f"Marked {done} of {len(handed_in)} students")
+            yield pair
 
+    def _all_facts(self, progress: Progress | None) -> Iterator[tuple[Student, set[Fact]]]:
+        students = self.assignment.students
+        for done, pair in enumerate(zip(students, in_parallel(self._facts, students), strict=True)):
+            if progress:
+                progress(f"Read {done} of {len(students)} keys")
+            yield pair
 
-def _matched(
-    files: Sequence[Submission], directory: Directory, unmatched: dict[str, str]
-) -> dict[Student, list[Submission]]:
-    found: dict[Student, list[Submission]] = defaultdict(list)
-    for file in files:
-        students = sorted(directory.candidates(file.path.split("/")))
-        if len(students) == 1:
-            found[students[0]].append(file)
-        else:
-            unmatched[file.path] = (
-                f"it fits {series(students)}"
-                if students
-                else "its path has no ID or name from the roster"
-            )
-    return found
+    def _facts(self, student: Student) -> set[Fact]:
+        kinds = [self.asked.algorithm, *(question.kind for question in self.assignment.questions)]
+        learners: list[Learner] = ["candidate-elimination"]
+        learners += ["find-s"] if "find-s" in kinds else []
+        with suppress(VspaceError):  # It is reported if that student hands something in.
+            return facts_of_key(self.assignment.task_of(student).grader, learners)
+        return set()
 
-
-def _distinct(
-    files: Sequence[Submission], encoding: str | None, grader: Grader
-) -> dict[str, str | InputError]:
-    """Each file's text, or why it has none. Copies, notes and data are no second answer."""
-    texts: dict[str, str | InputError] = {}
-    for file in files:
+    def _mark(self, student: Student, files: Sequence[File]) -> Work:
         try:
-            if (text := file.text(encoding)) not in texts.values():
-                texts[file.path + (" (again)" if file.path in texts else "")] = text
-        except InputError as error:
-            texts[file.path] = error
-    if len(texts) < 2:
-        return texts
-    answers = {
-        path: text
-        for path, text in texts.items()
-        if not path.lower().endswith(NEVER_ANSWERS)
-        and (not isinstance(text, str) or grader.may_be_an_answer(text))
-    }
-    return answers or texts
+            task = self.assignment.task_of(student)
+            work = self._marked(student, task, files)
+            key = self.assignment.model_answer(task) if work.status != "graded" else ""
+        except VspaceError as error:
+            return Work("unreadable", problem=str(error), files=files)
+        return work._replace(files=files, key=key)
+
+    def _marked(self, student: Student, task: Task, files: Sequence[File]) -> Work:
+        program = self._program(files)
+        texts = self._texts(student, task, files, has_program=program is not None)
+
+        def answer(path: str, text: str) -> Answer:
+            return Answer(path, text, self.assignment.mark(task, path, text, self.asked, program))
+
+        answers = _distinct([answer(p, text) for p, text in texts.items() if isinstance(text, str)])
+        errors = [str(text) for text in texts.values() if not isinstance(text, str)]
+        if errors and not answers:
+            return Work("unreadable", problem=" ".join(errors))
+        if len(answers) > 1 and not errors:
+            answers = self._joined(answers, answer)
+        if len(answers) + len(errors) > 1:
+            return Work("doubled", answers, f"doubled: {series(texts)} were handed in. Keep one.")
+        (only,) = answers or [answer(files[0].path, "")]
+        if owners := self._other_owners(student, only):
+            problem = f"{only.path} fits the exercise of {series(owners, 'or', most=3)}."
+            return Work("other-exercise", [only], problem)
+        if all(mark.earned is not None for mark in only.marks):
+            return Work("graded", [only])
+        waits = program and not self.run and any(is_program(file.path) for file in files)
+        return Work("not-run" if waits else "unreadable", [only])
+
+    def _program(self, files: Sequence[File]) -> ProgramMark | None:
+        """None if no program was asked for, or if nothing was handed in that could be one."""
+        asks = [question.kind == "program" for question in self.assignment.questions]
+        if not any(asks):
+            return None
+        if not any(is_program(file.path) for file in files):
+            if all(asks) or any(is_source_code(file.path) or file.error for file in files):
+                return ProgramMark(None, "no .py file or notebook was handed in.", [])
+            return None
+        if error := next((f.error for f in files if f.error and is_program(f.path)), None):
+            return ProgramMark(None, error, [])
+        if not self.run:
+            return ProgramMark(None, f"the program was not run. Use {option('run', True)}.", [])
+        return mark_program(_as_handed_in(files), sandbox=self.sandbox)
+
+    def _texts(
+        self, student: Student, task: Task, files: Sequence[File], has_program: bool
+    ) -> dict[str, str | InputError]:
+        """Each file that may be an answer: its text, or why it has none."""
+        if all(question.kind == "program" for question in self.assignment.questions):
+            return {}
+        name = (EVERYBODY if self.assignment.is_for_everybody else student).file_name
+        sheet = os.path.join(self.assignment.folder, "sheets", name + ".html")
+        texts: dict[str, str | InputError] = {}
+        unlikely = set()
+        for file in files:
+            is_aside = is_source_code(file.path) or file.path.lower().endswith(NEVER_ANSWERS)
+            if has_program and (is_aside or is_program(file.path)):
+                continue
+            path = file.path + (" (again)" if file.path in texts else "")
+            texts[path] = text = file.text(self.encoding)
+            if len(files) > 1 and (
+                is_aside
+                or holds(sheet, file.data)
+                or (isinstance(text, str) and not self.assignment.may_be_an_answer(task, text))
+            ):
+                unlikely.add(path)
+        return {path: text for path, text in texts.items() if path not in unlikely} or texts
+
+    def _joined(self, answers: list[Answer], mark: Callable[[str, str], Answer]) -> list[Answer]:
+        """Files that answer different questions are one answer."""
+        questions = self.assignment.questions
+        written = {place for place, question in enumerate(questions) if question.kind != "program"}
+        parts = sorted(answers, key=lambda answer: sorted(answer.answered & written))
+        places = [place for part in parts for place in part.answered & written]
+        if len(places) > len(set(places)):
+            return answers
+        whole = mark(series(part.path for part in parts), "\n".join(part.text for part in parts))
+        return [whole] if whole.answered & written == set(places) else answers
+
+    def _other_owners(self, student: Student, answer: Answer) -> list[Student]:
+        """The students whose exercise the answer is for, if that is not the student's own."""
+        if self.assignment.is_for_everybody:
+            return []
+        signer = self.assignment.signer_of(answer.text)
+        if signer not in (None, student.id) and (
+            owners := [other for other in self.assignment.students if other.id == signer]
+        ):
+            return owners
+        grades = [mark.grade for mark in answer.marks if mark.grade]
+        # A named mistake gives this very run on the student's own examples.
+        if all(grade.ok or grade.mistake for grade in grades):
+            return []
+        return self._keys.better_fits(student, facts_of_answer(grades))
 
 
-def _row(student: Student, texts: dict[str, str | InputError], grader: Grader, asked: Asked) -> Row:
-    if len(texts) > 1:
-        error = f"doubled: {series(texts)} were handed in. Keep one."
-        return Row(student, "doubled", Grade("", error=error))
-    ((path, text),) = texts.items()
-    grade = (
-        grader.grade(path, text, asked) if isinstance(text, str) else Grade(path, error=str(text))
-    )
-    return Row(student, "unreadable" if grade.error else "graded", grade)
+def _distinct(answers: Sequence[Answer]) -> list[Answer]:
+    """Without copies: texts with the same words, or that were read as saying the same."""
+    kept: list[Answer] = []
+    for answer in answers:
+        if not any(_is_copy(answer, other) for other in kept):
+            kept.append(answer)
+    return kept
+
+
+def _is_copy(one: Answer, other: Answer) -> bool:
+    def said(answer: Answer) -> list[object]:
+        runs = (run for mark in answer.marks if mark.grade for run in mark.grade.read)
+        members = [step.members for run in runs for step in run.all_steps]
+        as_sets = [{name: set(boundary) for name, boundary in step.items()} for step in members]
+        return [as_sets, *((mark.earned, mark.verdict) for mark in answer.marks)]
+
+    is_graded = all(mark.earned is not None for mark in one.marks if mark.grade or mark.doubt)
+    return one.text.split() == other.text.split() or (is_graded and said(one) == said(other))
+
+
+def _as_handed_in(files: Sequence[File]) -> dict[str, bytes]:
+    """By the paths that the student gave them, under which a program looks for its files."""
+    paths = []
+    for file in files:
+        senders = senders_of(file.path)
+        paths.append((own_path(file.path, senders[0]) if senders else file.path).split("/"))
+    outer = outer_folders(paths)
+    return {"/".join(p[outer:]): f.data for p, f in zip(paths, files, strict=True) if not f.error}

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from xml.etree import ElementTree
 
 from vspace.grading.verdict import Doubt, Grade
-from vspace.text import inert, printable, series
+from vspace.text import printable, series, spreadsheet_safe
 
 _JUDGED = {
     ("candidate-elimination", "final"): "Judged: the final S and G alone.",
@@ -36,11 +36,14 @@ def _unjudged(grade: Grade) -> Iterator[str]:
         yield f"Not judged: the text holds more, on {lines} {series(grade.unjudged)}."
 
 
-def _readings(doubt: Doubt | None, marks: float | None) -> Iterator[str]:
-    """What each reading would earn. The refusal itself gives only their verdicts."""
-    for option in doubt.options if doubt and marks else ():
-        if option.mark is not None:
-            yield f"If {printable(option.meaning)}: {option.verdict}, for {option.mark:g} marks."
+def _readings(grade: Grade, marks: float | None) -> Iterator[str]:
+    """The line in doubt, unless the refusal quotes it, and what each reading of it would give."""
+    if doubt := grade.doubt:
+        if doubt.quote not in (grade.error or ""):
+            yield f"Line {doubt.line}: {printable(doubt.quote)}"
+        for meaning, verdict, mark in doubt.options:
+            earned = "" if mark is None or marks is None else f", for {mark:g} of {marks:g}"
+            yield printable(f"If {meaning}: {verdict}{earned}.")
 
 
 def feedback(grade: Grade, marks: float | None = None, show: bool = False) -> Iterator[str]:
@@ -50,7 +53,7 @@ def feedback(grade: Grade, marks: float | None = None, show: bool = False) -> It
         yield f"Mistake ({grade.mistake}): {grade.advice}"
     yield from judged(grade)
     yield from _unjudged(grade)
-    yield from _readings(grade.doubt, marks)
+    yield from _readings(grade, marks)
     if grade.mark is not None:
         yield f"Mark: {grade.mark:g} of {marks:g}"
     if show and grade.read:
@@ -111,7 +114,7 @@ def _csv_cell(value: Any) -> str:
         return str(value).lower()
     if isinstance(value, int | float):
         return f"{value:.10g}"
-    return inert(" | ".join(value) if isinstance(value, list) else value or "")
+    return spreadsheet_safe(" | ".join(value) if isinstance(value, list) else value or "")
 
 
 class Case(NamedTuple):
@@ -184,13 +187,4 @@ def _gradescope_test(case: Case, out_of: float) -> dict[str, Any]:
     score = out_of * (case.problem is None) if case.mark is None else case.mark
     if case.problem == "error":
         score = out_of = 0
-    # Gradescope would take the name and the output for HTML, unless told otherwise.
-    return {
-        "name": printable(case.name),
-        "name_format": "text",
-        "score": score,
-        "max_score": out_of,
-        "status": "failed" if case.problem else "passed",
-        "output": "\n".join([case.message, *case.lines]),
-        "output_format": "text",
-    }
+    return gradescope_test(case.name, score, out_of, not case.problem, [case.message, *case.lines])

@@ -1,0 +1,37 @@
+"""Gradescope adds up its tests unless there is a score for the whole submission."""
+
+from pathlib import Path
+
+import pytest
+
+import vspace as api
+from tests.conftest import DATA, write
+
+RIGHT = (DATA / "figure.trace").read_text()
+UNFINISHED = "".join(RIGHT.splitlines(True)[:9])
+SUBMISSIONS = {
+    "two right copies": ([RIGHT, RIGHT], 10, ""),
+    "right, and a note": ([RIGHT, "Hello"], 10, ""),
+    "right and wrong": ([RIGHT, UNFINISHED], 5, "the lowest counts"),
+    "unreadable": (["Hello"], 0, "not a mark"),
+    "empty": ([], 0, "not a mark"),
+}
+
+
+@pytest.mark.parametrize(("texts", "score", "words"), SUBMISSIONS.values(), ids=SUBMISSIONS)
+def test_a_submission_has_one_score(vspace, texts, score, words):
+    Path("in").mkdir()
+    for number, text in enumerate(texts):
+        write(f"in/{number}.txt", text)
+    done = vspace("check -t figure.arff in --marks 10 --format gradescope")
+    assert (done.code, done.json["score"], words in done.json["output"]) == (0, score, True)
+
+
+def test_a_students_own_exercise_has_one_score(vspace):
+    api.set_assignment("hw", [("101", ""), ("102", "")])
+    Path("in").mkdir()
+    command = "check --assignment hw in --marks 10 --format gradescope"
+    assert "not a mark" in vspace(command).json["output"]
+    for name in ("101.txt", "101 (2).txt"):
+        write(f"in/{name}", Path("hw/keys/101.trace").read_text())
+    assert vspace(command).json["score"] == 10

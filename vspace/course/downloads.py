@@ -1,0 +1,165 @@
+"""The files of a class, sorted by student."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import takewhile
+from typing import NamedTuple
+
+from vspace.answers.documents import text_of
+from vspace.answers.submissions import Submission, submissions_in
+from vspace.course.assignment import Assignment
+from vspace.course.matching import NO_CLUE, Directory, Match
+from vspace.course.parallel import in_parallel
+from vspace.course.roster import Student, students_in
+from vspace.course.sites import senders_of
+from vspace.course.sites.base import Sender, Worksheet
+from vspace.dataset.formats import Cells
+from vspace.errors import InputError
+from vspace.files import Path
+
+
+class File(NamedTuple):
+    """A file that was handed in, in a form that can be sent to another process."""
+
+    path: str
+    data: bytes
+    error: str | None = None
+    """Why it could not be unpacked."""
+
+    @staticmethod
+    def of(submission: Submission) -> "File":
+        try:
+            return File(submission.path, submission.data())
+        except InputError as error:
+            return File(submission.path, b"", str(error))
+
+    def text(self, encoding: str | None) -> str | InputError:
+        try:
+            return InputError(self.error) if self.error else text_of(self.path, self.data, encoding)
+        except InputError as error:
+            return error
+
+
+class HandedIn(NamedTuple):
+    files: list[Submission]
+    sender: Sender | None
+
+
+class Sorter:
+    """Knows the students of an assignment, and sorts the files of downloads among them.
+
+    One sheet for everybody has no roster. Its students are those of the worksheet, or else all who
+    hand something in. `known` has those whom earlier runs found.
+    """
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        worksheet: Worksheet | None = None,
+        known: Sequence[tuple[Student, Sender | None]] = (),
+        encoding: str | None = None,
+    ) -> None:
+        self._assignment, self._encoding = assignment, encoding
+        self._is_open = assignment.is_for_everybody and not worksheet
+        self._by_number = {sender.number: student for student, sender in known if sender}
+        self._students = {student.id: student for student in assignment.students}
+        by_number = None
+        if assignment.is_for_everybody:
+            self._students = {student.id: student for student, _ in known}
+            by_number = self._enrol(worksheet) if worksheet else None
+        self.directory = Directory(self.students, worksheet, assignment.title, by_number)
+
+    @property
+    def students(self) -> list[Student]:
+        return list(self._students.values())
+
+    def _enrol(self, worksheet: Worksheet) -> dict[str, Student]:
+        """A student keeps the ID that an earlier run gave them, since by-hand.csv may use it."""
+        header, *rows = map(list, worksheet.table)
+        listed = students_in(
+            Cells(header, rows, list(range(2, len(rows) + 2)), []), "the worksheet"
+        )
+        by_number: dict[str, Student] = {}
+        for person, student in zip(worksheet.participants, listed, strict=True):
+            student = self._by_number.get(person.number) or self._students.get(student.id, student)
+            by_number[person.number] = self._students.setdefault(student.id, student)
+        if len(set(by_number.values())) < len(by_number):
+            raise InputError("two rows of the worksheet have the same ID. Give each its own.")
+        return by_number
+
+    @contextmanager
+    def sorted_files(
+        self, downloads: Sequence[Path]
+    ) -> Iterator[list[tuple[dict[Student, HandedIn], list[tuple[Submission, str]]]]]:
+        """For each download: each student's files, and those that are nobody's, with the reason."""
+        with ExitStack() as stack:
+            yield [
+                self._sort(self._not_ours(path, stack.enter_context(submissions_in(path))))
+                for path in downloads
+            ]
+
+    def _not_ours(self, download: Path, files: list[Submission]) -> list[Submission]:
+        """If the assignment's folder lies within the download, its keys are no student's work."""
+        own, top = os.path.realpath(self._assignment.folder), os.path.realpath(download)
+        if not (own + os.sep).startswith(top.rstrip(os.sep) + os.sep):
+            return files
+        start = "" if own == top else os.path.relpath(own, top).replace(os.sep, "/") + "/"
+        return [file for file in files if not file.path.startswith(start)]
+
+    def _sort(
+        self, files: list[Submission]
+    ) -> tuple[dict[Student, HandedIn], list[tuple[Submission, str]]]:
+        paths = [file.path for file in files]
+        matches = self._as_named(paths) if self._is_open else self.directory.matches(paths)
+        unnamed = [place for place, match in enumerate(matches) if match.reason == NO_CLUE]
+        signed = in_parallel(self._by_signature, (File.of(files[place]) for place in unnamed))
+        for place, student in zip(unnamed, signed, strict=True):
+            matches[place] = Match(student) if student else matches[place]
+        found: dict[Student, list[tuple[Submission, Match]]] = defaultdict(list)
+        unmatched = []
+        for file, match in zip(files, matches, strict=True):
+            if match.student:
+                found[match.student].append((file, match))
+            else:
+                unmatched.append((file, match.reason))
+        handed_in = {
+            student: HandedIn(
+                [file for file, _ in own], next((m.sender for _, m in own if m.sender), None)
+            )
+            for student, own in found.items()
+        }
+        return handed_in, unmatched
+
+    def _by_signature(self, file: File) -> Student | None:
+        """A file that a sheet saved says whose it is, whatever it is called now."""
+        text = file.text(self._encoding)
+        signer = self._assignment.signer_of(text) if isinstance(text, str) else None
+        students = self.directory.called(signer) if signer else set()
+        return next(iter(students)) if len(students) == 1 else None
+
+    def _as_named(self, paths: Sequence[str]) -> list[Match]:
+        """With no list of students, a site's number or a file's or folder's name is the ID."""
+        parts = [path.split("/") for path in paths]
+        outer = outer_folders(parts)
+        if outer and (len(paths) == 1 or parts[0][outer - 1] in self._students):
+            outer -= 1  # The one folder is a student's own.
+        matches = []
+        for path, (*folders, name) in zip(paths, parts, strict=True):
+            sender = next(iter(senders_of(path)), None)
+            if sender is None:
+                student = Student([*folders[outer:], os.path.splitext(name)[0]][0])
+            elif sender.number:
+                student = self._by_number.get(sender.number, Student(sender.number, sender.name))
+            else:
+                matches.append(Match(None, "its name has no student's number"))
+                continue
+            matches.append(Match(self._students.setdefault(student.id, student), "", sender))
+        return matches
+
+
+def outer_folders(paths: Sequence[Sequence[str]]) -> int:
+    """How many folders all these paths start with. Each path is a list of its parts."""
+    levels = zip(*(path[:-1] for path in paths), strict=False)
+    return len(list(takewhile(lambda names: len(set(names)) == 1, levels)))

@@ -1,0 +1,172 @@
+"""What stays between runs of `grade`: vspace's own results, and the teacher's marks by hand."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from vspace.course.marking import Status
+from vspace.course.roster import Student
+from vspace.course.sites import read_exactly
+from vspace.course.sites.base import Sender, Table, number_of
+from vspace.errors import InputError, error_at, option
+from vspace.text import cited
+
+BY_HAND = "by-hand.csv"
+_FORMAT, _VERSION = "vspace-results", 1
+
+
+class Part(NamedTuple):
+    """The result of one question."""
+
+    share: float | None
+    """From 0 to 1, or None if a person must decide."""
+    verdict: str
+    feedback: Sequence[str] = ()
+    mistake: str | None = None
+    first_wrong_step: int | None = None
+
+    @property
+    def is_right(self) -> bool:
+        return self.share == 1 and self.first_wrong_step is None
+
+
+class Shown(NamedTuple):
+    """A file as the review page shows it."""
+
+    path: str
+    text: str
+    doubtful_lines: Sequence[int] = ()
+    pictures: Sequence[str] = ()
+    """As data: URLs."""
+    note: str = ""
+
+
+class Choice(NamedTuple):
+    """One way to settle a student's work."""
+
+    meaning: str
+    share: float
+
+
+class Result(NamedTuple):
+    """Marks are stored as shares, so that a later run can mark out of another number."""
+
+    student: Student
+    status: Status
+    parts: Sequence[Part] = ()
+    problem: str = ""
+    paths: Sequence[str] = ()
+    sender: Sender | None = None
+    exercise: str = ""
+    work: str = ""
+    """Digests of the exercise and of the files, which show whether they have changed since."""
+    shown: Sequence[Shown] = ()
+    choices: Sequence[Choice] = ()
+    key: str = ""
+
+
+class Unmatched(NamedTuple):
+    file: Shown
+    reason: str
+    digest: str
+
+
+@dataclass
+class Results:
+    """All that marks/results.json holds."""
+
+    students: dict[str, Result] = field(default_factory=dict)
+    unmatched: list[Unmatched] = field(default_factory=list)
+    marks: float | None = None
+    worksheet: Table | None = None
+    column: str | None = None
+    comments: dict[str, list[str]] = field(default_factory=dict)
+    """Every comment that was ever written for the site, so that it can be told from a teacher's."""
+    written: dict[str, str] = field(default_factory=dict)
+    """Digests of the files that the last run wrote, which show whether somebody edited them."""
+
+    def as_json(self) -> bytes:
+        content = {"format": _FORMAT, "version": _VERSION, **vars(self)}
+        return json.dumps(_plain(content), sort_keys=True).encode() + b"\n"
+
+    @staticmethod
+    def from_json(data: bytes, source: str) -> "Results":
+        try:
+            content = json.loads(data)
+            if content.pop("format") != _FORMAT or content.pop("version") > _VERSION:
+                raise InputError(f"{source} is from a newer vspace. Upgrade vspace.")
+            results = Results(**content)
+            results.students = {id: _result(**r) for id, r in content["students"].items()}
+            results.unmatched = [
+                Unmatched(**(u | {"file": Shown(**u["file"])})) for u in content["unmatched"]
+            ]
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            raise InputError(
+                f"{source} is damaged. Remove it, and grade all the downloads again."
+            ) from None
+        return results
+
+
+def _plain(value: Any) -> Any:
+    """With the names of the fields, so that a later version can add some."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _result(student: Any, parts: Any, sender: Any, shown: Any, choices: Any, **rest: Any) -> Result:
+    return Result(
+        Student(**student),
+        parts=[Part(**part) for part in parts],
+        sender=sender and Sender(**sender),
+        shown=[Shown(**file) for file in shown],
+        choices=[Choice(**choice) for choice in choices],
+        **rest,
+    )
+
+
+class ByHand(NamedTuple):
+    mark: float | None = None
+    comment: str = ""
+    more: Mapping[str, str] = {}
+    """The teacher's own further columns."""
+
+
+def read_by_hand(folder: str, students: Iterable[Student], marks: float) -> dict[str, ByHand]:
+    """By ID. A row that cannot be used is an error, since it would be lost in silence."""
+    path = os.path.join(folder, BY_HAND)
+    if not os.path.lexists(path):
+        return {}
+    table = read_exactly(path)
+    header = [heading.strip().casefold() for heading in table.header]
+    if header != [""] and not {"id", "mark"} <= set(header):
+        raise InputError(f"{path} needs a first line with the headings id,mark,comment.")
+    ids = {student.id for student in students}
+    entries: dict[str, ByHand] = {}
+    for line, row in zip(table.lines, table.rows, strict=True):
+        cells = dict(zip(header, map(_unguarded, row), strict=True))
+        id, mark, comment = (cells.pop(name, "").strip() for name in ("id", "mark", "comment"))
+        entry = ByHand(number_of(mark), comment, cells)
+        if id not in ids:
+            hint = " A spreadsheet may have dropped its zeros." if _lost_zeros(id, ids) else ""
+            raise error_at(path, line, f"no student has the ID {cited(id)}.{hint} Correct it.")
+        if mark and (entry.mark is None or entry.mark > marks):
+            remedy = f"Correct it, or change {option('marks')}."
+            raise error_at(path, line, f"{cited(mark)} is no mark from 0 to {marks:g}. {remedy}")
+        if entries.setdefault(id, entry) != entry:
+            raise error_at(path, line, f"{cited(id)} stands here a second time. Keep one row.")
+    return entries
+
+
+def _unguarded(cell: str) -> str:
+    """The review page puts ' before what a spreadsheet would run."""
+    return re.sub(r"\A'(?='*\s*[=+\-@])", "", cell)
+
+
+def _lost_zeros(id: str, ids: Iterable[str]) -> bool:
+    return any(other.lstrip("0") == id for other in ids)
