@@ -3,11 +3,13 @@
 import csv
 import io
 import random
+from unittest import mock
 
 import pytest
 
 import vspace as api
 from tests.conftest import write
+from vspace.dataset import columns
 from vspace.text import NUMBER
 
 
@@ -197,3 +199,27 @@ def test_amounts_are_numbers_on_request():
     assert [x[0] for x in data.instances()] == [1200.5, -4, 9]
     assert not data.attributes[1].is_numeric
     assert "amounts in 'price' as nominal" in str(api.load("f.csv").notes)
+
+
+@pytest.mark.parametrize(
+    "odd",
+    ["1.5", "", "?", "NA", "-", "007", "1,5", "1e999", "1_0", "1.2.3", "x", "-0", "'2.5'", "１"],
+)
+@pytest.mark.parametrize("form", ["{}.25", "-{},5", "{},000", "{}"])
+def test_a_long_column_of_numbers_reads_as_a_short_one_does(vspace, form, odd):
+    cells = [form.format(number) for number in range(10, 40)]
+    cells[20] = cells[25] = odd
+    write("d.csv", "x;code;class\n" + "".join(f"{cell};{cell};yes\n" for cell in cells))
+    for command in ("convert -t d.csv", "convert -t d.csv --numeric x,code"):
+        with mock.patch.object(columns, "_LONG_COLUMN", 0):
+            fast = vspace(command)
+        assert vspace(command) == fast
+
+
+def test_values_that_repeat_only_late_in_a_file_are_one_value(vspace):
+    names = [f"n{number}" for number in range(12_000)]
+    names += ["n11999", "N11999", "?", "", "n1"]
+    write("d.csv", "kind,class\n" + "".join(f"{name},yes\n" for name in names))
+    read = vspace("convert --format json -t d.csv").json
+    assert read["attributes"][0][1] == names[:12_000]
+    assert [row[0] for row in read["rows"][-5:]] == ["n11999", "n11999", None, None, "n1"]

@@ -1,8 +1,10 @@
 """What each column is: an identifier, the class, nominal or numeric. Each guess leaves a note."""
 
+import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from vspace.core.examples import MAX_INTEGER, Attribute, Value, folded
 from vspace.dataset.table import MISSING, Column, Table
@@ -31,7 +33,7 @@ def settle_identifiers(table: Table, chosen: Collection[Column]) -> None:
     if table.declared and len(table) < 3:
         return
     doubtful = []
-    for column in [c for c in table.columns if c not in chosen and _never_repeats(table, c)]:
+    for column in [c for c in table.columns if c not in chosen and not c.unusable]:
         name, is_plain = cited(column.attribute.name), identifies_rows(table, column)
         is_declared = table.declared or bool(column.attribute.values)
         if is_plain and not is_declared and len(table.columns) > 2:
@@ -40,7 +42,7 @@ def settle_identifiers(table: Table, chosen: Collection[Column]) -> None:
                 f"left out {name}, which only identifies the rows. "
                 f"{option('nominal', [column.number])} keeps it."
             )
-        elif is_plain or _is_suspect(table, column):
+        elif is_plain or (_is_suspect(table, column) and _never_repeats(table, column)):
             doubtful.append(name)
     if doubtful:
         table.note(
@@ -50,7 +52,11 @@ def settle_identifiers(table: Table, chosen: Collection[Column]) -> None:
 
 
 def identifies_rows(table: Table, column: Column) -> bool:
-    if not _never_repeats(table, column):
+    return _looks_like_identifier(table, column) and _never_repeats(table, column)
+
+
+def _looks_like_identifier(table: Table, column: Column) -> bool:
+    if not _has_many_values(table, column):
         return False
     name = words_of(column.attribute.name) if table.named else ""
     if re.fullmatch(_IDENTIFIER, name):
@@ -73,7 +79,7 @@ def identifies_rows(table: Table, column: Column) -> bool:
 
 def counts_rows(table: Table, column: Column) -> bool:
     """Whether the column runs 1, 2, 3... or D1, D2, D3..., or so from 0."""
-    if len(table) < 2 or not _never_repeats(table, column):
+    if len(table) < 2 or not _has_many_values(table, column):
         return False
     _, numbers = _serial_numbers(column)
     return any(numbers == list(range(start, start + len(table))) for start in (0, 1))
@@ -84,10 +90,13 @@ def words_of(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|#", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
 
 
+def _has_many_values(table: Table, column: Column) -> bool:
+    """This takes no pass over the rows, so it is asked first."""
+    return not column.unusable and 2 * (len(column.values) - 1) > len(table)
+
+
 def _never_repeats(table: Table, column: Column) -> bool:
     """Whether most rows have a value, and no two the same."""
-    if column.unusable or 2 * (len(column.values) - 1) <= len(table):
-        return False
     values = [value for value in column if value is not None]
     return len(table) < 2 * len(values) and len(set(values)) == len(values)
 
@@ -98,7 +107,7 @@ def _texts(column: Column) -> Iterator[str]:
 
 def _serial_numbers(column: Column) -> tuple[str, list[int]]:
     """From D1, D2 and D7, the prefix D and the numbers. No numbers if the values are otherwise."""
-    prefix, numbers = next(_texts(column)).rstrip("0123456789"), []
+    prefix, numbers = next(_texts(column), "").rstrip("0123456789"), []
     if re.search("[0-9][.,]$|^-$", prefix):  # Part of a number.
         return "", []
     for text in _texts(column):
@@ -110,11 +119,13 @@ def _serial_numbers(column: Column) -> tuple[str, list[int]]:
 
 
 def _is_suspect(table: Table, column: Column) -> bool:
+    if not _has_many_values(table, column):
+        return False
     if len(table) > 2 and counts_rows(table, column):
         return True
     if column.attribute.is_numeric or len(table) < (_DECLARED if column.attribute.values else _FEW):
         return False
-    if any(text.strip("-+0123456789.,eE") for text in _texts(column)):
+    if any(text.strip("-+0123456789.,eE") for text in islice(_texts(column), 1000)):
         return True
     return len(table) >= _MANY and all(map(str.isdecimal, _texts(column)))
 
@@ -254,6 +265,7 @@ NO_NUMBER = {"na", "n/a", "nan", "null", "none", "#n/a", "-"}
 _INFINITIES = {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"}
 _CODE_NAME = r"(.* )?(version|ver|code|zip|postcode|id)( (no|number))?"
 _MOST_VERSIONS = 30
+_LONG_COLUMN = 200
 _ASCII = str.maketrans("０１２３４５６７８９．，＋－−\xa0\u202f\u2009", "0123456789.,+--   ")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(([ '’][0-9]{3})+([.,][0-9]+)?|(\.[0-9]{3})+,[0-9]+)")
 _UNIT = re.compile(r"(?<![^+-])[$€£¥₹] ?| ?[$€£¥₹%]$")
@@ -292,6 +304,8 @@ def make_nominal(
 
 def make_numeric(table: Table, column: Column) -> None:
     """Integer if every value is whole, and real otherwise."""
+    if _read_plain_numbers(table, column, if_measurements=False):
+        return
     real = Attribute(column.attribute.name, kind="real")
     written = list(map(text_of, column.seen()))
     unit = _unit([text for text in written if text.casefold() not in NO_NUMBER])
@@ -313,16 +327,55 @@ def make_numeric(table: Table, column: Column) -> None:
         )
 
     table.recode(column, number)
-    if absent := [cited(text) for text in texts if text.casefold() in NO_NUMBER]:
-        table.note(
-            f"in {cited(real.name)}, read {series(absent)} as missing. "
-            f"{option('nominal')} keeps it."
-        )
-    column.attribute = real
-    numbers = [value for value in column.values if isinstance(value, float)]
-    if all(value.is_integer() and abs(value) < MAX_INTEGER for value in numbers):
+    _declare_numeric(table, column, [text for text in texts if text.casefold() in NO_NUMBER])
+
+
+def _read_plain_numbers(table: Table, column: Column, if_measurements: bool) -> bool:
+    """The fast path, for a long column of numbers as programs write them. False for any other."""
+    if len(column.values) <= _LONG_COLUMN or column.attribute.is_declared:
+        return False
+    # Cells lie far apart in memory. These copies lie together, so each pass over them is quick.
+    texts = "\0".join([f"{value or '?'}" for value in column.values]).split("\0")
+    short = {code: text for code, text in enumerate(texts) if len(text) < 5}
+    absent = {code: t for code, t in short.items() if t in MISSING or t.casefold() in NO_NUMBER}
+    if len(texts) != len(column.values):
+        return False
+    for code in absent:
+        texts[code] = "0"
+    joined = "\0".join(texts)
+    has_other_signs = joined.encode(errors="replace").translate(None, b"0123456789+-.,eE\0")
+    if has_other_signs or re.search("\0[0][0-9]", joined):
+        return False
+    if "," in joined:
+        if "." in joined or all(_THOUSANDS.fullmatch(text) for text in texts if "," in text):
+            return False
+        texts = joined.replace(",", ".").split("\0")
+    try:
+        numbers = [float(text) + 0.0 for text in texts]  # The sum makes 0 of -0.
+    except ValueError:
+        return False
+    if not math.isfinite(sum(numbers)):
+        return False
+    is_code = re.fullmatch(_CODE_NAME, words_of(column.attribute.name))
+    if if_measurements and (is_code or not any(number % 1 for number in numbers)):
+        return False
+    column.values = list(numbers)
+    for code in absent:
+        column.values[code] = None
+    _declare_numeric(table, column, [t for t in dict.fromkeys(absent.values()) if t not in MISSING])
+    return True
+
+
+def _declare_numeric(table: Table, column: Column, absent: list[str]) -> None:
+    name = column.attribute.name
+    if absent:
+        words = series(map(cited, absent))
+        table.note(f"in {cited(name)}, read {words} as missing. {option('nominal')} keeps it.")
+    numbers = (value for value in column.values if isinstance(value, float))
+    is_whole = all(value.is_integer() and abs(value) < MAX_INTEGER for value in numbers)
+    if is_whole:
         column.values = [int(v) if isinstance(v, float) else v for v in column.values]
-        column.attribute = replace(real, kind="integer")
+    column.attribute = Attribute(name, kind="integer" if is_whole else "real")
 
 
 def settle_kinds(
@@ -379,6 +432,9 @@ def _guess_kinds(table: Table, label: Column, match_case: bool, predicting: bool
     whole, numeric = [], []
     for column in table.columns:
         if column.unusable or column.attribute.is_declared:
+            continue
+        if _read_plain_numbers(table, column, if_measurements=True):
+            numeric.append(cited(column.attribute.name))
             continue
         name, texts = column.attribute.name, _distinct_texts(column)
         is_whole = column is not label and _are_whole(texts) and not _sign_of_codes(name, texts)

@@ -45,6 +45,13 @@ class Column:
         self.values.append(value)
         return len(self.values) - 1
 
+    def new_codes(self, values: Sequence[Value]) -> range:
+        first = len(self.values)
+        self.values += values
+        if first <= 256 < len(self.values):
+            self.codes = array("I", self.codes)
+        return range(first, len(self.values))
+
     def extend(self, codes: Sequence[int]) -> None:
         if self.codes.typecode == "B":
             self.codes.frombytes(bytes(codes))
@@ -62,8 +69,10 @@ class Column:
 
     def seen(self) -> list[Value]:
         """The values that occur, in the order of their first rows."""
-        values = dict.fromkeys(self.values[code] for code in self.codes_seen())
-        return [value for value in values if value is not None]
+        codes = self.codes_seen() if self.codes.typecode == "B" else self.codes
+        values = dict.fromkeys(map(self.values.__getitem__, codes))
+        values.pop(None, None)
+        return list(values)
 
     def count_missing(self) -> int:
         is_missing = {code for code, value in enumerate(self.values) if value is None}

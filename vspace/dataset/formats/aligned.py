@@ -20,7 +20,7 @@ def aligned_grid(lines: Iterable[str]) -> Grid:
     texts = list(numbered.values())
     titles = _count_titles(texts[:_SAMPLE])
     rows = [[text.strip()] for text in texts[:titles]] + _split(texts[titles:])
-    return Grid(zip(numbered, rows, strict=True), _value)
+    return Grid(zip(numbered, rows, strict=True), _value, "'\"")
 
 
 def _is_filler(line: str) -> bool:

@@ -85,7 +85,7 @@ def _plain(text: str) -> str:
 
 
 def read_c45(table: Table, lines: Iterable[str], names: Names, match_case: bool) -> None:
-    read_grid(table, Grid(_records(lines), _plain, header=False), None, ())
+    read_grid(table, Grid(_records(lines), _plain, "\\ \t", header=False), None, ())
     if len(table.columns) == len(names.types) - 1 and list(names.types)[-1] == names.target:
         table.columns.append(Column(Attribute(""), len(names.types)))  # Rows yet to be classified.
         table.columns[-1].extend(bytes(len(table)))

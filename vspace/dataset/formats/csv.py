@@ -31,7 +31,7 @@ _END = "\0"  # No file holds it, so a cell that does has swallowed the end of th
 
 
 def csv_grid(source: str, lines: Iterable[str], separator: str) -> Grid:
-    return Grid(_records(source, lines, separator), cell_value)
+    return Grid(_records(source, lines, separator), cell_value, "'")
 
 
 def cell_value(cell: str) -> str:

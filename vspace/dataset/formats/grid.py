@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, compress, islice, pairwise, takewhile
+from itertools import chain, compress, filterfalse, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from vspace.core.examples import Attribute, folded
@@ -16,6 +16,8 @@ Record = tuple[int, list[str]]
 """A row's first line, and its cells, stripped."""
 
 _SAMPLE = 100
+_COMPARED_ROWS, _COMPARED_VALUES = 10_000, 1000
+"""How much of a column the first row is compared with, to tell names from data."""
 _TOTALS = {"total", "totals", "grand total", "sum", "average", "mean", "合计", "总计"}
 
 
@@ -25,6 +27,8 @@ class Grid(NamedTuple):
     records: Iterator[Record]
     value: Callable[[str], str] = str
     """The value that a cell stands for, if the format has quotes or markup of its own."""
+    marks: str = ""
+    """The characters of those quotes or that markup. A cell without them is its own value."""
     header: bool | None = None
     """Whether the first row holds names, if the format says so."""
 
@@ -43,9 +47,7 @@ class Body(NamedTuple):
 def read_grid(table: Table, grid: Grid, header: bool | None, expected: Sequence[Attribute]) -> None:
     """Fill the table. The attributes that it is `expected` to have help to find its header."""
     body = body_of(table, grid)
-    _fill(table, body._replace(records=_without_footer(table, body.records)))
-    for column in table.columns:
-        table.recode(column, lambda text: decoded(grid, str(text)))
+    _fill(table, grid, body._replace(records=_without_footer(table, body.records)))
     first = [str(column.values[column.codes[0]] or "") for column in table.columns]
     header = grid.header if header is None else header
     guessed = header is None
@@ -160,34 +162,54 @@ def _ragged(table: Table, record: Record, width: int) -> InputError:
     )
 
 
-class _Coder(dict[str, int]):
-    """The code of each text in one column. A plain lookup is the fastest way through its cells."""
+class _Coder:
+    """Gives each text of one column a code. It works on many cells at once, which is faster."""
 
-    def __init__(self, column: Column) -> None:
-        super().__init__({"": 0})
+    def __init__(self, column: Column, marks: str) -> None:
         self.column = column
+        self.is_plain = True
+        """Whether every text is its own value, with nothing to decode."""
+        self._marks = marks
+        self._rarely_repeats = False
+        self._codes = {"": 0}
         column.missing = ""
 
-    def __missing__(self, text: str) -> int:
-        if text == "?":
-            self.column.missing = text
-            return self.setdefault(text, 0)
-        return self.setdefault(text, self.column.new_code(text))
+    def add(self, texts: Sequence[str]) -> None:
+        try:
+            codes = list(map(self._codes.__getitem__, texts))
+        except KeyError:
+            codes = self._with_new_codes(texts)
+        self.column.extend(codes)
+
+    def _with_new_codes(self, texts: Sequence[str]) -> list[int]:
+        joined = "".join(texts)
+        if not joined.isascii() or any(mark in joined for mark in self._marks):
+            self.is_plain = False
+        if "?" in joined and "?" in texts:
+            self._codes["?"], self.column.missing = 0, "?"
+        if self._rarely_repeats:  # As measurements do. To remember them all would only cost time.
+            return list(map(self._codes.get, texts, self.column.new_codes(texts)))
+        new = list(dict.fromkeys(filterfalse(self._codes.__contains__, texts)))
+        self._codes.update(zip(new, self.column.new_codes(new), strict=True))
+        self._rarely_repeats = len(self._codes) > max(5000, 0.9 * len(self.column.codes))
+        return list(map(self._codes.__getitem__, texts))
 
 
-def _fill(table: Table, body: Body) -> None:
+def _fill(table: Table, grid: Grid, body: Body) -> None:
     table.columns = [Column(Attribute(""), number + 1) for number in range(body.width)]
-    coders = [_Coder(column) for column in table.columns]
+    coders = [_Coder(column, grid.marks) for column in table.columns]
     while batch := list(islice(body.records, max(32, 8192 // body.width))):
         lines, rows = zip(*batch, strict=True)
         for coder, texts in zip(coders, zip(*rows, strict=True), strict=True):
-            coder.column.extend(list(map(coder.__getitem__, texts)))
+            coder.add(texts)
         table.add_lines(lines)
+    for coder in coders:
+        if not coder.is_plain:
+            table.recode(coder.column, lambda text: decoded(grid, str(text)))
     table.columns = [c for c in table.columns if c.number > body.margin or c.seen()]
 
 
-_COMPARED = 10_000
-"""The rows that the first is compared with."""
+# The header
 
 
 def is_header(table: Table, first: list[str], expected: Sequence[Attribute]) -> bool:
@@ -250,7 +272,8 @@ def _repeats(table: Table) -> list[int]:
 
 
 def _texts_below(column: Column) -> set[str]:
-    return {folded(str(column.values[code])) for code in set(column.codes[1:_COMPARED]) if code}
+    codes = islice(dict.fromkeys(column.codes[1:_COMPARED_ROWS]), _COMPARED_VALUES)
+    return {folded(str(column.values[code])) for code in codes if code}
 
 
 def remove_header(table: Table) -> None:
@@ -265,7 +288,9 @@ def remove_header(table: Table) -> None:
 def _remove_first_row(table: Table) -> None:
     del table.lines[0]
     for column in table.columns:
-        del column.codes[0]
+        code = column.codes.pop(0)
+        if code not in column.codes:
+            column.values[code] = None
 
 
 def _starts_with_units(table: Table) -> bool:

@@ -8,6 +8,8 @@ from vspace.dataset.formats.grid import Grid, Record
 from vspace.dataset.table import Table
 from vspace.text import markdown_cells
 
+_MARKS = "*_`\\"
+
 
 def markdown_grid(table: Table, head: list[str], rest: Iterator[str]) -> Grid | None:
     """The table under a row of names and a rule, or of rows between bars. None if there is none."""
@@ -19,13 +21,12 @@ def markdown_grid(table: Table, head: list[str], rest: Iterator[str]) -> Grid | 
                 break
             rows = _records(table, chain(top[index + 2 :], below))
             records = chain([(top[index][0], markdown_cells(line))], rows)
-            return Grid(
-                records, _without_markup, header=True if any(markdown_cells(line)) else None
-            )
+            header = True if any(markdown_cells(line)) else None
+            return Grid(records, _without_markup, _MARKS, header)
     barred = [line.strip() for _, line in top if "|" in line]
     if len(barred) > 1 and all(line[0] == line[-1] == "|" for line in barred):
         lines = dropwhile(lambda numbered: "|" not in numbered[1], chain(top, below))
-        return Grid(_records(table, lines), _without_markup)
+        return Grid(_records(table, lines), _without_markup, _MARKS)
     return None
 
 
