@@ -204,9 +204,41 @@ def test_a_workbook_is_bounded(vspace):
 def test_c45_holds_rows_to_their_names(vspace):
     assert vspace("train -t", c45([["mate", "1", "none", "no"]])).refused("line 1", "'mate'")
     assert vspace("train -t", c45([["sencha", "no"]])).refused("2 values", "declares 4")
-    assert vspace("train -t", c45(names=C45_NAMES + ". sugar.")).refused("d.names, line 8")
+    assert vspace("train -t", c45(names=C45_NAMES + ".\nsugar.")).refused("d.names, line 9")
     ignoring = c45(names=C45_NAMES.replace("continuous", "ignore"))
     assert table(vspace, ignoring)[0] == ["tea type", "milk", "class"]
+
+
+@pytest.mark.parametrize(
+    ("names", "row", "name", "values"),
+    [
+        pytest.param("k: St. Louis, Paris.", "St. Louis", "k", ["St. Louis", "Paris"], id="period"),
+        pytest.param("No. of legs: two, four.", "two", "No. of legs", ["two", "four"], id="name"),
+        pytest.param("k: 'a,b', c.", "'a,b'", "k", ["a,b", "c"], id="single quotes"),
+        pytest.param('k: "a b", "c".', "a b", "k", ["a b", "c"], id="double quotes"),
+        pytest.param(
+            "'k: 1': 'a|b', '?'. | c", '"a|b"', "k: 1", ["a|b", "?"], id="marks in quotes"
+        ),
+        pytest.param("k: don't, it's.", "don't", "k", ["don't", "it's"], id="apostrophes"),
+        pytest.param(r"k: a\,b, c\\, d\..", r"a\,b", "k", ["a,b", "c\\", "d."], id="escapes"),
+        pytest.param("k: 10:30, 11:00", "10:30", "k", ["10:30", "11:00"], id="colons"),
+        pytest.param("k: a,\n St. Louis\n", "a", "k", ["a", "St. Louis"], id="two lines"),
+    ],
+)
+def test_c45_names_and_values(vspace, names, row, name, values):
+    """Weka 3.6.14 reads the first four so."""
+    write("d.names", f"yes, no.\n{names}\nNo. of cups: continuous.\n")
+    read = vspace("convert --format json -t", write("d.data", f"{row}, 2, 'yes'.\n")).json
+    assert read["attributes"][:2] == [[name, values], ["No. of cups", "numeric"]]
+    assert read["rows"] == [[values[0], 2, "yes"]]
+
+
+def test_c45_entries_may_share_a_line_unless_that_is_ambiguous(vspace):
+    write("d.names", "yes, no. city: St. Louis, Paris. temp: continuous.")
+    rows = table(vspace, write("d.data", "Paris,3,no"))
+    assert rows == [["city", "temp", "class"], ["Paris", 3, "no"]]
+    write("d.names", "yes, no.\ncity: Paris, St. Louis. temp: continuous.")
+    assert vspace("convert -t d.data").refused("d.names, line 2", "which period")
 
 
 def test_names_that_are_prose_leave_the_data_as_csv(vspace):
