@@ -1,6 +1,7 @@
 """Every format gives the same table, wherever a file is read."""
 
 import datetime
+import re
 import sys
 import zipfile
 from unittest import mock
@@ -104,6 +105,7 @@ TEXT_FILES = {
 FILES = {name: lambda text=text: write("d.txt", text) for name, text in TEXT_FILES.items()} | {
     "xlsx": lambda: workbook([NAMES, *ROWS]),
     "xlsx off the corner": lambda: workbook([["Teas"], [], *([None, *r] for r in [NAMES, *ROWS])]),
+    "xlsx from C3": lambda: workbook([[], [], *([None, None, *r] for r in [NAMES, *ROWS])]),
     "xlsx behind a cover": lambda: workbook([["About"], ["My teas"]], [NAMES, *ROWS]),
     "xlsx with a side note": lambda: workbook([NAMES, [*ROWS[0], None, "check"], *ROWS[1:]]),
     "c4.5": c45,
@@ -186,8 +188,8 @@ def test_workbooks_that_are_refused(vspace):
     assert vspace("train -t", write("text.xlsx", joined(","))).refused("name it .csv")
     assert vspace("train -t", workbook([])).refused("empty")
     assert vspace("train -t none.xlsx").refused("cannot read")
-    with mock.patch.dict(sys.modules, {"openpyxl.reader.excel": None}):
-        assert vspace("train -t d.xlsx").refused("openpyxl", "'xlsx'")
+    with mock.patch.dict(sys.modules, {"python_calamine": None}):
+        assert vspace("train -t d.xlsx").refused("python-calamine", "'xlsx'")
 
 
 def test_a_workbook_is_bounded(vspace):
@@ -195,10 +197,81 @@ def test_a_workbook_is_bounded(vspace):
     with mock.patch.object(xlsx_reader, "MAX_UNZIPPED", 5000):
         assert vspace("train -t d.xlsx").refused("5,000 bytes")
     with mock.patch.object(xlsx_reader, "MAX_SHEET_CELLS", 1000):
-        far_row = '<row r="5"', '<row r="999999999999"'
+        far_row = 'r="A5"', 'r="A999"'
         assert vspace("train -t", patched("d.xlsx", far_row)).refused("1,000 cells")
-        merged = '</sheetData><mergeCells><mergeCell ref="A2:XFD999999"/></mergeCells>'
-        assert vspace("train -t", patched("d.xlsx", ("</sheetData>", merged))).refused("cells")
+        areas = '<mergeCell ref="A2:XFD999999"/>' * 100
+        merged = "</sheetData>", f"</sheetData><mergeCells>{areas}</mergeCells>"
+        assert vspace("train -t", patched("d.xlsx", merged)).refused("1,000 cells")
+
+
+def rows_out_of_order(name):
+    with zipfile.ZipFile(name) as archive:
+        rows = re.findall("<row .*?</row>", archive.read("xl/worksheets/sheet1.xml").decode())
+    return [("".join(rows), "".join(reversed(rows)))]
+
+
+TRANSITIONAL, STRICT = "http://schemas.openxmlformats.org/", "http://purl.oclc.org/ooxml/"
+ODD_WORKBOOKS = {
+    "strict": lambda name: [
+        (TRANSITIONAL + "spreadsheetml/2006/main", STRICT + "spreadsheetml/main"),
+        (
+            TRANSITIONAL + "officeDocument/2006/relationships",
+            STRICT + "officeDocument/relationships",
+        ),
+    ],
+    "bare fill": lambda name: [('<fills count="2">', '<fills count="3"><fill/>')],
+    "rows out of order": rows_out_of_order,
+    "cells with no address": lambda name: [(f' r="A{row}"', "") for row in "1234"],
+}
+
+
+@pytest.mark.parametrize("kind", ODD_WORKBOOKS)
+def test_workbooks_as_other_programs_write_them(vspace, kind):
+    def change(sheet):
+        sheet["A3"].number_format = "000"
+        sheet.merge_cells("B2:B3")
+
+    rows = [["code", "sky", "class"], [1, "sun", "yes"], [7, None, "no"], [2, "rain", "no"]]
+    changes = ODD_WORKBOOKS[kind](workbook(rows, change=change))
+    assert read_cells(patched("d.xlsx", *changes))[:3] == (
+        rows[0],
+        [["1", "sun", "yes"], ["007", "sun", "no"], ["2", "rain", "no"]],
+        [2, 3, 4],
+    )
+    rows[3][1] = "#DIV/0!"
+    changes = ODD_WORKBOOKS[kind](workbook(rows))
+    assert vspace("train -t", patched("d.xlsx", *changes)).refused("row 4", "B4", "#DIV/0!")
+
+
+@pytest.mark.parametrize("cell", ["XFD1", "XFD3", "XFD40", "AZ2"])
+def test_a_stray_cell_costs_one_note(vspace, cell):
+    workbook([NAMES, *ROWS], change=lambda sheet: sheet.__setitem__(cell, "oops"))
+    assert table(vspace, "d.xlsx") == [NAMES, *ROWS]
+    notes = vspace("convert -t d.xlsx").err.splitlines()
+    assert len(notes) == 2 and f"cell {cell}." in notes[0]
+
+
+def test_a_stray_cell_past_the_limit_is_named(vspace):
+    workbook([NAMES, *ROWS], change=lambda sheet: sheet.__setitem__("XFD1048576", "oops"))
+    assert vspace("train -t d.xlsx").refused("XFD1048576")
+
+
+def test_empty_columns_before_a_remark_cost_no_notes(vspace):
+    rows = [[*row, *[""] * 2000, "check" if row is TEXTS[2] else ""] for row in TEXTS]
+    done = vspace("convert --format json -t", write("d.csv", joined(",", rows)))
+    assert done.json["rows"] == ROWS and len(done.err.splitlines()) == 2
+
+
+def test_a_hidden_sheet_is_passed_over(vspace):
+    book = openpyxl.load_workbook(workbook([["a", "b"], ["old", "no"]], [NAMES, *ROWS]))
+    book.worksheets[0].sheet_state, book.active = "hidden", 1
+    book.save("d.xlsx")
+    assert table(vspace, "d.xlsx") == [NAMES, *ROWS]
+
+
+def test_a_long_number_in_a_sheet_keeps_its_digits():
+    name = patched(workbook([["id", "name"], [77, "Ann"]]), (">77<", ">12345678901234567<"))
+    assert read_cells(name).rows == [["12345678901234567", "Ann"]]
 
 
 def test_c45_holds_rows_to_their_names(vspace):

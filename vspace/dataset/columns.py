@@ -267,9 +267,9 @@ _CODE_NAME = r"(.* )?(version|ver|code|zip|postcode|id)( (no|number))?"
 _MOST_VERSIONS = 30
 _LONG_COLUMN = 200
 _ASCII = str.maketrans("０１２３４５６７８９．，＋－−\xa0\u202f\u2009", "0123456789.,+--   ")
-_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(([ '’][0-9]{3})+([.,][0-9]+)?|(\.[0-9]{3})+,[0-9]+)")
-_UNIT = re.compile(r"(?<![^+-])[$€£¥₹] ?| ?[$€£¥₹%]$")
-_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
+_GROUPED = r"[+-]?[1-9][0-9]{0,2}(([ '’][0-9]{3})+([.,][0-9]+)?|(\.[0-9]{3})+,[0-9]+)"
+_UNIT = r"(?<![^+-])[$€£¥₹] ?| ?[$€£¥₹%]$"
+_THOUSANDS = r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?"
 
 
 def text_of(value: Value) -> str:
@@ -311,7 +311,10 @@ def make_numeric(table: Table, column: Column) -> None:
     unit = _unit([text for text in written if text.casefold() not in NO_NUMBER])
     texts = [_ungrouped(_without(unit, text)) for text in written]
     commas = [text for text in texts if "," in text]
-    has_points, grouped = any("." in text for text in texts), all(map(_THOUSANDS.fullmatch, commas))
+    has_points, grouped = (
+        any("." in text for text in texts),
+        all(re.fullmatch(_THOUSANDS, text) for text in commas),
+    )
 
     def number(value: Value) -> Value:
         text = _ungrouped(_without(unit, text_of(value)))
@@ -347,7 +350,7 @@ def _read_plain_numbers(table: Table, column: Column, if_measurements: bool) -> 
     if has_other_signs or re.search("\0[0][0-9]", joined):
         return False
     if "," in joined:
-        if "." in joined or all(_THOUSANDS.fullmatch(text) for text in texts if "," in text):
+        if "." in joined or all(re.fullmatch(_THOUSANDS, text) for text in texts if "," in text):
             return False
         texts = joined.replace(",", ".").split("\0")
     try:
@@ -471,14 +474,14 @@ def _are_whole(texts: list[str]) -> bool:
 
 def _unit(texts: Sequence[str]) -> str:
     """The one sign that makes all the texts amounts, as in $42 or 33%."""
-    first = _UNIT.search(texts[0]) if texts else None
+    first = re.search(_UNIT, texts[0]) if texts else None
     unit = first[0].strip() if first else ""
     amounts = (unit in t and _looks_numeric(_ungrouped(_without(unit, t))) for t in texts)
     return unit if unit and all(amounts) else ""
 
 
 def _without(unit: str, text: str) -> str:
-    return _UNIT.sub("", text, 1) if unit else text
+    return re.sub(_UNIT, "", text, count=1) if unit else text
 
 
 def _distinct_texts(column: Column) -> list[str]:
@@ -489,7 +492,7 @@ def _distinct_texts(column: Column) -> list[str]:
 def _ungrouped(text: str) -> str:
     """A number with ASCII digits, and no marks between thousands where they leave no doubt."""
     plain = text if text.isascii() else text.translate(_ASCII)
-    if not _GROUPED.fullmatch(plain):
+    if not re.fullmatch(_GROUPED, plain):
         return plain if plain != text and is_number(plain) else text
     return re.sub("[ '’.]" if "," in plain else "[ '’]", "", plain)
 
@@ -546,7 +549,7 @@ def is_number(text: str) -> bool:
 
 
 def _looks_numeric(text: str) -> bool:
-    return is_number(text) or bool(_THOUSANDS.fullmatch(text)) or text.casefold() in _INFINITIES
+    return is_number(text) or bool(re.fullmatch(_THOUSANDS, text)) or text.casefold() in _INFINITIES
 
 
 def _has_fraction(text: str) -> bool:

@@ -63,6 +63,9 @@ def read_grid(table: Table, grid: Grid, header: bool | None, expected: Sequence[
     elif guessed:
         table.note(f"{top} was read as data. If it holds names, use {option('header', True)}.")
     name_columns(table, first if header else None)
+    if header and len(table):  # A column with no name and no value is only a gap.
+        named = zip(table.columns, first, strict=True)
+        table.columns = [c for c, name in named if name or any(c.codes)] or table.columns
 
 
 def decoded(grid: Grid, cell: str) -> str:
