@@ -27,11 +27,12 @@ class File(NamedTuple):
     data: bytes
     error: str | None = None
     """Why it could not be unpacked."""
+    is_data: bool = False
 
     @staticmethod
     def of(submission: Submission) -> "File":
         try:
-            return File(submission.path, submission.data())
+            return File(submission.path, submission.data(), None, submission.is_data())
         except InputError as error:
             return File(submission.path, b"", str(error))
 

@@ -138,6 +138,8 @@ class Marks:
                 is_overruled = row.computed not in (None, row.mark)
                 lines += ["", f"{label}: {part.verdict}{'' if is_overruled else marks}"]
                 lines += ["  " + line for line in part.feedback]
+        if row.result.key and row.mark is not None:
+            lines += ["", "The right answer:", *("  " + x for x in row.result.key.splitlines())]
         return "".join(printable(line) + "\n" for line in lines)
 
     def comment(self, row: Record) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
 from vspace.answers.documents import is_source_code
-from vspace.answers.folders import NEVER_ANSWERS
 from vspace.course.assignment import EVERYBODY, Assignment, Task
 from vspace.course.downloads import File, HandedIn, outer_folders
 from vspace.course.other_exercises import Fact, Keys, facts_of_answer, facts_of_key
@@ -153,7 +152,7 @@ class Marker:
         texts: dict[str, str | InputError] = {}
         unlikely = set()
         for file in files:
-            is_aside = is_source_code(file.path) or file.path.lower().endswith(NEVER_ANSWERS)
+            is_aside = is_source_code(file.path) or file.is_data
             if has_program and (is_aside or is_program(file.path)):
                 continue
             path = file.path + (" (again)" if file.path in texts else "")

@@ -236,22 +236,26 @@ function onKey(event) {
     return;
   }
   const isChoice = /^[1-9]$/.test(key) && current.choices[key - 1];
-  if (isChoice) {
+  if (isChoice && !isInSight(current)) goTo(current);
+  else if (isChoice) {
     choose(current, key - 1);
     goTo(waiting[place + 1] ?? current);
   } else if (key === "j") goTo(current.card.contains(event.target) ? waiting[place + 1] : current);
   else if (key === "k") goTo(waiting[place - 1]);
-  else if (key === "m") current.markBox.focus(), current.markBox.select();
-  else return;
+  else if (key === "m") {
+    current.markBox.focus();
+    current.markBox.select();
+  } else return;
   event.preventDefault();
 }
 
 // A key must never mark a student who has been scrolled out of sight.
+function isInSight({ card }) {
+  const { top, bottom } = card.getBoundingClientRect();
+  return bottom > innerHeight / 5 && top < innerHeight - 60;
+}
+
 function followScrolling() {
-  const isInSight = ({ card }) => {
-    const { top, bottom } = card.getBoundingClientRect();
-    return bottom > innerHeight / 5 && top < (innerHeight * 4) / 5;
-  };
   const inSight = current && !isInSight(current) && waiting.find(isInSight);
   if (inSight) makeCurrent(inSight);
 }
@@ -281,7 +285,10 @@ function start() {
   addEventListener("keydown", onKey);
   addEventListener("scroll", followScrolling, { passive: true });
   addEventListener("storage", (event) => {
-    for (const student of students.filter((s) => keyOf(s) === event.key)) load(student), student.show();
+    for (const student of students.filter((s) => keyOf(s) === event.key)) {
+      load(student);
+      student.show();
+    }
     showProgress();
   });
 }
