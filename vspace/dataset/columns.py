@@ -1,15 +1,19 @@
-"""What each column is: an identifier, the class, nominal or numeric. Each guess leaves a note."""
+"""All the guessing about columns, in three parts: identifiers, the class, and nominal or numeric.
+
+A guess that changes the result leaves a note, which names the option that overrules it.
+"""
 
 import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from vspace.core.examples import MAX_INTEGER, Attribute, Value, folded
 from vspace.dataset.table import MISSING, Column, Table
 from vspace.errors import InputError, option
 from vspace.text import NUMBER, cited, exact, series
+
+# Identifiers
 
 _IDENTIFIER = (
     r"(.* )?(id|uuid|guid)|id .*|identifier|unnamed 0|e ?mail( address)?|timestamp|编号|序号"
@@ -22,6 +26,7 @@ _ONE_ROW = (
     r"(row|example|ex|instance|record|case|sample|obs|observation|day|trial|run|test|item|object"
     r"|patient|student|person|customer|subject|participant)s?( ?(no|nr|num|number|#))?"
 )
+_FIRST_ROWS = 1000
 _LONG_COUNT, _NAMELESS_COUNT = 6, 4
 """From this many rows on, 1, 2, 3... or D1, D2, D3... are not in order by chance."""
 _FEW, _DECLARED, _MANY = 4, 8, 20
@@ -29,7 +34,7 @@ _FEW, _DECLARED, _MANY = 4, 8, 20
 
 
 def settle_identifiers(table: Table, chosen: Collection[Column]) -> None:
-    """Leave out those that are plain, unless the user has `chosen` or the file declares them."""
+    """Leave out clear identifiers, unless the user has `chosen` or the file declares them."""
     if table.declared and len(table) < 3:
         return
     doubtful = []
@@ -56,7 +61,7 @@ def identifies_rows(table: Table, column: Column) -> bool:
 
 
 def _looks_like_identifier(table: Table, column: Column) -> bool:
-    if not _has_many_values(table, column):
+    if not _may_never_repeat(table, column):
         return False
     name = words_of(column.attribute.name) if table.named else ""
     if re.fullmatch(_IDENTIFIER, name):
@@ -79,7 +84,7 @@ def _looks_like_identifier(table: Table, column: Column) -> bool:
 
 def counts_rows(table: Table, column: Column) -> bool:
     """Whether the column runs 1, 2, 3... or D1, D2, D3..., or so from 0."""
-    if len(table) < 2 or not _has_many_values(table, column):
+    if len(table) < 2 or not _may_never_repeat(table, column):
         return False
     _, numbers = _serial_numbers(column)
     return any(numbers == list(range(start, start + len(table))) for start in (0, 1))
@@ -90,9 +95,12 @@ def words_of(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|#", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
 
 
-def _has_many_values(table: Table, column: Column) -> bool:
-    """This takes no pass over the rows, so it is asked first."""
-    return not column.unusable and 2 * (len(column.values) - 1) > len(table)
+def _may_never_repeat(table: Table, column: Column) -> bool:
+    """A quick look at the first rows, which rules out most columns."""
+    if column.unusable or 2 * (len(column.values) - 1) <= len(table):
+        return False
+    values = [value for value in islice(column, _FIRST_ROWS) if value is not None]
+    return len(set(values)) == len(values)
 
 
 def _never_repeats(table: Table, column: Column) -> bool:
@@ -119,16 +127,18 @@ def _serial_numbers(column: Column) -> tuple[str, list[int]]:
 
 
 def _is_suspect(table: Table, column: Column) -> bool:
-    if not _has_many_values(table, column):
+    if not _may_never_repeat(table, column):
         return False
     if len(table) > 2 and counts_rows(table, column):
         return True
     if column.attribute.is_numeric or len(table) < (_DECLARED if column.attribute.values else _FEW):
         return False
-    if any(text.strip("-+0123456789.,eE") for text in islice(_texts(column), 1000)):
+    if any(text.strip("-+0123456789.,eE") for text in islice(_texts(column), _FIRST_ROWS)):
         return True
     return len(table) >= _MANY and all(map(str.isdecimal, _texts(column)))
 
+
+# The class
 
 _YES = {"positive", "pos", "yes", "y", "true", "t", "1", "+", "positivo", "sim", "si", "sí", "是"}
 _NO = {"negative", "neg", "no", "n", "false", "f", "0", "-", "negativo", "não", "否"}
@@ -234,7 +244,7 @@ def positive_value(table: Table, label: Column, wanted: str | None, match_case: 
     if wanted is not None:
         if not table.declared and len(values) == 1 and attribute.spellings.find(wanted) is None:
             table.note(f"no row has the class {cited(wanted)}, so all are negative.")
-            label.attribute = replace(attribute, values=(*values, wanted))
+            label.attribute = Attribute(attribute.name, (*values, wanted))
         try:
             return str(label.attribute.read(wanted, match_case))
         except InputError as error:
@@ -261,6 +271,8 @@ def positive_value(table: Table, label: Column, wanted: str | None, match_case: 
     return values[0]
 
 
+# Nominal or numeric
+
 NO_NUMBER = {"na", "n/a", "nan", "null", "none", "#n/a", "-"}
 _INFINITIES = {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"}
 _CODE_NAME = r"(.* )?(version|ver|code|zip|postcode|id)( (no|number))?"
@@ -272,7 +284,91 @@ _UNIT = r"(?<![^+-])[$€£¥₹] ?| ?[$€£¥₹%]$"
 _THOUSANDS = r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?"
 
 
-def text_of(value: Value) -> str:
+def settle_kinds(
+    table: Table,
+    numeric: list[Column],
+    nominal: list[Column],
+    label: Column,
+    match_case: bool,
+    predicting: bool,
+) -> None:
+    """Make the columns what the user says they are, and guess where nobody says."""
+    for column in numeric + nominal:
+        if column.unusable or (column in numeric and column in nominal):
+            problem = (
+                column.unusable or f"cannot be both {option('numeric')} and {option('nominal')}"
+            )
+            raise InputError(f"{table.source}: attribute {cited(column.attribute.name)} {problem}.")
+        if column in numeric and not column.attribute.is_numeric:
+            make_numeric(table, column)
+        if column in nominal and not column.attribute.values:
+            make_nominal(table, column, match_case)
+    if not table.declared:
+        # A DataFrame's classes are often 0, 1 and 2.
+        has_numbers = label.attribute.is_numeric and label not in numeric
+        if has_numbers and not any(map(_has_fraction, _distinct_texts(label))):
+            make_nominal(table, label, match_case)
+        _guess_kinds(table, label, match_case, predicting)
+
+
+def _guess_kinds(table: Table, label: Column, match_case: bool, predicting: bool) -> None:
+    whole, numeric = [], []
+    for column in table.columns:
+        if column.unusable or column.attribute.is_declared:
+            continue
+        if _read_plain_numbers(table, column, if_measurements=True):
+            numeric.append(cited(column.attribute.name))
+            continue
+        name, texts = column.attribute.name, _distinct_texts(column)
+        is_whole = column is not label and _are_whole(texts) and not _sign_of_codes(name, texts)
+        are_amounts = column is not label and _unit(texts)
+        if are_measurements(name, texts) or ((is_whole or are_amounts) and predicting):
+            make_numeric(table, column)
+            numeric.append(cited(name))
+        else:
+            make_nominal(table, column, match_case)
+            _note_doubts(table, name, texts)
+            whole += [cited(name)] if is_whole else []
+            if are_amounts:
+                table.note(
+                    f"read the amounts in {cited(name)} as nominal. "
+                    f"{option('numeric')} orders them."
+                )
+    if whole:
+        table.note(
+            f"read the whole numbers in {series(whole)} as nominal. "
+            f"{option('numeric')} orders them."
+        )
+    if numeric:
+        reason = "" if predicting else ", for the fractions"
+        table.note(
+            f"read {series(numeric)} as numeric{reason}. {option('nominal')} overrules that."
+        )
+
+
+def add_values(table: Table, column: Column, values: Sequence[str], match_case: bool) -> None:
+    """The given values come last, in the given order. So a full list sets the whole order."""
+    attribute = column.attribute
+    if column.unusable or attribute.is_numeric:
+        raise InputError(
+            f"{option('values')}: attribute {cited(attribute.name)} of {table.source} "
+            f"{column.unusable or 'is numeric'}. Only a nominal attribute has a list of values."
+        )
+    given: dict[str, str] = {}
+    for text in map(str.strip, values):
+        value = attribute.spellings.find(text, match_case) or text
+        if value in MISSING and value not in attribute.values:
+            raise InputError(
+                f"{option('values')}: {cited(text)} stands for a missing value. "
+                f"Give {cited(attribute.name)} another value."
+            )
+        given.setdefault(value if match_case or value in attribute.values else folded(value), value)
+    last = dict.fromkeys(given.values())
+    others = [value for value in attribute.values if value not in last]
+    column.attribute = Attribute(attribute.name, (*others, *last))
+
+
+def value_text(value: Value) -> str:
     return exact(value) if isinstance(value, int | float) else str(value)
 
 
@@ -286,7 +382,7 @@ def make_nominal(
 
     def spell(value: Value) -> str:
         nonlocal respelled
-        text = text_of(value)
+        text = value_text(value)
         spelled = known.spellings.find(text, match_case)
         if spelled is None:
             spelled = new.setdefault(text if match_case else folded(text), text)
@@ -307,27 +403,23 @@ def make_numeric(table: Table, column: Column) -> None:
     if _read_plain_numbers(table, column, if_measurements=False):
         return
     real = Attribute(column.attribute.name, kind="real")
-    written = list(map(text_of, column.seen()))
+    written = list(map(value_text, column.seen()))
     unit = _unit([text for text in written if text.casefold() not in NO_NUMBER])
     texts = [_ungrouped(_without(unit, text)) for text in written]
     commas = [text for text in texts if "," in text]
-    has_points, grouped = (
-        any("." in text for text in texts),
-        all(re.fullmatch(_THOUSANDS, text) for text in commas),
-    )
+    has_points = any("." in text for text in texts)
+    grouped = all(re.fullmatch(_THOUSANDS, text) for text in commas)
 
     def number(value: Value) -> Value:
-        text = _ungrouped(_without(unit, text_of(value)))
+        text = _ungrouped(_without(unit, value_text(value)))
         if "," in text and has_points != grouped:
             raise InputError(
                 f"the comma in {cited(text)}, attribute {cited(real.name)}, may mark decimals or "
                 f"thousands. Write the number without it, or use {option('nominal')}."
             )
-        return (
-            None
-            if text.casefold() in NO_NUMBER
-            else real.read(text.replace(",", "" if has_points else "."))
-        )
+        if text.casefold() in NO_NUMBER:
+            return None
+        return real.read(text.replace(",", "" if has_points else "."))
 
     table.recode(column, number)
     _declare_numeric(table, column, [text for text in texts if text.casefold() in NO_NUMBER])
@@ -381,91 +473,6 @@ def _declare_numeric(table: Table, column: Column, absent: list[str]) -> None:
     column.attribute = Attribute(name, kind="integer" if is_whole else "real")
 
 
-def settle_kinds(
-    table: Table,
-    numeric: list[Column],
-    nominal: list[Column],
-    label: Column,
-    match_case: bool,
-    predicting: bool,
-) -> None:
-    """Make the columns what the user says they are, and guess where nobody says."""
-    for column in numeric + nominal:
-        if column.unusable or (column in numeric and column in nominal):
-            problem = (
-                column.unusable or f"cannot be both {option('numeric')} and {option('nominal')}"
-            )
-            raise InputError(f"{table.source}: attribute {cited(column.attribute.name)} {problem}.")
-        if column in numeric and not column.attribute.is_numeric:
-            make_numeric(table, column)
-        if column in nominal and not column.attribute.values:
-            make_nominal(table, column, match_case)
-    if not table.declared:
-        is_whole = label.attribute.is_numeric and not any(
-            map(_has_fraction, _distinct_texts(label))
-        )
-        if is_whole and label not in numeric:  # A DataFrame's classes are often 0, 1 and 2.
-            make_nominal(table, label, match_case)
-        _guess_kinds(table, label, match_case, predicting)
-
-
-def add_values(table: Table, column: Column, values: Sequence[str], match_case: bool) -> None:
-    """The given values come last, in the given order. So a full list sets the whole order."""
-    attribute = column.attribute
-    if column.unusable or attribute.is_numeric:
-        raise InputError(
-            f"{option('values')}: attribute {cited(attribute.name)} of {table.source} "
-            f"{column.unusable or 'is numeric'}. Only a nominal attribute has a list of values."
-        )
-    given: dict[str, str] = {}
-    for text in map(str.strip, values):
-        value = attribute.spellings.find(text, match_case) or text
-        if value in MISSING and value not in attribute.values:
-            raise InputError(
-                f"{option('values')}: {cited(text)} stands for a missing value. "
-                f"Give {cited(attribute.name)} another value."
-            )
-        given.setdefault(value if match_case or value in attribute.values else folded(value), value)
-    last = dict.fromkeys(given.values())
-    others = [value for value in attribute.values if value not in last]
-    column.attribute = Attribute(attribute.name, (*others, *last))
-
-
-def _guess_kinds(table: Table, label: Column, match_case: bool, predicting: bool) -> None:
-    whole, numeric = [], []
-    for column in table.columns:
-        if column.unusable or column.attribute.is_declared:
-            continue
-        if _read_plain_numbers(table, column, if_measurements=True):
-            numeric.append(cited(column.attribute.name))
-            continue
-        name, texts = column.attribute.name, _distinct_texts(column)
-        is_whole = column is not label and _are_whole(texts) and not _sign_of_codes(name, texts)
-        are_amounts = column is not label and _unit(texts)
-        if are_measurements(name, texts) or ((is_whole or are_amounts) and predicting):
-            make_numeric(table, column)
-            numeric.append(cited(name))
-        else:
-            make_nominal(table, column, match_case)
-            _note_doubts(table, name, texts)
-            whole += [cited(name)] if is_whole else []
-            if are_amounts:
-                table.note(
-                    f"read the amounts in {cited(name)} as nominal. "
-                    f"{option('numeric')} orders them."
-                )
-    if whole:
-        table.note(
-            f"read the whole numbers in {series(whole)} as nominal. "
-            f"{option('numeric')} orders them."
-        )
-    if numeric:
-        reason = "" if predicting else ", for the fractions"
-        table.note(
-            f"read {series(numeric)} as numeric{reason}. {option('nominal')} overrules that."
-        )
-
-
 def _are_whole(texts: list[str]) -> bool:
     """Whether they are whole numbers, and more than 0 and 1 for no and yes."""
     are_numbers = all(map(_looks_numeric, texts)) and not set(texts) <= {"0", "1"}
@@ -485,12 +492,14 @@ def _without(unit: str, text: str) -> str:
 
 
 def _distinct_texts(column: Column) -> list[str]:
-    texts = (_ungrouped(text_of(value)) for value in column.seen())
+    texts = (_ungrouped(value_text(value)) for value in column.seen())
     return [text for text in texts if text.casefold() not in NO_NUMBER]
 
 
 def _ungrouped(text: str) -> str:
     """A number with ASCII digits, and no marks between thousands where they leave no doubt."""
+    if text.isascii() and " " not in text and "'" not in text and "," not in text:
+        return text
     plain = text if text.isascii() else text.translate(_ASCII)
     if not re.fullmatch(_GROUPED, plain):
         return plain if plain != text and is_number(plain) else text
@@ -549,7 +558,9 @@ def is_number(text: str) -> bool:
 
 
 def _looks_numeric(text: str) -> bool:
-    return is_number(text) or bool(re.fullmatch(_THOUSANDS, text)) or text.casefold() in _INFINITIES
+    if is_number(text) or text.casefold() in _INFINITIES:
+        return True
+    return "," in text and bool(re.fullmatch(_THOUSANDS, text))
 
 
 def _has_fraction(text: str) -> bool:

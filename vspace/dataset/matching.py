@@ -1,9 +1,8 @@
-"""Reading a second file to fit the attributes that a model was trained on."""
+"""Making data fit attributes that come from elsewhere: a model's, a taxonomy's or a language's."""
 
 from array import array
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from itertools import chain
 
 from vspace.core.examples import Attribute, Spellings, folded
@@ -129,7 +128,7 @@ def _fit(table: Table, column: Column, known: Attribute, schema: Schema, match_c
         if not given.is_numeric:
             make_numeric(table, column)
         fractions = any(isinstance(value, float) and value % 1 for value in column.values)
-        column.attribute = replace(known, kind="real") if fractions else known
+        column.attribute = Attribute(known.name, kind="real") if fractions else known
         return
     undeclared = [cited(v) for v in given.values if known.spellings.find(v, match_case) is None]
     if undeclared and schema.declared and table.declared:
@@ -140,11 +139,11 @@ def _fit(table: Table, column: Column, known: Attribute, schema: Schema, match_c
 
 
 def share_values(
-    data: Dataset, twins: Sequence[tuple[int, int]], known: Sequence[Attribute]
+    data: Dataset, paired: Sequence[tuple[int, int]], known: Sequence[Attribute]
 ) -> None:
-    """Give both attributes of each twin the values that either has, in the order of first sight."""
+    """Give two paired attributes the values that either has, in the order of their first rows."""
     table = data.table
-    for i, j in twins:
+    for i, j in paired:
         pair = data.features[i], data.features[j]
         seen = [str(v) for v in dict.fromkeys(chain(*zip(*pair, strict=True))) if v is not None]
         if not any(column.attribute.is_numeric for column in pair):
@@ -164,11 +163,11 @@ def share_values(
                 if not column.attribute.is_numeric:
                     make_numeric(table, column)
                     table.note(
-                        f"{cited(column.attribute.name)} is numeric after all, like its twin."
+                        f"{cited(column.attribute.name)} is numeric after all, like its partner."
                     )
             kind = max(column.attribute.kind for column in pair)  # "real" over "integer"
             for column in pair:
-                column.attribute = replace(column.attribute, kind=kind)
+                column.attribute = Attribute(column.attribute.name, kind=kind)
 
 
 def add_grouped_values(data: Dataset, taxonomy: Mapping[str, Mapping[str, Sequence[str]]]) -> None:
@@ -180,6 +179,6 @@ def add_grouped_values(data: Dataset, taxonomy: Mapping[str, Mapping[str, Sequen
         known = Spellings([*attribute.values, *groups])
         new = [m for m in dict.fromkeys(chain(*groups.values())) if known.find(m) is None]
         if new and not attribute.is_numeric:
-            column.attribute = replace(attribute, values=(*attribute.values, *new))
+            column.attribute = Attribute(attribute.name, (*attribute.values, *new))
             names = series(map(cited, new))
             data.table.note(f"the taxonomy gives {cited(attribute.name)} {names}, in no row.")

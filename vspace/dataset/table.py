@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import compress, repeat
 from typing import Any, NamedTuple, TypeVar, cast
 
-from vspace.bits import below, bitset_of
 from vspace.core.examples import Attribute, Example, Examples, Instance, Spellings, Value, checked
 from vspace.errors import InputError, option
 from vspace.text import cells, cited, plural, printable, series, suggestion, unquote
@@ -412,6 +411,8 @@ class _OneOfMany(_Examples):
         return zip(*(column.take(rows) for column in self._data.features), strict=True)
 
     def indexed(self, index: Callable[[Iterable[Instance]], T]) -> tuple[T, int]:
+        from vspace.bits import below, bitset_of
+
         data, rows = self._data, self._data.rows_by_class
         not_negative = bitset_of([*rows[self._positive], *rows[None]], len(data))
         return data.indexed(index), below(len(data)) ^ not_negative

@@ -34,7 +34,7 @@ from vspace.text import (
 
 WORD = r"""[^\0- ,{}%'"][^\0- ,{}%]*+"""
 _TOKEN = re.compile(rf"""{QUOTED}|{WORD}|[{{}},'"]|%.*""")
-_MISREAD = re.compile(r"""[\s\0-\x1f,{}%'"\\]""")
+_MISREAD = r"""[\s\0-\x1f,{}%'"\\]"""
 _LONGEST_BARE = 1000  # liac-arff refuses a very long value, unless it is quoted.
 _KEEL_KEYWORDS = ("@input", "@inputs", "@output", "@outputs")
 _RESPELLED_TYPES = {"date": "string", "relational": "string", "integer": "real"}
@@ -75,9 +75,10 @@ def _tokens(line: str, commas: bool = False) -> list[str]:
 
 def _escaped(text: str) -> str:
     """The text as liac-arff reads it right. Most texts stay as they are."""
-    if text in ("", "?") or len(text) > _LONGEST_BARE or _MISREAD.search(text):
-        return '"' + _MISREAD.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + '"'
-    return text
+    is_plain = text.isalnum() or not (text in ("", "?") or re.search(_MISREAD, text))
+    if is_plain and len(text) <= _LONGEST_BARE:
+        return text
+    return '"' + re.sub(_MISREAD, lambda found: f"\\u{ord(found[0]):04x}", text) + '"'
 
 
 def _unescaped(name: str) -> str:
@@ -211,8 +212,9 @@ class _ArffFile:
             raise InputError("@attribute needs a name and a type, as in @attribute sky {sun,rain}.")
         if len(self._declarations) == MAX_ATTRIBUTES:
             raise InputError(f"the file is past the limit of {MAX_ATTRIBUTES:,} attributes.")
-        # A range may follow a numeric type, and a format may follow a date.
-        name, kind = self._text(words[0]), re.split(r"[\[(;]", words[1])[0].lower()
+        name, kind = self._text(words[0]), words[1].lower()
+        for mark in "[(;":  # A range may follow a numeric type.
+            kind = kind.partition(mark)[0]
         self._words = words
         self._declarations.append((self.line, name, kind))
         if kind == "{":

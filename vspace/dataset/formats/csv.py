@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from vspace.core.examples import Value, folded
-from vspace.dataset.columns import are_measurements, identifies_rows, text_of
+from vspace.dataset.columns import are_measurements, identifies_rows, value_text
 from vspace.dataset.formats.grid import Grid, Record
 from vspace.dataset.table import MISSING, Table
 from vspace.errors import error_at, option
@@ -144,7 +144,7 @@ def losses(table: Table) -> Iterator[str]:
     """What CSV cannot say about the table, and the options that say it on reading."""
     options: dict[str, list[str]] = {"numeric": [], "nominal": []}
     for number, column in enumerate(table.columns, 1):
-        attribute, texts = column.attribute, [text_of(value) for value in column.seen()]
+        attribute, texts = column.attribute, [value_text(value) for value in column.seen()]
         if attribute.is_numeric != are_measurements(attribute.name, texts) or identifies_rows(
             table, column
         ):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from vspace.core.examples import MAX_INTEGER, Attribute, Kind, Value
-from vspace.dataset.columns import text_of
+from vspace.dataset.columns import value_text
 from vspace.dataset.formats.grid import name_columns
 from vspace.dataset.table import MISSING, Column, Table
 from vspace.errors import InputError
@@ -54,5 +54,5 @@ def _is_coded(dtype: Any, distinct: Any) -> bool:
 
 
 def _text(value: Value) -> str | None:
-    text = text_of(float(value)) if isinstance(value, float) else str(value).strip()
+    text = value_text(float(value)) if isinstance(value, float) else str(value).strip()
     return None if text in MISSING else text
