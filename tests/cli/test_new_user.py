@@ -31,6 +31,7 @@ def parameters(name):
         ["train", "-v", "my data.csv"],
         ["count", "my data.csv"],
         ["my data.csv"],
+        ["-t", "my data.csv", "-v"],
     ],
     ids=" ".join,
 )
@@ -39,6 +40,13 @@ def test_data_without_its_flag(vspace, typed):
     done = vspace(typed)
     assert done.refused("-t 'my data.csv'")
     assert vspace(shlex.split(done.err.partition(": vspace ")[2])).code == 0
+
+
+def test_other_files_without_their_flags(vspace):
+    assert vspace("count m.json").refused("vspace count -l m.json")
+    write("new.csv", ENJOYSPORT)
+    assert vspace("classify -t enjoysport new.csv").refused("put -T before")
+    assert vspace("classify new.csv a,b").refused("put -t before")
 
 
 def test_help_as_a_command(vspace):

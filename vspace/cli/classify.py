@@ -1,4 +1,5 @@
 import math
+import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -36,6 +37,9 @@ def command(
     """
     if bool(typed) == bool(test):
         raise click.UsageError("give either instances, such as big,red,circle, or -T FILE.")
+    if typed and "." in typed[0] and "," not in typed[0] and os.path.isfile(typed[0]):
+        flag = "-T" if given["data"] or given["saved"] else "-t"
+        raise click.UsageError(f"{printable(typed[0])} is a file, so put {flag} before it.")
     inputs = Inputs(**given)
     model = inputs.classifier()
     instances: Iterable[Instance]

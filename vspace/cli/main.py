@@ -36,6 +36,11 @@ class _Commands(options.Command, click.Group):
         command: click.Command = import_module(f"vspace.cli.{cmd_name}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "-t" in args and args[0].startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(_command_first(args))
+        return super().parse_args(ctx, args)
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
@@ -96,9 +101,12 @@ def _help(ctx: click.Context, topic: list[str]) -> list[str]:
 
 def _no_such_command(words: list[str]) -> str:
     if "." in words[0]:
-        meant = options.command_line(["vspace", "train", "-t", *words])
-        return f"a command comes first. To learn from this file, type: {meant}"
+        return _command_first(["-t", *words])
     return f"there is no command {cited(words[0])}. {suggestion(words[0], COMMANDS)}"
+
+
+def _command_first(words: list[str]) -> str:
+    return f"a command comes first. To learn, type: vspace train {options.command_line(words)}"
 
 
 @contextmanager

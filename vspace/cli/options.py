@@ -95,14 +95,15 @@ class Command(click.Command):
         return parser
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Say what to type where the data file was named without -t."""
+        """Say what to type where a file was named without its flag."""
         if ctx.resilient_parsing or not any(isinstance(p, DataOption) for p in self.params):
             return super().parse_args(ctx, args)
         words, ctx.allow_extra_args = list(args), True
         extra = super().parse_args(ctx, args)
         if len(extra) == 1 and not (ctx.params.get("data") or ctx.params.get("saved")):
-            words.insert(words.index(extra[0]), "-t")
-            ctx.fail(f"-t goes before the data. Type: {ctx.command_path} {command_line(words)}")
+            flag = "-l" if extra[0].endswith(".json") and "saved" in ctx.params else "-t"
+            words.insert(words.index(extra[0]), flag)
+            ctx.fail(f"{flag} goes before the file. Type: {ctx.command_path} {command_line(words)}")
         if extra:
             ctx.fail(f"no option takes {series(map(cited, extra))}. Each option takes one word.")
         return extra
