@@ -67,11 +67,6 @@ def test_help_gives_the_commands_own_options_first(vspace, name):
     assert max(map(len, (own + shared).splitlines())) <= 80
 
 
-@pytest.mark.parametrize("name", ["figure", "figure2", "figure3"])
-def test_expect_open(vspace, name):
-    assert vspace("train --expect open -t", name).code == (name != "figure2")
-
-
 @pytest.mark.parametrize(
     "content",
     [WEKA_MODEL, gzip.compress(WEKA_MODEL), b'<object class="weka.classifiers.trees.J48">'],

@@ -41,6 +41,7 @@ def test_gzip_on_standard_input():
             "[{?,?,?},{?,?,?}]",
         ),
     ],
+    ids=["enjoysport", "lattice", "rectangles", "reals", "cards", "pairs"],
 )
 def test_worked_example(vspace, options, S, G):
     assert vspace("train -v --no-trace -t", options).lines[:2] == [f"S = [{S}]", f"G = [{G}]"]
@@ -99,12 +100,13 @@ def test_json(vspace):
     ("name", "met"),
     [
         ("figure", {"converged", "consistent"}),
-        ("figure2", {"consistent"}),
+        ("figure2", {"open", "consistent"}),
         ("figure3", {"collapsed"}),
     ],
+    ids=["converged", "open", "collapsed"],
 )
 def test_expect(vspace, name, met):
-    for outcome in ("converged", "consistent", "collapsed"):
+    for outcome in ("converged", "open", "consistent", "collapsed"):
         assert vspace(f"train -t {name}.arff --expect {outcome}").code == (outcome not in met)
 
 

@@ -31,6 +31,7 @@ def test_the_published_command(vspace):
         ("green}", "green, pink}", ["'color'", "'pink'"]),
         ("@data", "@attribute extra numeric\n@data\n%", ["'extra'"]),
     ],
+    ids=["renamed", "new value", "new attribute"],
 )
 def test_a_test_file_that_does_not_fit(vspace, old, new, words):
     write("t.arff", FIGURE.replace(old, new).split("\nbig,")[0])
@@ -46,6 +47,7 @@ def test_a_test_file_that_does_not_fit(vspace, old, new, words):
         "huge,red,circle,positive\nbig,pink,circle,negative\n",
         "1,huge,red,circle,positive\n2,big,pink,circle,negative\n3,big,red,circle,?\n",
     ],
+    ids=["plain", "reordered", "no header", "numbered"],
 )
 def test_a_csv_test_file_may_hold_new_values(vspace, text):
     result = vspace("train -t figure.arff --format json -T", write("t.csv", text)).json

@@ -68,6 +68,7 @@ def test_repeats_see_through_a_flaky_test():
         (lambda x: x["a"] == "off" and x["b"] == "on", "c=on", ()),
         (lambda x: x["a"] != x["b"], "c=on", ()),
     ],
+    ids=["one value", "two values", "unequal values"],
 )
 def test_skips_are_worked_around(untestable, cause, unsettled):
     space = switches()
@@ -133,6 +134,7 @@ def test_values_stay_single_words_and_no_shell_runs(vspace):
         ("", "empty"),
         ("echo {A}", "Did you mean 'a'?"),
     ],
+    ids=["exit 126", "exit 200", "signal", "no program", "open quote", "empty", "wrong name"],
 )
 def test_what_stops_the_search(vspace, data, command, words):
     assert vspace("query -t", data, ["--run", command]).refused(words)

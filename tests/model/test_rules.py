@@ -163,6 +163,7 @@ def test_other_commands_refuse_rules(vspace, command):
         {"hypothesis": {"ward": "east"}},
         {"hypothesis": 3},
     ],
+    ids=["class", "word as count", "negative count", "no default", "number as hypothesis"],
 )
 def test_edited_rules_are_refused(change):
     content = json.loads((ROOT / "tests/models/version-2.json").read_text())
