@@ -236,3 +236,18 @@ def test_check_keeps_the_feedback_that_it_was_not_asked_about(vspace, hw):
     regraded = Path("out/101.txt").read_text()
     assert contents("out") == before | {"101.txt": regraded.encode()}
     assert regraded.endswith("See me.\n") and "Mark: 100" in regraded and "early" not in regraded
+
+
+@pytest.mark.parametrize("again", ["in.zip", ""], ids=["with the download", "without"])
+def test_a_worksheet_takes_back_a_mark_that_a_namesake_gave(vspace, hw, again):
+    download("in.zip", {"Ana Silva_99_assignsubmission_file/a.txt": key("101")})
+    vspace("grade hw in.zip")
+    assert marks()["101"] == ("100", "graded")
+    vspace("grade hw", again, "--worksheet", sites.moodle_worksheet(PEOPLE))
+    assert marks()["101"] == ("", "missing") and sites.moodle_import("hw/marks/upload.csv") == {}
+
+
+def test_new_work_under_a_mark_by_hand_is_pointed_out(vspace, hw):
+    write("hw/by-hand.csv", "id,mark\n101,3\n")
+    assert "new work" not in vspace("grade hw", write("101.jpg", PHOTO)).out
+    assert "new work" in vspace("grade hw", write("101.jpg", PHOTO + b"2")).out

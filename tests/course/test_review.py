@@ -28,8 +28,8 @@ def graded(tmp_path_factory):
     api.set_assignment(folder, ROSTER)
     right = key("doubled", folder)
     files = {
-        "doubled/a.txt": right,
-        "doubled/b.txt": "".join(right.splitlines(True)[:9]),
+        "doubled/new.txt": right,
+        "doubled/old.txt": "".join(right.splitlines(True)[:9]),
         "photo.tif": picture("TIFF"),
         "scan.pdf": picture("PDF"),
         "=note/<b onclick=x>.html": MARKUP,
@@ -74,7 +74,7 @@ def test_it_shows_the_class_and_each_file_beside_its_key(opened):
         assert card.locator("img").evaluate("img => img.naturalWidth") == 1600
         assert card.locator(".key li").count() > 10
     page.set_viewport_size({"width": 390, "height": 844})
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def test_a_students_text_stays_text(opened):

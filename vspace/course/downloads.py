@@ -48,6 +48,12 @@ class HandedIn(NamedTuple):
     sender: Sender | None
 
 
+class Download(NamedTuple):
+    handed_in: dict[Student, HandedIn]
+    unmatched: list[tuple[Submission, str]]
+    """The files that are nobody's for certain, each with the reason."""
+
+
 class Sorter:
     """Knows the students of an assignment, and sorts the files of downloads among them.
 
@@ -91,10 +97,8 @@ class Sorter:
         return by_number
 
     @contextmanager
-    def sorted_files(
-        self, downloads: Sequence[Path]
-    ) -> Iterator[list[tuple[dict[Student, HandedIn], list[tuple[Submission, str]]]]]:
-        """For each download: each student's files, and those that are nobody's, with the reason."""
+    def sorted_files(self, downloads: Sequence[Path]) -> Iterator[list[Download]]:
+        """The files can be read until the block ends."""
         with ExitStack() as stack:
             yield [
                 self._sort(self._not_ours(path, stack.enter_context(submissions_in(path))))
@@ -109,9 +113,7 @@ class Sorter:
         start = "" if own == top else os.path.relpath(own, top).replace(os.sep, "/") + "/"
         return [file for file in files if not file.path.startswith(start)]
 
-    def _sort(
-        self, files: list[Submission]
-    ) -> tuple[dict[Student, HandedIn], list[tuple[Submission, str]]]:
+    def _sort(self, files: list[Submission]) -> Download:
         paths = [file.path for file in files]
         matches = self._as_named(paths) if self._is_open else self.directory.matches(paths)
         unnamed = [place for place, match in enumerate(matches) if match.reason == NO_CLUE]
@@ -131,7 +133,7 @@ class Sorter:
             )
             for student, own in found.items()
         }
-        return handed_in, unmatched
+        return Download(handed_in, unmatched)
 
     def _by_signature(self, file: File) -> Student | None:
         """A file that a sheet saved says whose it is, whatever it is called now."""

@@ -4,10 +4,21 @@ import io
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from vspace.course.questions import Question
-from vspace.course.results import ByHand, Part, Result, Unmatched
+from vspace.course.assignment import Assignment
+from vspace.course.matching import Directory
+from vspace.course.results import (
+    FEEDBACK,
+    GRADEBOOK,
+    OTHER_FEEDBACK,
+    UPLOAD,
+    ByHand,
+    Part,
+    Result,
+    Results,
+)
 from vspace.course.roster import Student
 from vspace.course.sites import SITES, csv_text
 from vspace.course.sites.base import Column, Entry, Participant, Sender, Worksheet
@@ -31,32 +42,33 @@ class Record(NamedTuple):
     def needs_a_person(self) -> bool:
         return self.mark is None and self.status != "missing"
 
-    @property
-    def has_feedback(self) -> bool:
-        return self.mark is not None or bool(self.by_hand.comment)
-
 
 class Marks:
     """The marks of a class."""
 
     def __init__(
         self,
-        title: str,
-        questions: Sequence[Question],
+        assignment: Assignment,
         out_of: float,
-        results: Sequence[Result],
-        unmatched: Sequence[Unmatched],
+        current: Sequence[Result],
+        stored: Results,
         by_hand: Mapping[str, ByHand],
-        participants: Mapping[Student, Participant],
+        directory: Directory,
+        worksheet: Worksheet | None,
+        column: Column | None,
     ) -> None:
-        self.title, self.out_of, self.unmatched = title, out_of, unmatched
-        total = sum(question.weight for question in questions)
-        self.worth = {q.label: out_of * q.weight / total for q in questions}
+        self.title, self.out_of, self.unmatched = assignment.title, out_of, stored.unmatched
+        self._worksheet, self.column, self._earlier_comments = worksheet, column, stored.comments
+        total = sum(question.weight for question in assignment.questions)
+        self.worth = {q.label: out_of * q.weight / total for q in assignment.questions}
         """The marks for each question, by its label."""
+        people = directory.participants
         self.rows = [
-            self._record(r, by_hand.get(r.student.id, ByHand()), participants.get(r.student))
-            for r in results
+            self._record(r, by_hand.get(r.student.id, ByHand()), people.get(r.student))
+            for r in current
         ]
+        senders = (SITES[result.sender.site] for result in current if result.sender)
+        self.site = worksheet.site if worksheet else next(senders, None)
         self.summary: list[str] = []
         """What is left to do, and which file to upload where."""
 
@@ -101,7 +113,7 @@ class Marks:
                 lost[place] = marks + worth * (1 - part.share), students + 1
         return dict(sorted(lost.items(), key=lambda item: (-item[1][0], item[0])))
 
-    def gradebook(self) -> str:
+    def _gradebook(self) -> str:
         columns = ["id", "name", "mark", "status", *self.worth]
         columns += ["mistake", "files", "reasons", "comment"]
         lines = reports.csv_lines(map(self._cells, self.rows), columns)
@@ -148,10 +160,17 @@ class Marks:
             return row.by_hand.comment
         return "\n".join(self.reasons(row.result)) or "All right."
 
-    def upload(
-        self, worksheet: Worksheet, column: Column, earlier: Mapping[str, Sequence[str]]
-    ) -> str:
+    def all_comments(self) -> dict[str, list[str]]:
+        """By ID: those that this run and the earlier ones have written for the site."""
+        comments = dict(self._earlier_comments)
+        for row in self.rows:
+            if row.participant and row.mark is not None and (comment := self.comment(row)):
+                comments[row.student.id] = sorted({comment, *comments.get(row.student.id, ())})
+        return comments
+
+    def _upload(self, worksheet: Worksheet, column: Column) -> str:
         order = {person.number: place for place, person in enumerate(worksheet.participants)}
+        earlier = self._earlier_comments
         entries = [
             Entry(row.participant, row.mark, self.comment(row), earlier.get(row.student.id, ()))
             for row in self.rows
@@ -160,22 +179,35 @@ class Marks:
         entries.sort(key=lambda entry: order[entry.participant.number])
         return csv_text(worksheet.site.upload(worksheet.table, column, entries, self.out_of))
 
-    def feedback_files(self, worksheet: Worksheet | None) -> tuple[dict[str, str], dict[str, str]]:
-        """Those that a site takes, and the others, which are named by ID."""
+    @cached_property
+    def feedback_files(self) -> tuple[dict[str, str], dict[str, str]]:
+        """Those that the site takes, and the others, which are named by ID."""
         for_site, others = {}, {}
-        for row in (row for row in self.rows if row.has_feedback):
-            sender = row.result.sender
-            if worksheet:  # A number from any other download may be somebody else's here.
-                person = row.participant
-                sender = person and Sender(worksheet.site.name, person.name, person.number)
+        for row in self.rows:
+            if row.mark is None and not row.by_hand.comment:
+                continue
+            sender, person = row.result.sender, row.participant
+            if self._worksheet:  # A number from any other download may be somebody else's here.
+                sender = person and Sender(self._worksheet.site.name, person.name, person.number)
             if name := sender and SITES[sender.site].feedback_name(sender, row.result.paths):
                 for_site[name] = self.feedback(row)
             else:
                 others[row.student.file_name + ".txt"] = self.feedback(row)
         return for_site, others
 
+    def files(self) -> dict[str, bytes | None]:
+        """By name. None stands for a file that this class does not need."""
+        for_site, others = self.feedback_files
+        upload = self._worksheet and self.column and self._upload(self._worksheet, self.column)
+        return {
+            GRADEBOOK: self._gradebook().encode(),
+            UPLOAD: upload.encode() if upload else None,
+            FEEDBACK: _zipped(for_site if self.site else others),
+            OTHER_FEEDBACK: _zipped(others) if self.site and others else None,
+        }
 
-def zipped(files: Mapping[str, str]) -> bytes:
+
+def _zipped(files: Mapping[str, str]) -> bytes:
     """The same files give the same bytes, on any day and any system."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:

@@ -1,10 +1,12 @@
 """What stays between runs of `grade`: vspace's own results, and the teacher's marks by hand."""
 
+import hashlib
 import json
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, NamedTuple
 
 from vspace.course.marking import Status
@@ -12,9 +14,13 @@ from vspace.course.roster import Student
 from vspace.course.sites import read_exactly
 from vspace.course.sites.base import Sender, Table, number_of
 from vspace.errors import InputError, error_at, option
+from vspace.files import Path, Target, write_all
 from vspace.text import cited
 
-BY_HAND = "by-hand.csv"
+BY_HAND, REVIEW = "by-hand.csv", "review.html"
+GRADEBOOK, UPLOAD = "gradebook.csv", "upload.csv"
+FEEDBACK, OTHER_FEEDBACK = "feedback.zip", "other-feedback.zip"
+
 _FORMAT, _VERSION = "vspace-results", 1
 
 
@@ -59,10 +65,10 @@ class Result(NamedTuple):
     parts: Sequence[Part] = ()
     problem: str = ""
     paths: Sequence[str] = ()
-    sender: Sender | None = None
+    digests: Sequence[str] = ()
     exercise: str = ""
-    work: str = ""
-    """Digests of the exercise and of the files, which show whether they have changed since."""
+    """The digests of the files and of the exercise show whether these have changed since."""
+    sender: Sender | None = None
     shown: Sequence[Shown] = ()
     choices: Sequence[Choice] = ()
     key: str = ""
@@ -128,6 +134,57 @@ def _result(student: Any, parts: Any, sender: Any, shown: Any, choices: Any, **r
         choices=[Choice(**choice) for choice in choices],
         **rest,
     )
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
+
+
+class MarksFolder:
+    """The folder `marks`. All its files change together, and none that a person edited is lost."""
+
+    def __init__(self, assignment: str) -> None:
+        self._path = os.path.join(assignment, "marks")
+        self._results = Target(self.path("results.json"), force=True)
+
+    def path(self, name: str) -> str:
+        return os.path.join(self._path, name)
+
+    def refuse_within(self, downloads: Sequence[Path]) -> None:
+        """Feedback quotes the right answers, so it must never be marked as work."""
+        own = os.path.realpath(self._path) + os.sep
+        for download in downloads:
+            if (os.path.realpath(download) + os.sep).startswith(own):
+                raise InputError(
+                    f"{os.fspath(download)} is in the folder that vspace writes. "
+                    "Name the download of the students' work, and keep it in another folder."
+                )
+
+    def results(self) -> Results:
+        data = self._results.seen
+        return Results() if data is None else Results.from_json(data, self._results.path)
+
+    def write(self, contents: Mapping[str, bytes | None], results: Results) -> list[str]:
+        """None removes a file. Gives a note for each edited file that was put aside."""
+        files: dict[Target, str | bytes | None] = {}
+        notes = []
+        for name, content in contents.items():
+            target = Target(self.path(name), force=True)
+            if target.seen == content:
+                continue
+            if target.seen and digest(target.seen) != results.written.get(name):
+                stem, ending = os.path.splitext(target.path)
+                copies = (f"{stem}-edited-{number}{ending}" for number in count(1))
+                copy = next(path for path in copies if not os.path.lexists(path))
+                files[Target(copy)] = target.seen
+                notes.append(
+                    f"{target.path} had been edited, and is kept as {copy}. "
+                    f"Marks by hand count only in {BY_HAND}."
+                )
+            files[target] = content
+        results.written = {name: digest(data) for name, data in contents.items() if data}
+        write_all(files | {self._results: results.as_json()})
+        return notes
 
 
 class ByHand(NamedTuple):

@@ -127,7 +127,7 @@ def _student(book: Marks, row: Record) -> dict[str, Any]:
         "label": printable(str(row.student)),
         "status": result.status,
         "computed": row.computed,
-        "version": result.exercise + result.work,
+        "version": " ".join([result.exercise, *result.digests]),
         "reasons": list(map(printable, book.reasons(result))),
         "earned": round(book.earned(result), 2) if is_partly_marked else None,
         "open": [
