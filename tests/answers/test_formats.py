@@ -182,6 +182,7 @@ IN_A_BROWSER = {
         f"<pre style='background:#eee;border-radius:8px;padding:1em'>{escape(LINES)}</pre>",
         LINES,
     ),
+    "tight table": (html_table("width=260 style='border-collapse:collapse'"), ROWS),
     "bullets": ("<ul><li>S = {}<li>G = {}</ul>", "S = {}\nG = {}"),
     "equation": (
         "<math><msub><mi>G</mi><mn>2</mn></msub><mo>=</mo><mo>⟨</mo><mi>black</mi><mo>⟩</mo></math>",
@@ -257,6 +258,12 @@ LATEX = {
     "table without rules": (making.tex_table("lll"), "", ROWS),
     "wrapped cells": (making.tex_table("|l|p{2.4cm}|p{2cm}|", r"\hline"), "", ROWS),
     "wrapped cells without rules": (making.tex_table("lp{2.4cm}p{2cm}"), "", ROWS),
+    "double lines": (making.tex_table("||c||c||c||", r"\hline"), "", ROWS),
+    "tall brace": (
+        r"$G = \left\{\begin{array}{l}(a, b)\\(c, d)\\(e, f)\end{array}\right\}$",
+        "",
+        "G = {\n(a, b)\n(c, d)\n(e, f)\n}",
+    ),
     "two columns": (r"\twocolumn\parindent=0pt\small " + making.tex_lines() * 10, "", LINES * 10),
     "landscape": (
         rf"\begin{{landscape}}{making.tex_table('lll')}\end{{landscape}}",

@@ -1,4 +1,4 @@
-"""From the letters on a PDF's pages to lines, columns and tables.
+"""From the phrases on a PDF's pages to lines, columns and tables.
 
 A PDF says where each letter is, and in which order the letters were drawn. Programs draw in reading
 order: cell after cell, and column after column. So a page is cut into rows, and a row into cells,
@@ -6,101 +6,38 @@ only where the places and the order agree. Where they do not, the page needs a p
 """
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
-from statistics import median_low
 from typing import NamedTuple
 
+from vspace.answers.formats.phrases import (
+    BLANK,
+    WIDE,
+    Block,
+    Page,
+    Phrase,
+    Rules,
+    in_doubt,
+    phrases_of,
+)
 from vspace.answers.formats.plain import raised, table
-from vspace.errors import InputError
 
-# Gaps between letters, as parts of the font's size.
-_BLANK = 0.15
-_WIDE = 0.9
 _TEXT_COLUMN = 8
 """A first cell with so many lines is a column of text, and no part of a table."""
+_MAX_COLUMNS = 64
 _PAGE_NUMBER = r"[-– ]*((?i:page|p\.|seite|página|pagina) )?{}( ?(/|of|von|de|sur|di) ?\d+)?[-– ]*"
 _WRAP = "\v"
 """Stands where a line was full, until it is known whether a word was cut there."""
 
 
-class Box(NamedTuple):
-    """In points. y grows downwards."""
-
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @property
-    def centre(self) -> float:
-        return (self.left + self.right) / 2
-
-    @property
-    def middle(self) -> float:
-        return (self.top + self.bottom) / 2
-
-    def holds(self, x: float, y: float) -> bool:
-        return self.left <= x <= self.right and self.top <= y <= self.bottom
-
-
-class Letter(NamedTuple):
-    text: str
-    left: float
-    right: float
-    base: float
-    size: float
-
-    @property
-    def centre(self) -> float:
-        return (self.left + self.right) / 2
-
-    @property
-    def middle(self) -> float:
-        return self.base - 0.3 * self.size
-
-
-class Page(NamedTuple):
-    number: int
-    box: Box
-    letters: list[Letter]
-    """In the order in which they were drawn."""
-    lines: list[Box]
-    has_picture: bool
-
-
-class _Phrase(NamedTuple):
-    """Letters that follow each other on one line. Phrases sort in the order of drawing."""
-
-    page: int
-    order: int
-    text: str
-    left: float
-    right: float
-    base: float
-    size: float
-
-    @property
-    def top(self) -> float:
-        return self.base - 0.6 * self.size
-
-
-Block = list[_Phrase]
 Span = tuple[float, float]
 
 
-def in_doubt(page: int, why: str) -> InputError:
-    return InputError(
-        f"page {page} {why}, so it needs a person to read it. "
-        "Or hand in the document that the PDF was made from."
-    )
-
-
 def text_of_pages(pages: Sequence[Page]) -> str:
-    rules = {page.number: _Rules(page.lines) for page in pages}
-    blocks = [list(_phrases(page, rules[page.number])) for page in pages]
+    rules = {page.number: Rules(page.lines) for page in pages}
+    blocks = [list(phrases_of(page, rules[page.number])) for page in pages]
     rows = [
         row
         for page, block in zip(pages, _without_margins(pages, blocks), strict=True)
@@ -115,77 +52,12 @@ def text_of_pages(pages: Sequence[Page]) -> str:
     return re.sub(r"¡([^¡¿!,]*+,[^¡¿!]*+)¿", r"<\1>", text)
 
 
-class _Rules:
-    """The straight lines on a page: borders, underlines, and strokes through text."""
-
-    def __init__(self, lines: list[Box]) -> None:
-        level = [line for line in lines if line.right - line.left > line.bottom - line.top]
-        upright = [line for line in lines if line.right - line.left < line.bottom - line.top]
-        self._level = sorted(level, key=lambda line: line.middle)
-        self._upright = sorted(upright, key=lambda line: line.centre)
-        self._ys = [line.middle for line in self._level]
-        self._xs = [line.centre for line in self._upright]
-
-    def level(self, top: float, bottom: float, x: float) -> bool:
-        lines = self._level[bisect_left(self._ys, top) : bisect_right(self._ys, bottom)]
-        return any(line.left <= x <= line.right for line in lines)
-
-    def upright(self, left: float, right: float, y: float) -> bool:
-        lines = self._upright[bisect_left(self._xs, left) : bisect_right(self._xs, right)]
-        return any(line.top <= y <= line.bottom for line in lines)
-
-    def part(self, above: Block, below: Block, x: float) -> bool:
-        """Whether a border runs between two rows."""
-        return self.level(max(p.base + p.size / 5 for p in above), min(p.top for p in below), x)
-
-
-def _phrases(page: Page, rules: _Rules) -> Iterator[_Phrase]:
-    # TeX draws no blanks. Other programs do, so that any gap may be the end of a cell.
-    widest = _BLANK if any(letter.text == " " for letter in page.letters) else _WIDE
-    runs: list[list[Letter]] = []
-    for letter in page.letters:
-        last = runs[-1][-1] if runs else None
-        if (
-            last
-            and abs(letter.base - last.base) < 0.6 * (size := max(letter.size, last.size))
-            and last.left - size / 2
-            < letter.left
-            < last.right + size * (_WIDE if last.text == " " else widest)
-            and not rules.upright(last.centre, letter.centre, letter.middle)
-        ):
-            runs[-1].append(letter)
-        else:
-            runs.append([letter])
-    for order, run in enumerate(runs):
-        if ink := [letter for letter in run if letter.text != " "]:
-            size = max(letter.size for letter in ink)
-            base = median_low(letter.base for letter in ink if letter.size > 0.9 * size)
-            text = "".join(_spelled(run, base, size, rules)).strip()
-            yield _Phrase(page.number, order, text, ink[0].left, ink[-1].right, base, size)
-
-
-def _spelled(run: list[Letter], base: float, size: float, rules: _Rules) -> Iterator[str]:
-    right = run[0].left
-    for letter in run:
-        if letter.left - right > _BLANK * size:
-            is_underscore = rules.level(base - 0.6, base + 0.2, (right + letter.left) / 2)
-            yield "_" if is_underscore else " "  # TeX draws _ as a line.
-        right = max(right, letter.right)
-        is_struck = any(
-            rules.level(at - 0.5 * height, at - 0.12 * height, letter.centre)
-            for at, height in {(base, size), (letter.base, letter.size)}
-        )
-        if not is_struck:
-            is_raised = letter.size < 0.9 * size and letter.base < base - 0.2 * size
-            yield raised(letter.text) if is_raised else letter.text
-
-
 def _without_margins(pages: Sequence[Page], blocks: list[Block]) -> Iterator[Block]:
     """Leave out page numbers, and what every page repeats: these would cut a step in two."""
     margins = [dict(_margins(page, block)) for page, block in zip(pages, blocks, strict=True)]
     counts = Counter(key for margin in margins for key in margin)
     for page, block, margin in zip(pages, blocks, margins, strict=True):
-        left_out: set[_Phrase] = set()
+        left_out: set[Phrase] = set()
         for (text, base), line in margin.items():
             is_title = page.number == 1 and base < page.box.middle
             if not text or (counts[text, base] == len(pages) > 1 and not is_title):
@@ -206,7 +78,7 @@ def _margins(page: Page, block: Block) -> Iterator[tuple[tuple[str, int], Block]
             yield (text, round(base)), line
 
 
-def _lines(phrases: Iterable[_Phrase]) -> list[Block]:
+def _lines(phrases: Iterable[Phrase]) -> list[Block]:
     """The phrases by their places alone: from top to bottom, and then from left to right."""
     lines: list[Block] = []
     bottom = float("-inf")
@@ -237,19 +109,32 @@ def _bands(phrases: Block) -> list[Block]:
     return [sorted(band) for band in bands]
 
 
-def _rows(phrases: Block, rules: _Rules) -> list[Block]:
+def _rows(phrases: Block, rules: Rules) -> list[Block]:
     """The lines of text and the rows of tables. Columns of text together are one row."""
     rows: list[Block] = []
-    last_cell = float("inf")
+    cells: list[Block] = []
     for band in _bands(phrases):
-        # The lower lines of a row's last cell have nothing beside them.
-        if _left(band) > last_cell and not rules.part(rows[-1][-1:], band, band[0].left + 1):
+        if (
+            rows
+            and _is_under_last_cell(band, cells)
+            and band[0].base - rows[-1][-1].base < 2.5 * band[0].size
+            and not rules.part(rows[-1][-1:], band, band[0].left + 1)
+        ):
             rows[-1] += band
-            continue
-        rows.append(band)
-        cells = _cells(band)
-        last_cell = _right(cells[-2]) if len(cells) > 1 else float("inf")
+        else:
+            rows.append(band)
+            cells = _cells(band)
     return rows
+
+
+def _is_under_last_cell(band: Block, cells: list[Block]) -> bool:
+    """The lower lines of a row's last cell have nothing beside them, and so are cut off at first."""
+    left = _left(band)
+    above = [cell for cell in cells if _right(cell) > left]
+    if not 0 < len(above) < len(cells):
+        return False
+    # A line that is stretched to fill its cell looks like several cells.
+    return len(above) == 1 or (len(_lines(above[0])) == 1 and _is_open(_letters(above[0])))
 
 
 def _cells(row: Block) -> list[Block]:
@@ -261,34 +146,47 @@ def _cells(row: Block) -> list[Block]:
 
 
 class _Columns(NamedTuple):
-    """What some rows fill from left to right, and where one of them plainly starts a cell."""
+    """What some rows fill from left to right, and the gaps that plainly part two cells of a row."""
 
     filled: list[Span]
-    starts: list[float]
+    gaps: list[Span]
 
-    def plus(self, other: "_Columns") -> "_Columns":
+    def plus(self, other: "_Columns") -> "_Columns | None":
+        """None if one of the gaps is filled in by other rows, so that these are not one table."""
         filled: list[Span] = []
         for left, right in sorted(self.filled + other.filled):
             if filled and left < filled[-1][1] + 0.5:
                 filled[-1] = (filled[-1][0], max(right, filled[-1][1]))
             else:
                 filled.append((left, right))
-        lefts = [left for left, _ in filled]
-        starts = {lefts[bisect_right(lefts, x) - 1] for x in self.starts + other.starts}
-        return _Columns(filled, sorted(starts))
+        free = [(one[1], next_one[0]) for one, next_one in pairwise(filled)]
+        gaps = set()
+        for left, right in self.gaps + other.gaps:
+            if not (parts := [part for part in free if part[0] < right and left < part[1]]):
+                return None
+            gaps.add((max(left, parts[0][0]), min(right, parts[-1][1])))
+        return _Columns(filled, sorted(gaps))
+
+    def borders(self) -> list[float]:
+        """The fewest places that cut every gap."""
+        borders: list[float] = []
+        for left, right in sorted(self.gaps, key=lambda gap: gap[1]):
+            if not borders or borders[-1] < left:
+                borders.append(right - 0.25)
+        return borders
 
 
 class _Layout:
-    def __init__(self, rules: dict[int, _Rules]) -> None:
+    def __init__(self, rules: dict[int, Rules]) -> None:
         self._rules = rules
 
     def text(self, rows: list[Block], edge: float) -> str:
         """`edge` is where a full line ends."""
         parts, at = [], 0
         while at < len(rows):
-            end, starts = self._table_from(rows, at)
+            end, borders = self._table_from(rows, at)
             if end > at + 1:
-                parts.append(self._table(rows[at:end], starts))
+                parts.append(self._table(rows[at:end], borders))
             else:
                 is_wrapped = end < len(rows) and _is_wrapped(rows[at], rows[end], edge)
                 parts.append(self._row(rows[at]) + (_WRAP if is_wrapped else "\n"))
@@ -311,45 +209,59 @@ class _Layout:
             return "\n".join(map(_joined, lines))
         raise in_doubt(row[0].page, "has text side by side whose order is not sure")
 
-    def _columns(self, row: Block) -> _Columns:
+    def _columns(self, row: Block, may_be_heading: bool = False) -> _Columns:
         cells, rules = _cells(row), self._rules[row[0].page]
-        starts = [_left(cells[0])]
-        for before, cell in pairwise(cells):
-            gap, first = (_right(before), _left(cell)), cell[0]
-            is_ruled = rules.upright(gap[0] - 1, gap[1] + 1, first.top)
-            if is_ruled or gap[1] - gap[0] > _WIDE * first.size or len(before) > 1:
-                starts.append(gap[1])
-        return _Columns([(_left(cell), _right(cell)) for cell in cells], starts)
+        is_heading = may_be_heading and _letters(row).replace(" ", "").isalnum()
+        gaps: list[Span] = []
+        depths = list(accumulate(_depth(_letters(cell)) for cell in cells))
+        for (before, cell), depth in zip(pairwise(cells), depths, strict=False):
+            left, right, first = _right(before), _left(cell), cell[0]
+            if ruled := rules.upright(left, right, first.top):
+                gaps += [(x - 0.5, x + 0.5) for x in ruled]
+            elif depth > 0 and depths[-1] == 0:  # A bracket that the row closes later.
+                continue
+            elif is_heading or right - left > WIDE * first.size or before[-1].top > before[0].base:
+                gaps.append((left, right))
+        return _Columns([(_left(cell), _right(cell)) for cell in cells], gaps)
 
     def _table_from(self, rows: list[Block], start: int) -> tuple[int, list[float]]:
-        """Where the table that starts with this row ends, and where its columns start."""
-        columns, end = self._columns(rows[start]), start + 1
-        if len(columns.starts) < 2 or len(_lines(_cells(rows[start])[0])) > 3:
+        """Where the table that starts with this row ends, and the borders of its columns."""
+        columns, end = self._columns(rows[start], may_be_heading=True), start + 1
+        if not 0 < len(columns.gaps) < _MAX_COLUMNS or _first_cell(rows[start], columns) > 3:
             return end, []
-        while end < len(rows) and not _is_columns_of_text(rows[end], columns.starts[1]):
-            wider = columns.plus(self._columns(rows[end]))
-            if len(wider.starts) < len(columns.starts) or _right(rows[end]) < wider.starts[1]:
+        while end < len(rows) and _first_cell(rows[end], columns) < _TEXT_COLUMN:
+            row, borders = self._columns(rows[end]), columns.borders()
+            places = {bisect_right(borders, left) for left, _ in row.filled}
+            is_row = row.gaps or len(places) > 1 or (end > start + 1 and places != {0})
+            wider = columns.plus(row)
+            if row.gaps and not wider and rows[end][0].text.isdigit():  # The next step.
+                raise in_doubt(rows[end][0].page, "has a table whose cells run into each other")
+            if not is_row or not wider:
+                break
+            if end > start + 2 and len(wider.borders()) > len(borders):  # Another table starts.
                 break
             columns, end = wider, end + 1
+        borders = columns.borders()
         # Lines that are stretched to the margin have wide gaps too, but inside their brackets.
-        if all(_is_open(_joined(_cells(row)[0])) for row in rows[start:end]):
-            return start + 1, []
-        return end, columns.starts
+        firsts = (_letters(p for p in row if p.left < borders[0]) for row in rows[start:end])
+        return (start + 1, []) if all(map(_is_open, firsts)) else (end, borders)
 
-    def _table(self, rows: list[Block], starts: list[float]) -> str:
-        self._require_no_merged_cells(rows, starts)
+    def _table(self, rows: list[Block], borders: list[float]) -> str:
+        self._require_no_merged_cells(rows, borders)
         texts: list[list[str]] = []
-        for row in rows:
-            cells: list[Block] = [[] for _ in starts]
+        for above, row in pairwise([rows[0], *rows]):
+            cells: list[Block] = [[] for _ in range(len(borders) + 1)]
             for phrase in row:
-                cells[bisect_right(starts, phrase.left) - 1].append(phrase)
+                cells[bisect_right(borders, phrase.left)].append(phrase)
             new = [self._cell(cell) for cell in cells]
             # A row goes on after the end of a page, or was wrapped by hand.
-            if texts and not new[0] and any(map(_is_open, texts[-1])):
+            is_cut = above[0].page != row[0].page and not all(new[1:])
+            if texts and not new[0] and (is_cut or any(map(_is_open, texts[-1]))):
                 texts[-1] = [_cell_text(pair) for pair in zip(texts[-1], new, strict=True)]
             else:
                 texts.append(new)
-        return table(texts)
+        # A double line has an empty column inside it.
+        return table(zip(*filter(any, zip(*texts, strict=True)), strict=True))
 
     def _cell(self, cell: Block) -> str:
         lines = _lines(cell)
@@ -363,15 +275,20 @@ class _Layout:
             for above, below in pairwise(lines)
         )
 
-    def _require_no_merged_cells(self, rows: list[Block], starts: list[float]) -> None:
-        """A border that stops short shows a cell that belongs to several steps."""
-        borders = [
-            [self._rules[above[0].page].part(above, below, x + 1) for x in starts]
+    def _require_no_merged_cells(self, rows: list[Block], borders: list[float]) -> None:
+        """A line that stops short shows a cell that belongs to several steps."""
+        places = [min(map(_left, rows)) + 1, *(x + 4 for x in borders)]
+        lines = [
+            [self._rules[above[0].page].part(above, below, x) for x in places]
             for above, below in pairwise(rows)
             if above[0].page == below[0].page
         ]
-        if any(map(all, borders)) and any(ruled[0] and not all(ruled) for ruled in borders):
+        if any(map(all, lines)) and any(ruled[0] and not all(ruled) for ruled in lines):
             raise in_doubt(rows[0][0].page, "has a table with merged cells")
+
+
+def _letters(block: Iterable[Phrase]) -> str:
+    return "".join(phrase.text for phrase in block)
 
 
 def _left(block: Block) -> float:
@@ -382,8 +299,10 @@ def _right(block: Block) -> float:
     return max(phrase.right for phrase in block)
 
 
-def _is_columns_of_text(row: Block, second_column: float) -> bool:
-    return len(_lines(phrase for phrase in row if phrase.right < second_column)) >= _TEXT_COLUMN
+def _first_cell(row: Block, columns: _Columns) -> int:
+    """The number of lines in the row's first column."""
+    border = columns.borders()[0]
+    return len(_lines(phrase for phrase in row if phrase.left < border))
 
 
 def _is_one_line(line: Block) -> bool:
@@ -398,7 +317,7 @@ def _joined(line: Block) -> str:
     for before, phrase in pairwise(line):
         gap = (phrase.left - before.right) / max(before.size, phrase.size)
         is_raised = phrase.size < 0.9 * before.size and phrase.base < before.base - before.size / 5
-        parts.append("\t" if gap > _WIDE else " " if gap > _BLANK else "")
+        parts.append("\t" if gap > WIDE else " " if gap > BLANK else "")
         parts.append(raised(phrase.text) if is_raised else phrase.text)
     return "".join(parts)
 
@@ -406,15 +325,19 @@ def _joined(line: Block) -> str:
 def _cell_text(lines: Iterable[str]) -> str:
     text = ""
     for line in filter(None, lines):
-        text += (_WRAP if _is_open(text[-500:]) else "\n") + line
+        text += (_WRAP if _is_open(text[-500:]) or text.endswith("-") else "\n") + line
     return text.strip()
 
 
 def _is_open(text: str) -> bool:
     """Whether the text stops inside a hypothesis or a set."""
+    return _depth(text) > 0 or text.endswith(",")
+
+
+def _depth(text: str) -> int:
+    """How many more brackets the text opens than it closes. Comparisons and arrows are none."""
     text = re.sub(r"[<>]=|[-=]>|[<>] ?-?\d+(?![\d,])", "", text)
-    depth = sum(map(text.count, "([{<⟨〈¡")) - sum(map(text.count, ")]}>⟩〉¿"))
-    return depth > 0 or text.endswith(",")
+    return sum(map(text.count, "([{<⟨〈¡")) - sum(map(text.count, ")]}>⟩〉¿"))
 
 
 def _is_wrapped(row: Block, below: Block, edge: float) -> bool:
@@ -428,13 +351,16 @@ def _is_wrapped(row: Block, below: Block, edge: float) -> bool:
 
 
 def _unwrapped(text: str) -> str:
-    """A word was cut at the end of a line if the text has it in one piece elsewhere."""
+    """The rest of the text shows whether a word was cut at the end of a line."""
+    with_hyphen = set(re.findall(r"\b(?=(\w++-\w+))", text))
     words = Counter(re.findall(r"\w+", text))
 
     def join(match: re.Match[str]) -> str:
         start, hyphen, end = match.groups()
-        if words[start + end] and (hyphen or words[start + end] >= min(words[start], words[end])):
-            return start + end
-        return start + (hyphen or " ") + end
+        if hyphen:
+            is_cut = (start + end).isalpha() and f"{start}-{end}" not in with_hyphen
+        else:
+            is_cut = words[start + end] >= min(words[start], words[end])
+        return start + ("" if is_cut else hyphen or " ") + end
 
     return re.sub(rf"\b(\w++)(-?){_WRAP}(\w+)", join, text).replace(_WRAP, " ")

@@ -11,11 +11,13 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from vspace.answers.formats.layout import Box, Letter, Page, in_doubt, text_of_pages
+from vspace.answers.formats.layout import text_of_pages
+from vspace.answers.formats.phrases import Box, Letter, Page, in_doubt
 from vspace.answers.formats.plain import PICTURE, Style
 from vspace.errors import InputError
 
 MAX_PAGES = 200
+MAX_LETTERS = 300_000
 MAX_MARKS = 20_000
 """Letters on one page, and also lines and pictures on one page."""
 
@@ -36,6 +38,9 @@ _TEX_SIGNS = {
     "CMMI": dict(zip(";:\x1e=", ",.φ/", strict=True)),
     "CMEX": dict(zip("\0\1\2\3\x08\t\n\x0b\x10\x11DEhino", "()[]{}⟨⟩()⟨⟩[]{}", strict=True)),
 }
+# A very tall brace is built from parts. Its middle part stands for it.
+_BRACE_PARTS = dict.fromkeys("⎧⎩⎪⎫⎭\uf8f1\uf8f3\uf8f4\uf8fc\uf8fe", "")
+_BRACE_PARTS |= {"⎨": "{", "\uf8f2": "{", "⎬": "}", "\uf8fd": "}"}
 _LIGATURES = dict(zip("\x1b\x1c\x1d\x1e\x1f", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
 
 Point = tuple[float, float]
@@ -45,10 +50,12 @@ def read(data: bytes) -> str:
     with closing(pypdfium2.PdfDocument(data)) as document:
         if len(document) > MAX_PAGES:
             raise InputError(f"it is past the limit of {MAX_PAGES} pages for a PDF.")
-        pages = []
+        pages: list[Page] = []
         for number, page in enumerate(document, 1):
             with closing(page):
                 pages.append(_PageReader(page, number).read())
+            if sum(len(read.letters) + len(read.lines) for read in pages) > MAX_LETTERS:
+                raise InputError(f"it is past the limit of {MAX_LETTERS:,} letters for a PDF.")
     text = text_of_pages(pages)
     return text + PICTURE + "\n" if any(page.has_picture for page in pages) else text
 
@@ -107,7 +114,8 @@ class _PageReader:
                 ink = self._box(*self._text.get_charbox(i))
                 if ink.bottom > base + size / 2:  # A tall bracket hangs from its origin.
                     base = (ink.top + ink.bottom) / 2 + size / 4
-            yield Letter(text, box.left, box.right, base, size)
+            if text:
+                yield Letter(text, box.left, box.right, base, size)
 
     def _meaning(self, index: int, text: str) -> str:
         if pdfium.FPDFText_IsHyphen(self._text, index):
@@ -122,6 +130,8 @@ class _PageReader:
                 return _TEX_SIGNS[font].get(text, "\ufffd")
             # TeX's bitmap fonts have no name, and keep their letters at the usual codes.
             return _LIGATURES.get(text, text) if not font and text < "\x7f" else "\ufffd"
+        if text in _BRACE_PARTS:
+            return _BRACE_PARTS[text]
         if "\uf020" <= text <= "\uf0ff":
             return Style(font="symbol").shown(text)
         if text.isspace():
