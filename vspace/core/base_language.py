@@ -189,6 +189,10 @@ class BaseLanguage(ABC, Generic[H]):
         """A faster way to specialize the G that these negatives led to, if it is worth having."""
         return None
 
+    def all_notated(self, hypotheses: Sequence[H]) -> Iterable[str]:
+        """`notated` for each, which may be quicker for many at once."""
+        return map(self.notated, hypotheses)
+
     def fast_lesson(self, h: H, values: Sequence[Sequence[Value]]) -> Iterable[Instance] | None:
         """The fewest instances, made of these values, whose labels leave only `h`, if any do."""
         return None

@@ -6,7 +6,7 @@ Here they are "size is big" and "shape is circle". An attribute that may be anyt
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, product
-from typing import TYPE_CHECKING, Any, final
+from typing import TYPE_CHECKING, Any, cast, final
 
 from vspace.core.base_language import Choice, Sizes, Update
 from vspace.core.examples import Attribute, Example, Instance, Taxonomy, Value, count_instances
@@ -212,6 +212,14 @@ class Conjunctions(Language[Hypothesis]):
 
         return conjunction_update(self.domains, G, negatives)
 
+    def all_notated(self, hypotheses: Sequence[Hypothesis]) -> Iterable[str]:
+        is_plain = self.notation == "weka" and not self._numeric and all(hypotheses)
+        if len(hypotheses) < _WRITTEN_SINGLY or not is_plain:
+            return super().all_notated(hypotheses)
+        from vspace.languages.fast.boundary import written
+
+        return written(cast(Sequence[Conjunction], hypotheses), self.cells)
+
     def fast_lesson(self, h: Hypothesis, values: Sequence[Sequence[Value]]) -> Iterable[Instance]:
         from vspace.languages.fast.near_misses import shortest_lesson
 
@@ -237,3 +245,4 @@ def _by_attribute(h: Iterable[Constraint]) -> Iterator[tuple[int, Conjunction]]:
 _TEXTBOOK_CANDIDATES = 400
 """The textbook's update compares all specializations of G in pairs, so it serves up to so many."""
 _TEXTBOOK_NEGATIVES = 200
+_WRITTEN_SINGLY = 500

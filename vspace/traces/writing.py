@@ -61,7 +61,8 @@ class _Boundary(Generic[H]):
             if old is first:
                 texts.append(text)
                 first = next(waiting, _NO_MORE)
-        return texts + list(map(self._language.notated, members[len(texts) :]))
+        texts += self._language.all_notated(members[len(texts) :])
+        return texts
 
 
 def trace_lines(language: Language[H], steps: Iterable[Step[H]]) -> Iterator[str]:

@@ -6,10 +6,11 @@ when it has a *critical* negative: one that it barely excludes, and no other con
 With a bit set of negatives for each constraint, that test costs the length of the hypothesis.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, reduce
-from itertools import chain, islice
-from operator import and_, or_
+from itertools import chain, compress, islice, product, starmap
+from operator import add, and_, itemgetter, not_, or_
+from typing import cast
 
 from vspace.bits import below, bitset, bitset_of, components, lowest, positions
 from vspace.core.base_language import Update
@@ -19,6 +20,7 @@ from vspace.languages.constraints import (
     Constraint,
     Domains,
     Hypothesis,
+    attribute_of,
     conjoin,
     is_flat,
     joined,
@@ -30,6 +32,7 @@ from vspace.limits import check_time, in_time
 _WORTH_FORGETTING = 64
 _ANSWERS_KEPT = 1024
 _MOST_TAILS = 256
+_SAMPLE = 256
 
 
 class Additions:
@@ -50,6 +53,18 @@ class Additions:
         self._replacing = remember(lambda old: bitset(c.implies(old) for c in separators))
         self._listed = remember(lambda safe: [separators[i] for i in positions(safe)])
 
+    def children(self, members: Sequence[Conjunction]) -> Iterable[Conjunction]:
+        """Each member with each separator that it can take."""
+        if self._all_are_safe and self._come_after(members):
+            check_time()
+            return starmap(add, product(members, [(c,) for c in self._separators]))
+        return filter(None, (conjoin(g, c) for g in members for c in self.to(g)))
+
+    def _come_after(self, members: Sequence[Conjunction]) -> bool:
+        """Whether every separator's place is at the end of every member."""
+        last = max(map(attribute_of, set(map(itemgetter(-1), filter(None, members)))), default=-1)
+        return all(c.attribute > last for c in self._separators)
+
     def to(self, g: Conjunction) -> Sequence[Constraint]:
         """Those that leave each constraint of `g` a critical negative, or take its place."""
         check_time()
@@ -59,6 +74,8 @@ class Additions:
         safe, unshared = self._all, self._earlier & ~self._exclusions.shared(g)
         for c in g:
             safe &= sparing(barely(c) & unshared) | (self._replacing(c) if self._can_replace else 0)
+            if not safe:
+                return ()
         return self._listed(safe)
 
 
@@ -75,7 +92,8 @@ def conjunction_update(
     ) -> Iterator[Hypothesis]:
         if updater.is_crowded:
             updater.forget(G)
-        return updater.specialized(G, x, domains.separators(S[0], x))
+        members = () if G[0] is None else cast(Sequence[Conjunction], G)  # None stands alone.
+        return updater.specialized(members, x, domains.separators(S[0], x))
 
     return update
 
@@ -92,32 +110,18 @@ class Updater:
         self._room = 2 * len(self._exclusions.negatives) + _WORTH_FORGETTING
 
     def specialized(
-        self, G: Iterable[Hypothesis], x: Instance, separators: Sequence[Constraint]
+        self, G: Sequence[Conjunction], x: Instance, separators: Sequence[Constraint]
     ) -> Iterator[Conjunction]:
         """The G that follows the negative `x`, which `separators` can exclude."""
         failed = {c for c in self._in_use if not c.admits(x[c.attribute])}
-        kept: list[Conjunction] = []
-        covering: list[Conjunction] = []
-        for g in G:
-            if g is None:
-                continue
-            if failed.isdisjoint(g):
-                covering.append(g)
-            else:
-                kept.append(g)
-        # A negative that no member covers teaches nothing, now or later.
-        return chain(kept, self._children(covering, x, separators) if covering else ())
-
-    def _children(
-        self, covering: list[Conjunction], x: Instance, separators: Sequence[Constraint]
-    ) -> Iterator[Conjunction]:
-        additions = Additions(self._exclusions, separators, below(len(self._exclusions.negatives)))
-        for g in covering:
-            for c in additions.to(g):
-                if child := conjoin(g, c):
-                    yield child
+        covers = list(map(failed.isdisjoint, G)) if failed else [True] * len(G)
+        kept, covering = compress(G, map(not_, covers)), list(compress(G, covers))
+        if not covering:  # Such a negative teaches nothing, now or later.
+            return kept
+        earlier = below(len(self._exclusions.negatives))
         self._in_use.update(separators)
         self._exclusions.add(x)
+        return chain(kept, Additions(self._exclusions, separators, earlier).children(covering))
 
     @property
     def is_crowded(self) -> bool:
@@ -129,6 +133,35 @@ class Updater:
         for g in in_time(G):
             needed = reduce(or_, exclusions.critical(g or ()), needed)
         self._start([exclusions.negatives[k] for k in positions(needed)], G)
+
+
+# As text
+
+
+def written(G: Sequence[Conjunction], cells: Callable[[Conjunction], list[str]]) -> Iterator[str]:
+    """The text of each member, on nominal attributes.
+
+    In a large G many members often have a half in common, which is then written only once.
+    """
+    middle = min(map(len, G)) // 2
+    # The halves overlap in one constraint, so that both know where they meet.
+    head, tail = itemgetter(slice(middle + 1)), itemgetter(slice(middle, None))
+    sample = G[:_SAMPLE]
+    if not middle or len({*map(head, sample), *map(tail, sample)}) >= len(sample):
+        return (f"[{','.join(cells(g))}]" for g in G)
+    heads = _Texts(lambda h: "[" + ",".join([*cells(h)[: h[-1].attribute], ""]))
+    tails = _Texts(lambda h: ",".join(cells(h)[h[0].attribute :]) + "]")
+    return map(add, map(heads.__getitem__, map(head, G)), map(tails.__getitem__, map(tail, G)))
+
+
+class _Texts(dict[Conjunction, str]):
+    """Like `functools.cache`, but quicker."""
+
+    def __init__(self, write: Callable[[Conjunction], str]) -> None:
+        self._write = write
+
+    def __missing__(self, h: Conjunction) -> str:
+        return self.setdefault(h, self._write(h))
 
 
 # Depth first
