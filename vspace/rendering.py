@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -17,18 +18,27 @@ from vspace.views.dot import dot_lines
 from vspace.views.explain import explain_lines
 from vspace.views.latex import tikz_lines
 from vspace.views.lattice import diagram
-from vspace.views.plot import is_plane
-from vspace.views.svg import lattice_svg, plot_svg
+from vspace.views.svg import SIGNATURE, is_plane, lattice_svg, plot_svg
 from vspace.views.tables import latex_lines, markdown_lines
 
+
+def _is_own(opening: str, release_line: int, release_text: str, text: str) -> bool:
+    """Whether vspace drew the file. The first release did not sign, but has a known line."""
+    lines = dict(enumerate(text.split("\n"), 1))
+    is_from_release = release_text in lines.get(release_line, "")
+    return text.startswith(opening) and (SIGNATURE in lines[1] or is_from_release)
+
+
 DRAWINGS = {
-    "svg": Kind("a picture by vspace", lambda text: 'role="img" font-family="DejaVu' in text),
-    "dot": Kind("a graph by vspace", lambda text: text.startswith("digraph version_space ")),
-    "html": Kind("a page by vspace", lambda text: ": candidate elimination</title>" in text),
-    "tikz": Kind(
-        "a TikZ picture by vspace", lambda text: text.startswith("% The lattice, drawn by vspace")
-    ),
+    format: Kind(f"{name} by vspace", partial(_is_own, opening, line, text))
+    for format, name, opening, line, text in [
+        ("svg", "a picture", "<svg ", 1, 'sans-serif" font-size="13" fill="#1c2430">'),
+        ("dot", "a graph", "digraph ", 2, "G: bold box. S: bold and round."),
+        ("html", "a page", "<!DOCTYPE html>", 10, "--page: #eef1f5; --paper: #fff;"),
+        ("tikz", "a TikZ picture", "% The lattice, ", 1, SIGNATURE),
+    ]
 }
+"""The formats that `draw` writes, and how it knows a file that it may replace."""
 
 
 def render(
@@ -39,14 +49,20 @@ def render(
     *,
     step: int | None = None,
     title: str = "Examples",
+    concept: str | None = None,
     practice: bool = False,
     fragment: bool = False,
+    version_space_only: bool = False,
 ) -> str:
-    """Candidate elimination on the examples as words, a table, a picture or a page."""
+    """Candidate elimination on the examples as words, a table, a picture or a page.
+
+    A page is headed by the `title` and the `concept`, by default the positive examples' label.
+    """
     start, rows = Space.whole(language, limits), list(checked(language.attributes, examples))
     if format in DRAWINGS:
-        return drawing(start, rows, format, step, title, practice, fragment)[0]
-    _check_options(format, practice, fragment)
+        settings = step, title, concept, practice, fragment, version_space_only
+        return drawing(start, rows, format, *settings)[0]
+    _check_options(format, practice, fragment, version_space_only)
     if format == "explain":
         lines = explain_lines(language, start.steps(rows))
     elif format == "markdown":
@@ -65,11 +81,13 @@ def drawing(
     format: str,
     step: int | None,
     title: str,
+    concept: str | None,
     practice: bool,
     fragment: bool,
+    version_space_only: bool,
 ) -> tuple[str, str | None]:
-    """The file's text, and the caption that says how much of the lattice it shows."""
-    _check_options(format, practice, fragment)
+    """The file's text, and a note that says how much of the lattice it shows."""
+    _check_options(format, practice, fragment, version_space_only)
     seen = examples
     if step is not None:
         seen = list(islice(examples, max(0, min(step, sys.maxsize))))
@@ -77,17 +95,19 @@ def drawing(
             last = sum(1 for _ in examples)
             raise InputError(f"there is no step {step}. The steps run from 0 to {last}.")
     if format == "html":
-        return page(title, start, examples, step or 0, practice), None
+        return page(start, examples, step or 0, title, concept, practice, version_space_only), None
     space = start.after(seen)
-    if format == "svg" and is_plane(space):
+    if format == "svg" and is_plane(space.language):
         return _text([plot_svg(space, list(seen))]), None
-    drawn = diagram(space)
+    drawn, note = diagram(space, version_space_only)
     if format == "tikz":
-        return _text(tikz_lines(drawn, fragment)), drawn.caption
-    return _text(dot_lines(drawn) if format == "dot" else [lattice_svg(drawn)]), drawn.caption
+        return _text(tikz_lines(drawn, fragment)), note
+    return _text(dot_lines(drawn) if format == "dot" else [lattice_svg(drawn)]), note
 
 
-def _check_options(format: str, practice: bool, fragment: bool) -> None:
+def _check_options(format: str, practice: bool, fragment: bool, version_space_only: bool) -> None:
+    if version_space_only and format not in DRAWINGS:
+        raise InputError(f"{option('version_space_only')} is for a picture, and not for {format}.")
     if practice and format != "html":
         raise InputError(f"{option('practice')} is for a page, so it needs html and not {format}.")
     if fragment and format not in ("latex", "tikz"):

@@ -1,12 +1,23 @@
 """Real Chromium, driven by Playwright."""
 
+import html
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-SIZES = {"hall": {"width": 1280, "height": 720}, "phone": {"width": 390, "height": 844}}
+SIZES = {
+    name: {"width": width, "height": height}
+    for name, width, height in [
+        ("hall", 1280, 720),
+        ("low projector", 1280, 600),
+        ("laptop", 1366, 641),
+        ("phone", 390, 664),
+        ("small phone", 320, 568),
+        ("phone sideways", 844, 340),
+    ]
+}
 
 
 def program(*names):
@@ -38,7 +49,7 @@ def opened(browser, vspace):
         if options:
             done = vspace("draw -o x.html", *options)
             assert done.code == 0, done.err
-        is_phone = size == "phone"
+        is_phone = "phone" in size
         contexts.append(
             browser.new_context(
                 viewport=SIZES[size], is_mobile=is_phone, has_touch=is_phone, **settings
@@ -62,3 +73,11 @@ def texts(page, selector):
 
 def step(page):
     return int(page.text_content("#position").split()[1])
+
+
+def open_in_frame(page):
+    """The same page inside another, where it has no address, storage, forms or dialogs."""
+    markup = html.escape(Path("x.html").read_text(), quote=True)
+    page.goto("about:blank")
+    page.set_content(f'<iframe sandbox="allow-scripts" width=1100 height=600 srcdoc="{markup}">')
+    return page.frames[1]

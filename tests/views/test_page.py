@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.conftest import weka_sample, write
-from tests.views.conftest import SIZES, step, texts
+import vspace as api
+from tests.conftest import weka_sample, workload, write
+from tests.views.conftest import SIZES, open_in_frame, step, texts
 from tests.views.test_views import awkward_file
 
 MEASURE = """() => {
@@ -25,7 +26,10 @@ MEASURE = """() => {
     overflowing: shown("html, #picture, #side, #values").filter(overflows).map((e) => e.id),
     width: document.documentElement.scrollWidth,
     spilling: shown(".node rect + text").filter((e) => !within(e, e.previousSibling)).length,
-    unseen: shown(".node:has(.tag)").filter((e) => !within(e, frame)).length,
+    unseen: shown(".node:has(.tag), #picture .box.specific")
+      .filter((e) => !within(e, frame) || e.getBoundingClientRect().bottom > innerHeight).length,
+    S: shown(".node.specific, .node.converged").length,
+    G: shown(".node.general, .node.converged").length,
   };
 }"""
 SCROLL = "() => document.getElementById('picture').scrollLeft"
@@ -53,6 +57,7 @@ def test_stepping(opened):
     assert texts(page, ".node.specific text") == ["[big,red,circle]", "S"]
     assert sorted(texts(page, ".node.just text")) == ["[?,?,?]", "[?,red,?]"]
     page.keyboard.press("End")
+    assert "The concept is: color=red and shape=circle" in page.text_content("#outcome")
     assert "converged" in page.text_content("#message")
 
 
@@ -87,7 +92,7 @@ def test_space_goes_forward_and_the_focus_stays(opened):
 
 
 @pytest.mark.parametrize(
-    "data", ["lattice.arff", "enjoysport.arff", "enjoysport.arff --notation mitchell"]
+    "data", ["lattice.arff", "enjoysport.arff", "enjoysport.arff --notation mitchell"], ids=str
 )
 def test_all_is_whole_and_legible_in_a_hall(opened, data):
     for seen in each_step(opened("-t", data)):
@@ -96,26 +101,112 @@ def test_all_is_whole_and_legible_in_a_hall(opened, data):
 
 
 @pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("name", ["figure", "lattice", "rectangles"])
-def test_the_boundaries_are_in_view_and_legible(opened, name, size):
-    for seen in each_step(opened(f"-t {name}.arff", size=size)):
-        assert seen["smallest"] >= {"hall": 14, "phone": 12}[size]
-        assert (seen["width"], seen["unseen"]) == (SIZES[size]["width"], 0)
+def test_S_and_G_are_always_in_view_and_legible(opened, vspace, size):
+    """With no scrolling, and with every member of both."""
+    for data in ("enjoysport.arff", "figure.arff", "cards.arff --taxonomy cards.toml"):
+        counts = vspace("count --steps --format json -t", data).json["steps"]
+        for seen, count in zip(each_step(opened("-t", data, size=size)), counts, strict=True):
+            assert (seen["S"], seen["G"], seen["unseen"]) == (count["S"], count["G"], 0)
+            assert seen["smallest"] >= 12 and seen["width"] == SIZES[size]["width"]
 
 
-def test_a_phone_keeps_its_width_and_its_place_in_the_picture(opened):
-    assert {seen["width"] for seen in each_step(opened("-t enjoysport.arff", size="phone"))} == {
-        390
-    }
-    page = opened("-t figure.arff", size="phone")
-    slider = page.locator("#slider").bounding_box()
-    assert slider["width"] > 200 and slider["height"] >= 44
-    following = page.evaluate(SCROLL)
-    page.evaluate("document.getElementById('picture').scrollTo(50, 0)")
-    page.tap("#next")
-    assert (step(page), page.evaluate(SCROLL)) == (1, pytest.approx(50, abs=1))
-    page.tap("#zoom-follow")
-    assert page.evaluate(SCROLL) == pytest.approx(following, abs=100)
+@pytest.mark.parametrize("size", ["low projector", "phone", "phone sideways"])
+def test_large_boundaries_are_in_view_in_part(opened, size):
+    page = opened("--step 7 -t", workload("haussler", 6), size=size)
+    seen = page.evaluate(MEASURE)
+    assert (seen["S"], seen["unseen"]) == (1, 0) and seen["G"] > 0 and seen["smallest"] >= 12
+    size_of_G = int(re.search(r"(\d+) members", page.text_content("#G h2"))[1])
+    assert f"and {size_of_G - seen['G']} more in G" in page.text_content("#picture")
+
+
+def test_a_low_screen_keeps_the_whole_version_space_and_a_phone_offers_it(opened):
+    assert (
+        opened("-t enjoysport.arff --step 3", size="low projector").locator(".node").count() == 28
+    )
+    page = opened(size="phone")
+    assert "24 hypotheses lie between" in page.text_content("#picture")
+    page.tap("#zoom-all")
+    assert page.locator(".node").count() == 28
+
+
+def swipe(page, start, across, down):
+    touch = page.context.new_cdp_session(page)
+    for kind, share in [("Start", 0), *(("Move", n / 5) for n in (1, 2, 3, 4, 5, 5))]:
+        point = {"x": start[0] + across * share, "y": start[1] + down * share}
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [point]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize("direction", ["up", "sideways"])
+def test_a_swipe_scrolls_and_leaves_follow_on(opened, direction):
+    page = opened("-t figure.arff --step 2", size="phone")
+    before = page.evaluate(SCROLL)
+    if direction == "up":
+        swipe(page, (200, 450), 0, -150)
+        page.wait_for_function("scrollY > 50")
+    else:
+        swipe(page, (300, 450), -200, 0)
+        page.wait_for_function(f"({SCROLL})() > {before} + 50")
+    assert page.get_attribute("#zoom-follow", "aria-pressed") == "true"
+
+
+@pytest.mark.parametrize("size", ["phone", "phone sideways"])
+def test_the_controls_stay_on_a_phone(opened, size):
+    page = opened("-t enjoysport.arff --step 3", size=size)
+    page.locator("#narration p").last.scroll_into_view_if_needed()
+    for control in ("#back", "#next", "#slider"):
+        box = page.locator(control).bounding_box()
+        assert box["y"] >= 0 and box["height"] >= 44
+
+
+def test_the_browsers_zoom_enlarges_the_text(opened):
+    """Zoom makes the window smaller in CSS pixels. So the text must not shrink with the window."""
+    page, sizes = opened("-t figure.arff --step 2"), set()
+    for zoom in (1, 1.25, 1.5, 2):
+        page.set_viewport_size({"width": round(1920 / zoom), "height": round(1080 / zoom)})
+        sizes.add(page.locator("#narration").evaluate("e => getComputedStyle(e).fontSize"))
+    assert len(sizes) == 1
+
+
+def test_the_concept_and_the_language_are_named(opened):
+    page = opened("--positive No --language sets -t enjoysport.arff")
+    assert texts(page, "hgroup > *") == [
+        "Concept: EnjoySport = No",
+        "enjoysport.arff, language: sets",
+    ]
+    assert "EnjoySport = No" in page.title()
+    data = api.load("enjoysport.arff")
+    write("x.html", api.render(api.Conjunctions(data.attributes), data.examples(), "html"))
+    assert opened().text_content("h1") == "Concept: Yes"
+
+
+@pytest.mark.parametrize("size", ["low projector", "phone"])
+def test_a_collapse_comes_first_and_agrees_with_why(opened, vspace, size):
+    data = ["--positive Iris-versicolor -t", weka_sample("iris.arff")]
+    rows = vspace("why --format json", *data).json["conflict"]
+    page = opened("--step 150", *data, size=size)
+    assert f"{150 - rows[-1]} later rows were not used" in page.text_content("#message")
+    assert page.locator("#message").bounding_box()["y"] < 300
+    assert [int(text.split()[1][:-1]) for text in texts(page, "#outcome .detail")] == rows
+    assert page.locator("#outcome").bounding_box()["y"] < page.locator("#S").bounding_box()["y"]
+    assert sorted(texts(page, "#picture .halo")) == sorted(f"row {row}" for row in rows)
+    S = page.locator("#picture .box.specific").bounding_box()
+    ring = page.locator("#picture .current").bounding_box()
+    assert S["x"] < ring["x"] + ring["width"] / 2 < S["x"] + S["width"]
+
+
+def test_a_collapse_against_a_saved_model(opened, vspace):
+    header = "@attribute a {p,q}\n@attribute c {yes,no}\n@data\n"
+    vspace("train -d m.json -t", write("a.arff", header + "p,yes\n"))
+    page = opened("--step 1 -l m.json -t", write("b.arff", header + "p,no\nq,no\n"))
+    assert "saved model" in page.text_content("#outcome")
+    assert "1 later row was not used" in page.text_content("#message")
+
+
+def test_inside_another_page(opened):
+    frame = open_in_frame(opened("-t figure.arff"))
+    frame.click("#next", click_count=2)
+    assert (step(frame), frame.evaluate(MEASURE)["unseen"]) == (2, 0)
 
 
 def test_pan_and_zoom(opened):
@@ -163,12 +254,16 @@ def test_a_long_run_leads_to_what_changes(opened, vspace):
 def test_a_plot_has_a_choice_of_axes(opened):
     page = opened("--positive Iris-setosa --step 60 -t", weka_sample("iris.arff"))
     assert [page.input_value(axis) for axis in ("#across", "#up")] == ["petallength", "petalwidth"]
-    page.select_option("#across", "sepallength")
+    page.focus("#across")
+    page.select_option("#across", "sepalwidth")
+    for key in ("ArrowUp", "ArrowRight", "ArrowRight", "ArrowLeft"):
+        page.keyboard.press(key)
+    assert (step(page), page.input_value("#across")) == (61, "sepallength")
     assert "sepallength" in texts(page, "#picture text")
     box = page.locator("#picture .box.specific").bounding_box()
     points = page.locator("#picture .positive")
     across = points.evaluate_all("all => all.map((e) => e.getBoundingClientRect().x + 4.5)")
-    assert (len(across), page.locator("#picture .negative").count()) == (50, 10)
+    assert (len(across), page.locator("#picture .negative").count()) == (50, 11)
     assert [min(across), max(across)] == pytest.approx([box["x"], box["x"] + box["width"]], abs=2)
 
 

@@ -1,5 +1,6 @@
 """Practice in real Chromium, played from answer keys and judged against the library."""
 
+import cProfile
 import random
 import re
 
@@ -7,7 +8,7 @@ import pytest
 
 import vspace as api
 from tests.conftest import DATA, write
-from tests.views.conftest import SIZES, step, texts
+from tests.views.conftest import SIZES, open_in_frame, step, texts
 from tests.views.test_page import MEASURE
 from tests.views.test_views import awkward_file
 
@@ -38,11 +39,11 @@ FILL = """([name, members]) => {
     });
   });
 }"""
-JUDGE = """([name, members, number]) => {
-  const { choices, texts } = run.practice.form;
-  const option = (text, i) => choices[i].options.find((n) => texts[n] === text);
-  const faults = faultsIn(name, members.map((cells) => cells.map(option)), number);
-  return faults.map((fault) => [fault.index ?? -1, fault.text]);
+# What Check says of each of these hypotheses, if it is the only member of the boundary.
+JUDGE = """([name, hypotheses, number]) => {
+  const { cells, options } = run.practice;
+  const chosen = (text, i) => cells[i].menus[0].options.filter((n) => options[n].text === text);
+  return hypotheses.map((h) => faultsIn(name, [h.flatMap(chosen)], number)[0]?.text ?? "");
 }"""
 
 
@@ -149,7 +150,7 @@ def test_a_language_of_ones_own(opened):
     page = opened()
     page.get_by_label("hypothesis, member 1 of G").select_option("first 1")
     page.click("#check")
-    assert "not maximally general: first 2 is above it" in page.text_content("#feedback")
+    assert "not maximally general" in page.text_content("#feedback")
     page.get_by_label("hypothesis, member 1 of G").select_option("first 2")
     page.click("#check")
     assert page.text_content("#result").startswith("Right.")
@@ -177,16 +178,14 @@ def test_any_member_gets_the_true_verdict(opened, name):
         members = rng.sample(everything, 60) + [h for h in everything if not wrong[h]]
         for side, right in (("S", S), ("G", G)):
             written = [cells_of(turned(language.show(h))) for h in members]
-            faults = page.evaluate(JUDGE, [side, written, number])
-            said = dict(faults)
-            assert [i for i, _ in faults].count(-1) == len(set(right) - set(members))
-            for i, h in enumerate(members):
+            for h, said in zip(members, page.evaluate(JUDGE, [side, written, number]), strict=True):
+                assert "[" not in said  # It names no hypothesis.
                 if h in right:
-                    assert i not in said
+                    assert said == (f"Something is missing from {side}." if right[1:] else "")
                 elif wrong[h]:
-                    assert f"{wrong[h][-1].sign} row {wrong[h][-1].row} " in said[i]
+                    assert f"{wrong[h][-1].sign} row {wrong[h][-1].row} " in said
                 else:
-                    assert "is not maximally" in said[i]
+                    assert "is not maximally" in said
 
 
 def test_by_keyboard_with_a_wrong_answer_a_hint_and_a_reload(opened):
@@ -224,15 +223,12 @@ def test_by_keyboard_with_a_wrong_answer_a_hint_and_a_reload(opened):
     activate("Add to G")
     choose("color, member 2 of G", "red")
     activate("Check")
-    assert texts(page, "[role=status] .fault") == [
-        "Member 2 of G is extra. It covers negative row 2 (small,red,square).",
-        "[?,?,circle] is missing from G. It fits every example so far, "
-        "and nothing more general does.",
-    ]
+    fault = "Member 2 of G covers negative row 2 (small,red,square)."
+    assert texts(page, "[role=status] .fault") == [fault]
     for _ in range(3):
         activate("Hint")
-    assert "G has 2" in page.text_content("#feedback")
     page.goto(page.url.partition("#")[0])
+    assert "G has 2" in page.text_content("#hints") and texts(page, ".fault") == [fault]
     assert (step(page), page.get_by_label("color, member 2 of G").input_value()) == (2, "red")
     choose("color, member 2 of G", "?")
     choose("shape, member 2 of G", "circle")
@@ -242,19 +238,115 @@ def test_by_keyboard_with_a_wrong_answer_a_hint_and_a_reload(opened):
         page.keyboard.press("ArrowRight")
         activate("Show answer")
     assert "1 of 4 steps right at the first try" in page.text_content("#result")
-    page.on("dialog", lambda dialog: dialog.accept())
     activate("Start again")
+    activate("Yes, start again")
     assert (step(page), page.get_by_label("size, member 1 of S").input_value()) == (1, "#")
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", ["hall", "small phone", "phone sideways"])
 def test_the_form_fits_and_keeps_values_as_text(opened, size):
     page = opened("--practice -t", awkward_file(), size=size)
     page.get_by_label("<b>, member 1 of S").select_option("</script>")
     page.click("#check")
-    assert "[</script>,a&b] is missing from S" in page.text_content("#feedback")
+    assert "misses positive row 1 (</script>,a&b)" in page.text_content("#feedback")
     seen = page.evaluate(MEASURE)
     assert seen["width"] == SIZES[size]["width"] and seen["smallest"] >= 12
+
+
+def test_only_show_answer_names_a_new_member(opened):
+    page = opened("--practice -t enjoysport.arff --step 3")
+    page.get_by_label("Sky, member 1 of G").select_option("Sunny")
+    page.click("#check")
+    assert texts(page, ".fault") == ["Something is missing from G."]
+    for _ in range(4):
+        page.click("#hint")
+    new = ["[Sunny,?,?,?,?,?]", "[?,Warm,?,?,?,?]", "[?,?,?,?,?,Same]"]
+    assert "Forecast is Change (not Same)" in page.text_content("#hints")
+    assert [h for h in new if h in page.inner_text("#side") + page.text_content("#picture")] == []
+    page.click("#reveal")
+    assert texts(page, "#G .new") == new
+
+
+def test_a_member_entered_twice_and_a_message_that_is_out_of_date(opened):
+    page = opened("--practice -t figure.arff --step 2")
+    members = ["[big,?,?]", "[big,?,?]", "[?,?,circle]"]
+    fill(page, "G", members, api.load("figure.arff").attributes)
+    page.click("#check")
+    assert texts(page, ".fault") == ["Member 2 of G is the same as member 1."]
+    page.get_by_label("Remove member 2 of G").click()
+    assert page.locator(".fault, .wrong").count() == 0
+    page.click("#check")
+    assert page.text_content("#result") == "Right."
+
+
+@pytest.mark.parametrize("hears", [True, False], ids=["awake", "asleep"])
+def test_a_second_tab_loses_nothing(opened, hears):
+    first = opened("--practice -t figure.arff")
+    second = first.context.new_page()
+    if not hears:
+        second.add_init_script("addEventListener('storage', (e) => e.stopImmediatePropagation())")
+    second.goto(first.url)
+    for _ in range(2):
+        first.click("#reveal")
+        first.click("#next")
+    first.click("#hint")
+    second.wait_for_function("Object.values(localStorage).some((v) => '3' in JSON.parse(v))")
+    if not hears:
+        second.click("#hint")
+    second.wait_for_selector("#result:text('This is the answer')")
+    first.reload()
+    assert (step(first), first.locator("#hints p").count()) == (3, 1)
+
+
+def test_nothing_on_the_page_depends_on_later_examples(opened):
+    rows = list(api.load("figure.arff").examples())
+    language, pictures = api.Conjunctions(api.load("figure.arff").attributes), []
+    other_concept = [*rows[:2], api.Example(("big", "blue", "square"), True, 3)]
+    for examples in (rows, other_concept):
+        write("x.html", api.render(language, examples, "html", practice=True))
+        page = opened()
+        for _ in range(3):
+            pictures.append(page.inner_html("#picture"))
+            page.click("#reveal")
+            page.click("#next", force=True)
+    assert pictures[:3] == pictures[3:]
+    page = opened("--practice -t rectangles.arff")
+    menu = page.get_by_label("x lower bound, member 1 of S")
+    assert menu.locator("option").all_text_contents() == ["?", ">= 4", ">= 5", "#"]
+
+
+def test_the_form_explains_itself_and_follows_the_options_file(opened, vspace):
+    vspace("generate -o quiz --seed 3 -t cards.arff --taxonomy cards.toml --examples 4")
+    assert ".options" in vspace("draw -o x.html --practice -t quiz.arff").err
+    shown = opened().inner_text("#help")
+    assert "picture is J, Q or K" in shown and "? means" in shown and "# means" in shown
+    shown = opened("--practice -t rectangles.arff").inner_text("#S-0")
+    assert shown.index("lower bound") < shown.index("upper bound")
+
+
+def test_inside_another_page(opened):
+    frame = open_in_frame(opened("--practice -t figure.arff"))
+    fill(frame, "S", ["[big,red,circle]"], api.load("figure.arff").attributes)
+    frame.click("#check")
+    assert frame.text_content("#result") == "Right."
+    frame.click("#restart")
+    frame.click("#forget")
+    assert frame.is_visible("#question")
+
+
+def test_practice_costs_about_as_much_as_the_plain_page(vspace):
+    rng = random.Random(1)
+    rows = [[round(rng.random(), 3) for _ in range(6)] for _ in range(30)]
+    lines = [",".join(map(str, row)) + (",yes" if row[0] < 0.6 else ",no") for row in rows]
+    data = write("d.csv", "\n".join(["a,b,c,d,e,f,class", *lines]))
+
+    def calls(*options):
+        with cProfile.Profile() as profile:
+            assert vspace("draw -o x.html -t", data, *options).code == 0
+        return sum(entry.callcount for entry in profile.getstats())
+
+    calls()  # The first run imports the modules.
+    assert calls("--practice") < 2 * calls()
 
 
 def test_practice_needs_a_page_and_examples(vspace):

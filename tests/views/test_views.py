@@ -11,6 +11,15 @@ from tests.conftest import DATA, write
 
 SVG = "{http://www.w3.org/2000/svg}"
 AWKWARD = ["</script>", "a&b", "50%", "[red]", "x|`y`_$#^~\\", "日本é"]
+RELEASED = Path(__file__).parent / "released"
+OTHERS = {
+    ".svg": '<svg xmlns="http://www.w3.org/2000/svg" role="img" font-family="DejaVu Sans">',
+    ".dot": "digraph version_space { mine }",
+    ".html": "<!DOCTYPE html>\n<title>Week 2: candidate elimination</title>",
+    ".tex": "% My lecture",
+    ".tikz": "% My picture",
+}
+"""The first lines of files that a person wrote."""
 OPTIONS = {path.stem: path.read_text() for path in DATA.glob("*.options")}
 
 
@@ -37,7 +46,7 @@ def test_the_narrated_step(vspace):
     assert "Nothing leaves S" in step and "6 minimal specializations" in step
     assert "[big,?,?] and [?,?,circle] stay." in step
     for h in ("[medium,?,?]", "[?,blue,?]", "[?,green,?]", "[?,?,square]"):
-        assert f"{h} goes: it is no more general than S" in step
+        assert f"{h} goes: it cannot be compared with S" in step
 
 
 @pytest.mark.parametrize("path", sorted(DATA.glob("*.arff")), ids=lambda path: path.stem)
@@ -83,6 +92,35 @@ def test_wider_lattices_say_what_they_show(vspace):
     assert "Only the boundaries" in vspace("draw -t enjoysport.arff -o x.svg --step 0").err
     assert labels("x.svg", "note") == ["971 hypotheses lie between"]
     assert vspace("draw -t enjoysport.arff -o x.svg --step 5").refused("0 to 4")
+
+
+@pytest.mark.parametrize("name", ["x.svg", "x.dot", "x.tex"])
+def test_a_picture_for_a_slide(vspace, name):
+    assert "too wide to draw" in vspace("draw -t enjoysport.arff -o", name).err
+    assert "too wide" not in Path(name).read_text()
+    done = vspace("draw -t figure.arff --step 2 --version-space-only -o", name)
+    assert "Only the version space: 6 hypotheses.\n" in done.err
+    assert "small" not in Path(name).read_text() and "circle" in Path(name).read_text()
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.iterdir()), ids=lambda path: path.name)
+def test_only_our_own_pictures_are_replaced(vspace, path):
+    draw, released = f"draw -t figure.arff -o {path.name}", path.read_text()
+    write(path.name, released)
+    assert [vspace(draw).code, vspace(draw).code] == [0, 0]
+    ours = Path(path.name).read_text()
+    assert ours != released
+    opening = OTHERS[path.suffix]
+    for other in (opening, f"{opening}\n{ours}"):
+        write(path.name, other)
+        assert vspace(draw).refused("--force")
+        assert Path(path.name).read_text() == other
+
+
+def test_a_hypothesis_that_cannot_be_compared_with_S():
+    language = api.Conjunctions([api.Attribute("x", kind="integer")])
+    rows = [api.Example((1,), True, 1), api.Example((5,), False, 2)]
+    assert "[x >= 6] goes: it cannot be compared with S" in api.render(language, rows, "explain")
 
 
 def test_rectangles_and_the_notebook(vspace):

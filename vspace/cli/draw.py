@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from vspace.cli import options, output
-from vspace.cli.inputs import Inputs, examples_of
+from vspace.cli.inputs import Inputs, examples_of, with_own_options
 from vspace.core.examples import in_order
 from vspace.files import Target, source_name
 from vspace.rendering import DRAWINGS, drawing
@@ -26,6 +26,7 @@ _FORMATS = {".svg": "svg", ".dot": "dot", ".html": "html", ".tex": "tikz", ".tik
     "--step", type=click.IntRange(0), metavar="N", help="Show the moment after N examples."
 )
 @options.flag("--practice", help="Make a page that asks for S and G before it shows them.")
+@options.flag("--version-space-only", help="Leave out the hypotheses that are eliminated.")
 @options.flag("--fragment", help="Write TikZ with no document around it, as .tikz does.")
 @options.force_option
 @options.positives_first
@@ -34,6 +35,7 @@ def command(
     name: str,
     step: int | None,
     practice: bool,
+    version_space_only: bool,
     fragment: bool,
     force: bool,
     positives_first: bool,
@@ -47,6 +49,11 @@ def command(
     if ending not in _FORMATS:
         raise click.UsageError(f"-o takes a name that ends in {series(_FORMATS, 'or')}.")
     form, fragment = _FORMATS[ending], fragment or ending == ".tikz"
+    if inputs.data not in (None, "-") and inputs.saved is None:
+        typed = inputs, positives_first
+        inputs, positives_first = with_own_options(*typed, inputs.path)
+        if (inputs, positives_first) != typed:
+            output.note(f"{inputs.data}: using the .options file beside it, as check does.")
     inputs.protect(name, inputs.saved)
     target = Target(name, DRAWINGS[form], force)
     model, data = inputs.start()
@@ -54,7 +61,9 @@ def command(
     examples = in_order(examples_of(data, model.positive), positives_first)
     output.progress("Drawing")
     title = os.path.basename(source_name(inputs.data or str(inputs.saved)))
-    text, caption = drawing(start, examples, form, step, title, practice, fragment)
+    concept = f"{model.schema.class_attribute.name} = {model.positive}"
+    settings = step, title, concept, practice, fragment, version_space_only
+    text, note = drawing(start, examples, form, *settings)
     target.write(text)
-    if caption:
-        output.note(f"{name}: {caption}")
+    if note:
+        output.note(f"{name}: {note}")

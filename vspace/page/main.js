@@ -1,7 +1,7 @@
 // Moving between steps: by buttons, keys, the slider and the address.
 
-const practice = run.practice && new Practice(go);
-const drawPicture = run.plot ? setUpPlot(showPicture) : setUpLattice();
+const practice = run.practice && new Practice(go, () => show(current));
+const drawPicture = run.plot ? setUpPlot(showPicture) : setUpLattice(showPicture);
 const furthest = () => (practice ? practice.furthest : lastStep);
 let current = 0;
 let addressTimer;
@@ -9,7 +9,7 @@ let addressTimer;
 // While a step is a question, the picture is that of the step before.
 function showPicture() {
   const known = practice?.asks(current) ? current - 1 : current;
-  byId("size").textContent = run.states[run.steps[known].state].size;
+  byId("size").textContent = stateAt(known).size;
   drawPicture(known, current);
   if (known < current) byId("caption").textContent = "Before this example.";
 }
@@ -19,7 +19,9 @@ function show(wanted) {
   showPosition(current, furthest());
   showExample(run.steps[current]);
   practice?.show(current);
-  if (!practice?.asks(current)) showStory(current);
+  const isAsking = practice?.asks(current);
+  showOutcome(isAsking ? current - 1 : current);
+  if (!isAsking) showStory(current);
   showPicture();
 }
 
@@ -73,8 +75,7 @@ const SHIFTED_KEYS = {
 // Whether the element that has the focus has its own use for the key.
 function isTaken({ key, target }) {
   if (target.closest("#editor, #actions")) return true;
-  if (target.matches("select")) return !key.startsWith("Page");
-  if (target.matches("button")) return key === " ";
+  if (target.matches("button, select, summary")) return key === " ";
   return target.matches("#picture.pans") && key.startsWith("Arrow");
 }
 
@@ -94,6 +95,11 @@ addEventListener("click", ({ detail }) => {
   const isOnButton = document.activeElement.matches("nav button, #zoom button");
   if (detail && isOnButton) byId("next").focus({ preventScroll: true });
 });
+// Nor must it open an axis menu again. Whoever uses the keyboard keeps Up and Down for the menu.
+let usesPointer = false;
+addEventListener("pointerdown", () => (usesPointer = true));
+addEventListener("keydown", () => (usesPointer = false));
+byId("axes").onchange = () => usesPointer && byId("next").focus({ preventScroll: true });
 byId("slider").oninput = (event) => show(Number(event.target.value));
 byId("slider").onchange = updateAddress;
 addEventListener("popstate", () => {

@@ -3,6 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const run = JSON.parse(byId("run").textContent);
 const lastStep = run.steps.length - 1;
+const stateAt = (number) => run.states[run.steps[number].state];
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -41,9 +42,10 @@ function folded(name) {
   return [name.slice(0, cut), " ", opener];
 }
 
-// A sentence has a tab on both sides of each hypothesis.
-function sentence(text, className = "") {
+// A sentence has a tab on both sides of each hypothesis. A detail starts with blanks.
+function sentence(text, className = text.startsWith(" ") ? "detail" : "") {
   const parts = text
+    .replace(/^ +/, "")
     .split("\t")
     .map((part, i) => (i % 2 ? html("code", {}, ...folded(part)) : part));
   return html("p", { class: className }, ...parts);
@@ -62,7 +64,8 @@ function showCaption(caption, legend) {
     ),
   );
 }
-// The words: the example, S and G, and what happens.
+
+// The words: the example, the outcome, S and G, and what happens.
 
 const FEW_MEMBERS = 18;
 const FEW_OF_MANY = 2;
@@ -123,9 +126,21 @@ function showBoundary(name, title, kinds) {
     );
 }
 
+// The end of the run comes before the reasons, which may be long.
+function showOutcome(number) {
+  const { status, message, outcome, size } = stateAt(number);
+  const isOpenEnd = status === "open" && number === lastStep && number > 0;
+  const collapse = status === "collapsed" && run.collapse;
+  const headline = collapse ? `Collapsed. ${message} ${collapse.unused}` : message;
+  byId("message").textContent = isOpenEnd ? `No more rows, and ${size} hypotheses still fit.` : headline;
+  byId("message").className = byId("outcome").className = status;
+  const lines = [...(collapse ? collapse.lines : []), outcome].filter(Boolean);
+  byId("outcome").replaceChildren(...lines.map((line) => sentence(line)));
+}
+
 function showStory(number) {
   const step = run.steps[number];
-  const state = run.states[step.state];
+  const state = stateAt(number);
   for (const [name, extreme] of [
     ["S", "specific"],
     ["G", "general"],
@@ -133,13 +148,9 @@ function showStory(number) {
     const kinds = state.step === number ? state[name] : settled(state[name]);
     showBoundary(name, `${name}${step.subscript}, most ${extreme}`, kinds);
   }
-  byId("narration").replaceChildren(
-    ...step.narration.map((line) =>
-      line.startsWith(" ") ? sentence(line.slice(2), "detail") : sentence(line),
-    ),
-  );
-  Object.assign(byId("message"), { textContent: state.message, className: state.status });
+  byId("narration").replaceChildren(...step.narration.map((line) => sentence(line)));
 }
+
 // The slider, the sizes above it, and the steps that change something.
 
 const changingSteps = run.states.slice(1).map((state) => state.step);

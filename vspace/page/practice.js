@@ -1,110 +1,103 @@
-// Compares a student's S and G with the ones that Python found. Nothing here learns.
-// A member is a list of options, one for each choice on the form; see practice.py.
+// Practice: each step is a question until it is done.
+
+// Comparing the student's S and G with the ones that Python found.
+// A member is a list of the numbers of its options on the form; see form.py.
 
 const isEmpty = (member) =>
-  run.practice.form.empty.some((set) => set.every((option) => member.includes(option)));
+  run.practice.empty.some((options) => options.every((option) => member.includes(option)));
 
-// Whether the member asks for at least as much as the option does.
-const meets = (member, option) =>
-  run.practice.form.below[option].some((lower) => member.includes(lower));
-
-function isAbove(a, b) {
-  return isEmpty(b) || (!isEmpty(a) && a.every((option) => meets(b, option)));
+// A member's options, and all the more general ones that they imply.
+function implied(member) {
+  const found = new Set(member);
+  for (const option of found) run.practice.options[option].implies.forEach((o) => found.add(o));
+  return found;
 }
 
-// A known hypothesis may be filled in in several ways, as a pair may be either way round.
-const isAboveKnown = (member, known) => known.ways.some((way) => isAbove(member, way));
-const isBelowKnown = (member, known) => known.ways.some((way) => isAbove(way, member));
-const isSame = (member, known) => isAboveKnown(member, known) && isBelowKnown(member, known);
+// A member that is ready to be compared many times.
+const prepared = (options) => ({ options, implied: implied(options), isEmpty: isEmpty(options) });
 
-const knownOf = (numbers) => numbers.map((number) => run.practice.known[number]);
-const answerAt = (number, name) => knownOf(run.practice.answers[number][name]);
+function isAbove(a, b) {
+  return b.isEmpty || (!a.isEmpty && a.options.every((option) => b.implied.has(option)));
+}
+
+// A known hypothesis is a list of ways to fill it in, as a pair may be either way round.
+const knownOf = (places) => places.map((place) => run.practice.known[place].map(prepared));
+const isSame = (member, ways) => ways.some((way) => isAbove(member, way) && isAbove(way, member));
+const optionsOf = ({ menus, boxes }) => [...menus.flatMap((menu) => menu.options), ...boxes];
 
 // The cells in which a member is too narrow for an example, where there is one way to match them.
-function blamed(member, least) {
-  const { cells } = run.practice.form;
-  const ways = least.flatMap((known) => known.ways);
-  if (isEmpty(member)) return ": it covers nothing";
+function blamed(member, ways) {
+  const { cells } = run.practice;
+  if (member.isEmpty) return ": it covers nothing";
   if (ways.length !== 1 || cells.length === 1) return "";
-  const narrow = cells.filter((cell) => cell.choices.some((i) => !meets(ways[0], member[i])));
+  const unmet = member.options.filter((option) => !ways[0].implied.has(option));
+  const narrow = cells.filter((cell) => optionsOf(cell).some((option) => unmet.includes(option)));
   return `: it is too narrow in ${new Intl.ListFormat("en").format(narrow.map((cell) => cell.name))}`;
 }
 
-// The latest example that the member gets wrong, in words.
-function refutation(member, upTo) {
-  for (let number = upTo; number > 0; number--) {
-    const { row, sign } = run.steps[number];
-    const question = run.practice.questions[number];
-    const least = knownOf(question.least);
-    const covers = least.some((known) => isAboveKnown(member, known));
-    const example = `${sign} row ${row} (${question.example})`;
-    if (covers && sign === "negative") return `covers ${example}`;
-    if (!covers && sign === "positive") return `misses ${example}${blamed(member, least)}`;
+// The examples up to a step, the latest first, each as the most specific members that cover it.
+function examplesUpTo(number) {
+  const examples = run.practice.questions.slice(1, number + 1).map(({ example, least }, i) => {
+    const { row, sign } = run.steps[i + 1];
+    return { sign, text: `${sign} row ${row} (${example})`, ways: knownOf(least).flat() };
+  });
+  return examples.reverse();
+}
+
+// Why a member is not in the boundary. It never names a member that is.
+function whyWrong(member, name, right, examples) {
+  for (const { sign, text, ways } of examples) {
+    const covers = ways.some((way) => isAbove(member, way));
+    if (covers && sign === "negative") return `covers ${text}`;
+    if (!covers && sign === "positive") return `misses ${text}${blamed(member, ways)}`;
   }
-  return null;
-}
-
-function whyExtra(member, name, number) {
-  const refuted = refutation(member, number);
-  if (refuted) return refuted;
-  const [extreme, side, isInside] =
-    name === "G" ? ["general", "above", isBelowKnown] : ["specific", "below", isAboveKnown];
-  const better = answerAt(number, name).find((known) => isInside(member, known));
-  if (better)
-    return `is not maximally ${extreme}: \t${better.name}\t is ${side} it and fits every example too`;
-  return "does not lie between the boundaries of the step before";
-}
-
-// Each fault has its words, and the index of its member if it is an extra one.
-function faultsIn(name, members, number) {
-  const right = answerAt(number, name);
+  const isBeyond = (way) => (name === "G" ? isAbove(way, member) : isAbove(member, way));
+  if (!right.flat().some(isBeyond)) return "does not lie between the S and G of the step before";
   const extreme = name === "G" ? "general" : "specific";
-  const extra = members.flatMap((member, index) =>
-    right.some((known) => isSame(member, known))
-      ? []
-      : [
-          {
-            name,
-            index,
-            text: `Member ${index + 1} of ${name} is extra. It ${whyExtra(member, name, number)}.`,
-          },
-        ],
-  );
-  const missing = right
-    .filter((known) => !members.some((member) => isSame(member, known)))
-    .map((known) => ({
-      name,
-      text: `\t${known.name}\t is missing from ${name}. It fits every example so far, and nothing more ${extreme} does.`,
-    }));
-  return [...extra, ...missing];
+  return `is not maximally ${extreme}: a more ${extreme} hypothesis also fits every example`;
 }
-// The form on which a student edits S and G. It changes the draft in place, and says when it has.
 
+// Each fault has its words, and the index of its member if it has one.
+function faultsIn(name, members, number) {
+  const right = knownOf(run.practice.answers[number][name]);
+  const examples = examplesUpTo(number);
+  const firstIndex = new Map();
+  const faults = members.map(prepared).flatMap((member, index) => {
+    const fault = (words) => [{ name, index, text: `Member ${index + 1} of ${name} ${words}.` }];
+    const match = right.find((ways) => isSame(member, ways));
+    if (!match) return fault(whyWrong(member, name, right, examples));
+    if (firstIndex.has(match)) return fault(`is the same as member ${firstIndex.get(match) + 1}`);
+    firstIndex.set(match, index);
+    return [];
+  });
+  const isIncomplete = !faults.length && firstIndex.size < right.length;
+  return isIncomplete ? [{ name, text: `Something is missing from ${name}.` }] : faults;
+}
+
+// The form on which a student edits S and G. It changes the draft in place, and says when it has.
 class Editor {
   #draft;
+  #step;
   #onChange;
 
   constructor(onChange) {
-    this.#onChange = onChange;
+    this.#onChange = () => onChange(this.#draft);
   }
 
-  show(draft) {
-    this.#draft = draft;
+  show(draft, step) {
+    [this.#draft, this.#step] = [draft, step];
     byId("editor").replaceChildren(this.#boundary("S", "specific"), this.#boundary("G", "general"));
   }
 
   mark(faults) {
+    const wrong = new Set(faults.map(({ name, index }) => `${name}-${index}`));
     for (const row of byId("editor").querySelectorAll(".row")) {
-      row.classList.toggle(
-        "wrong",
-        faults.some(({ name, index }) => row.id === `${name}-${index}`),
-      );
+      row.classList.toggle("wrong", wrong.has(row.id));
     }
   }
 
   #boundary(name, extreme) {
     const members = this.#draft[name];
-    const anything = run.practice.known[run.practice.top].ways[0];
     return html(
       "fieldset",
       { class: `boundary ${name}` },
@@ -112,21 +105,20 @@ class Editor {
       ...(members.length
         ? members.map((_, index) => this.#row(name, index))
         : [html("p", {}, "No members.")]),
-      button(`Add to ${name}`, () => this.#insert(name, members.length, anything), {
-        id: `add-${name}`,
-      }),
+      button(`Add to ${name}`, () => this.#insert(name, members.length, []), { id: `add-${name}` }),
     );
   }
 
   #row(name, index) {
     const member = this.#draft[name][index];
     const title = `member ${index + 1} of ${name}`;
-    const cells = run.practice.form.cells.map((cell) =>
+    const cells = run.practice.cells.map((cell) =>
       html(
         "fieldset",
         { class: "cell" },
         html("legend", {}, cell.name),
-        ...cell.choices.map((i) => this.#control(member, i, cell, title)),
+        ...cell.menus.map((menu) => this.#menu(member, menu, cell, title)),
+        ...cell.boxes.map((option) => this.#box(member, option, cell, title)),
       ),
     );
     return html(
@@ -137,37 +129,44 @@ class Editor {
       html(
         "span",
         { class: "buttons" },
-        button("Copy", () => this.#insert(name, index + 1, member), {
-          "aria-label": `Copy ${title}`,
-        }),
+        button("Copy", () => this.#insert(name, index + 1, member), { "aria-label": `Copy ${title}` }),
         button("Remove", () => this.#remove(name, index), { "aria-label": `Remove ${title}` }),
       ),
     );
   }
 
-  #control(member, i, cell, title) {
-    const { name, options, isBox } = run.practice.form.choices[i];
-    const label = `${`${cell.name} ${name}`.trim()}, ${title}`;
-    const choose = (place) => {
-      member[i] = options[place];
-      this.#onChange();
-    };
-    if (isBox) {
-      const box = html("input", {
-        type: "checkbox",
-        "aria-label": label,
-        onchange: () => choose(box.checked ? 0 : 1),
-      });
-      box.checked = member[i] === options[0];
-      return html("label", {}, box, name);
-    }
+  #menu(member, { name, top, options }, cell, title) {
+    const offered = options.filter((option) => run.practice.options[option].firstStep <= this.#step);
     const select = html(
       "select",
-      { "aria-label": label, title: name, onchange: () => choose(select.selectedIndex) },
-      ...options.map((option) => html("option", {}, run.practice.form.texts[option])),
+      {
+        "aria-label": `${`${cell.name} ${name}`.trim()}, ${title}`,
+        onchange: () => this.#choose(member, options, offered[select.selectedIndex - 1]),
+      },
+      new Option(top),
+      ...offered.map((option) => new Option(run.practice.options[option].text)),
     );
-    select.selectedIndex = options.indexOf(member[i]);
-    return select;
+    select.selectedIndex = 1 + offered.findIndex((option) => member.includes(option));
+    return name ? html("label", { class: "menu" }, name, select) : select;
+  }
+
+  // A box's option rules its value out, so the member has it when the box is not ticked.
+  #box(member, option, cell, title) {
+    const { text } = run.practice.options[option];
+    const box = html("input", {
+      type: "checkbox",
+      "aria-label": `${cell.name} ${text}, ${title}`,
+      onchange: () => this.#choose(member, [option], box.checked ? undefined : option),
+    });
+    box.checked = !member.includes(option);
+    return html("label", { class: "tick" }, box, text);
+  }
+
+  // Of these alternatives, the member keeps only the chosen one, if there is one.
+  #choose(member, alternatives, chosen) {
+    const others = member.filter((option) => !alternatives.includes(option));
+    member.splice(0, member.length, ...others, ...(chosen === undefined ? [] : [chosen]));
+    this.#onChange();
   }
 
   #insert(name, index, member) {
@@ -182,154 +181,200 @@ class Editor {
 
   // The focus goes to the member that is now in this place, so that it is never lost.
   #redraw(name, index) {
-    this.show(this.#draft);
+    this.show(this.#draft, this.#step);
     this.#onChange();
     (byId(`${name}-${index}`)?.querySelector("select, input") ?? byId(`add-${name}`)).focus();
   }
 }
-// Practice: each step is a question until it is done. The browser keeps the student's place.
+
+// The student's work, as a record for each step: its draft, hints, errors and result.
+// Every change starts from what the browser holds now, so one tab cannot undo another's work.
+class Progress {
+  #key = `vspace-practice-${byId("run").dataset.digest}`;
+  #records = {};
+  #isStored = true; // A browser may refuse storage. The work then lasts until the page is closed.
+
+  constructor(onOtherTab) {
+    this.#load();
+    addEventListener("storage", ({ key }) => {
+      if (key !== this.#key) return;
+      this.#load();
+      onOtherTab();
+    });
+  }
+
+  of(step) {
+    return { hints: 0, ...this.#records[step] };
+  }
+
+  get results() {
+    return Object.values(this.#records).flatMap(({ result }) => result ?? []);
+  }
+
+  // A step that is done stays as it is.
+  update(step, changes) {
+    this.#load();
+    if (!this.of(step).result) this.#save({ ...this.#records, [step]: { ...this.of(step), ...changes } });
+  }
+
+  forget() {
+    this.#save({});
+  }
+
+  #load() {
+    try {
+      if (this.#isStored) this.#records = JSON.parse(localStorage.getItem(this.#key)) ?? {};
+    } catch {
+      this.#isStored = false;
+    }
+  }
+
+  #save(records) {
+    this.#records = records;
+    try {
+      localStorage.setItem(this.#key, JSON.stringify(records));
+    } catch {
+      this.#isStored = false;
+    }
+  }
+}
 
 const MOST_FAULTS = 6;
 
 class Practice {
-  #key = `vspace-practice-${byId("run").dataset.digest}`;
-  #progress = this.#saved() ?? this.#fresh();
-  #editor = new Editor(() => this.#edited());
+  #progress;
+  #editor = new Editor((draft) => this.#update({ draft, isChecked: false }));
+  #shown; // The step on the screen.
   #go;
 
-  constructor(go) {
+  constructor(go, redraw) {
     this.#go = go;
-    byId("question").onsubmit = (event) => {
-      event.preventDefault();
-      this.#check();
-    };
+    this.#progress = new Progress(redraw);
+    byId("help").append(...run.practice.help.map((text) => sentence(text)));
+    byId("help").open = !this.#progress.results.length;
+    byId("check").onclick = () => this.#check();
     byId("hint").onclick = () => this.#hint();
     byId("undo").onclick = () => this.#undo();
     byId("reveal").onclick = () => this.#finish("shown");
-    byId("restart").onclick = () => this.#restart();
+    byId("restart").onclick = () => this.#askToRestart(true);
+    byId("keep").onclick = () => this.#askToRestart(false);
+    byId("forget").onclick = () => this.#restart();
   }
 
-  // The step that is to be answered next, or the last one.
+  // The first step that has no result. After the last step, it is one more than that.
+  get #unanswered() {
+    let step = Math.max(1, run.start);
+    while (this.#progress.of(step).result) step++;
+    return step;
+  }
+
   get furthest() {
-    return Math.min(this.#progress.step, lastStep);
+    return Math.min(this.#unanswered, lastStep);
   }
 
   asks(number) {
-    return number === this.#progress.step;
+    return number === this.#unanswered;
   }
 
   show(number) {
-    const { step, results } = this.#progress;
-    const asking = this.asks(number);
-    document.querySelector("main").classList.toggle("asking", asking);
-    byId("question").hidden = !asking;
-    byId("story").hidden = asking;
-    byId("restart").hidden = !Object.keys(results).length;
+    const isAsking = this.asks(number);
+    this.#shown = number;
+    document.querySelector("main").classList.toggle("asking", isAsking);
+    byId("question").hidden = !isAsking;
+    byId("story").hidden = isAsking;
+    byId("restart").hidden = !this.#progress.results.length;
+    byId("confirm").hidden = true;
     byId("tally").textContent = "Practice";
-    Object.assign(byId("result"), {
-      textContent: this.#verdict(number),
-      className: results[number] ?? "",
-    });
-    drawSizes(step - 1);
-    if (asking) {
-      const { row, sign } = run.steps[number];
-      byId("ask").textContent = `What are S and G after ${sign} row\u00a0${row}?`;
-      this.#editor.show(this.#progress.draft);
-      this.#say([]);
-    }
+    byId("result").textContent = this.#verdict(number);
+    byId("result").className = this.#progress.of(number).result ?? "";
+    drawSizes(this.#unanswered - 1);
+    if (!isAsking) return;
+    const { row, sign } = run.steps[number];
+    byId("ask").textContent = `What are S and G after ${sign} row\u00a0${row}?`;
+    this.#editor.show(this.#draft, number);
+    this.#showFeedback();
   }
 
-  #fresh() {
-    return this.#arrivedAt(Math.max(1, run.start), {});
+  // The student starts from the S and G of the step before.
+  get #draft() {
+    const before = run.practice.answers[this.#shown - 1];
+    const members = (name) => before[name].map((place) => [...run.practice.known[place][0]]);
+    return this.#progress.of(this.#shown).draft ?? { S: members("S"), G: members("G") };
   }
 
-  #arrivedAt(step, results) {
-    return { step, results, draft: this.#boundariesBefore(step), hints: 0, hasErred: false };
+  get #faults() {
+    return ["S", "G"].flatMap((name) => faultsIn(name, this.#draft[name], this.#shown));
   }
 
-  #boundariesBefore(step) {
-    const members = (name) => answerAt(step - 1, name).map((known) => [...known.ways[0]]);
-    return { S: members("S"), G: members("G") };
+  // The faults show only while the draft is the one that was checked.
+  #showFeedback() {
+    const { isChecked, hints: given } = this.#progress.of(this.#shown);
+    const faults = isChecked ? this.#faults : [];
+    const texts = faults.slice(0, MOST_FAULTS).map((fault) => fault.text);
+    if (faults.length > MOST_FAULTS) texts.push(`And ${faults.length - MOST_FAULTS} more.`);
+    this.#editor.mark(faults);
+    byId("feedback").replaceChildren(
+      ...(texts.length ? [sentence("Not yet.")] : []),
+      ...texts.map((text) => sentence(text, "fault")),
+    );
+    const { hints } = run.practice.questions[this.#shown];
+    byId("hints").replaceChildren(
+      ...hints.slice(0, given).map((hint, i) => sentence(`Hint ${i + 1} of ${hints.length}: ${hint}`)),
+    );
+    byId("hint").ariaDisabled = given === hints.length;
   }
 
   #verdict(number) {
-    const { results } = this.#progress;
-    if (!(number in results)) return "";
-    const verdict = results[number] === "shown" ? "This is the answer." : "Right.";
+    const { result } = this.#progress.of(number);
+    if (!result) return "";
+    const verdict = result === "shown" ? "This is the answer." : "Right.";
     if (number < lastStep) return verdict;
-    const all = Object.values(results);
-    const unaided = all.filter((result) => result === "unaided").length;
-    return `${verdict} Finished: ${unaided} of ${counted(all.length, "step")} right at the first try, with no hint.`;
+    const { results } = this.#progress;
+    const unaided = results.filter((each) => each === "unaided").length;
+    return `${verdict} Finished: ${unaided} of ${counted(results.length, "step")} right at the first try, with no hint.`;
+  }
+
+  #update(changes) {
+    this.#progress.update(this.#shown, changes);
+    if (this.asks(this.#shown)) this.#showFeedback();
+    else this.#go(this.#shown);
   }
 
   #check() {
-    const { step, draft, hints, hasErred } = this.#progress;
-    const faults = ["S", "G"].flatMap((name) => faultsIn(name, draft[name], step));
-    if (!faults.length) return this.#finish(hints || hasErred ? "aided" : "unaided");
-    this.#progress.hasErred = true;
-    this.#save();
-    this.#editor.mark(faults);
-    const texts = faults.slice(0, MOST_FAULTS).map((fault) => fault.text);
-    if (faults.length > MOST_FAULTS) texts.push(`And ${faults.length - MOST_FAULTS} more.`);
-    this.#say([sentence("Not yet."), ...texts.map((text) => sentence(text, "fault"))]);
+    const { hints, hasErred } = this.#progress.of(this.#shown);
+    if (!this.#faults.length) return this.#finish(hints || hasErred ? "aided" : "unaided");
+    this.#update({ hasErred: true, isChecked: true });
+    byId("feedback").scrollIntoView({ block: "nearest" });
   }
 
   #hint() {
-    const { hints } = run.practice.questions[this.#progress.step];
-    const given = (this.#progress.hints = Math.min(this.#progress.hints + 1, hints.length));
-    this.#save();
-    this.#say(
-      hints.slice(0, given).map((hint, i) => sentence(`Hint ${i + 1} of ${hints.length}: ${hint}`)),
-    );
-  }
-
-  #say(paragraphs) {
-    byId("feedback").replaceChildren(...paragraphs);
-    if (paragraphs.length) byId("feedback").scrollIntoView({ block: "nearest" });
-  }
-
-  #edited() {
-    this.#editor.mark([]);
-    this.#save();
+    const { length } = run.practice.questions[this.#shown].hints;
+    this.#update({ hints: Math.min(this.#progress.of(this.#shown).hints + 1, length) });
+    byId("hints").lastChild?.scrollIntoView({ block: "nearest" });
   }
 
   #undo() {
-    this.#progress.draft = this.#boundariesBefore(this.#progress.step);
-    this.#save();
-    this.show(this.#progress.step);
+    this.#update({ draft: null, isChecked: false });
+    this.#go(this.#shown);
   }
 
   #finish(result) {
-    const { step, results } = this.#progress;
-    this.#progress = this.#arrivedAt(step + 1, { ...results, [step]: result });
-    this.#save();
-    this.#go(step);
+    this.#update({ result, draft: null });
+    byId("help").open = false;
     byId("next").focus();
     byId("result").scrollIntoView({ block: "nearest" });
   }
 
+  // The page asks by itself, because a page inside another may not open dialogs.
+  #askToRestart(isAsking) {
+    byId("confirm").hidden = !isAsking;
+    byId("restart").hidden = isAsking;
+    byId(isAsking ? "keep" : "restart").focus();
+  }
+
   #restart() {
-    if (!confirm("Forget your answers, and start again?")) return;
-    this.#progress = this.#fresh();
-    this.#save();
+    this.#progress.forget();
     this.#go(this.furthest);
     byId("ask").focus();
-  }
-
-  // A browser may refuse storage. Practice then lasts until the page is closed.
-  #saved() {
-    try {
-      return JSON.parse(localStorage.getItem(this.#key));
-    } catch {
-      return null;
-    }
-  }
-
-  #save() {
-    try {
-      localStorage.setItem(this.#key, JSON.stringify(this.#progress));
-    } catch {
-      // As above.
-    }
   }
 }

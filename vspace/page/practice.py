@@ -1,126 +1,104 @@
 """What the page needs to ask for S and G: a form, the right answers on it, and hints.
 
-The page never learns. It is given the order of the form's options, which lets it compare what the
-student chose with any hypothesis here. To cover an example is to be above the most specific
-hypothesis that does, so the same comparison finds the example that refutes a wrong member.
+The page does not run the learner. It compares what the student chose with the hypotheses that it
+is given. To cover an example is to be above a most specific hypothesis that covers it, so the same
+comparison finds the example that refutes a wrong member.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import Any, Generic
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any
 
 from vspace.core.examples import Example, instance_text
 from vspace.core.language import H, Language
 from vspace.core.learner import Step
 from vspace.limits import in_time
-from vspace.text import plural, printable, series
-from vspace.views.notation import phrase
+from vspace.page.form import form_for
+from vspace.text import plural, series
 
-MARK = "\t"
+_RULES = {
+    True: "A positive removes the members of G that miss it. Each member of S that misses it is "
+    "generalized just enough to cover it, and must stay below a member of G.",
+    False: "A negative removes the members of S that cover it. Each member of G that covers it is "
+    "specialized just enough to exclude it, in every way that stays above a member of S. Then "
+    "whatever is below another member of G goes.",
+}
+_TASK = (
+    "S holds the most specific hypotheses that fit every example so far, and G the most general. "
+    "If no hypothesis fits, remove every member of both."
+)
 
 
-def practice_data(language: Language[H], steps: Sequence[Step[H]]) -> dict[str, Any]:
-    examples = [step.example for step in steps if step.example]
-    least = [list(language.generalize(language.bottom, e.instance)) for e in examples]
-    groups = [[language.top], *least, *(step.S + step.G for step in steps)]
-    known = list(dict.fromkeys(h for group in groups for h in group))
-    number, form = {h: i for i, h in enumerate(known)}, Form(language, known)
+def practice_data(
+    language: Language[H], steps: Sequence[Step[H]], show: Callable[[H], str]
+) -> dict[str, Any]:
+    """Each hypothesis is filled in once, in `known`, and is named elsewhere by its place there."""
+    form, places = form_for(language, steps), dict[H, int]()
+
+    def known(hypotheses: Sequence[H]) -> list[int]:
+        return [places.setdefault(h, len(places)) for h in hypotheses]
+
+    answers = [{"S": known(step.S), "G": known(step.G)} for step in in_time(steps)]
     questions = [
         {
             "example": instance_text(example.instance),
-            "least": [number[h] for h in covering],
-            "hints": list(_hints(language, before, after, example)),
+            "least": known(list(language.generalize(language.bottom, example.instance))),
+            "hints": list(_hints(language, before, after, example, show)),
         }
-        for example, covering, before, after in zip(examples, least, steps, steps[1:], strict=False)
+        for before, after in in_time(pairwise(steps))
+        if (example := after.example)
     ]
     return {
-        "form": form.data(),
-        "known": [{"name": phrase(language, h), "ways": form.ways(h)} for h in in_time(known)],
-        "top": number[language.top],
-        "answers": [
-            {"S": [number[s] for s in S], "G": [number[g] for g in G]} for _, S, G in steps
+        "cells": form.cells,
+        "options": [
+            {"text": text, "implies": implies, "firstStep": first_step}
+            for text, implies, first_step in form.options
         ],
+        "empty": form.empty,
+        "help": [*form.help, _TASK],
+        "known": [form.ways(h) for h in in_time(places)],
+        "answers": answers,
         "questions": [None, *questions],
     }
 
 
-class Form(Generic[H]):
-    """A language's choices, with all their options numbered in one sequence."""
-
-    def __init__(self, language: Language[H], hypotheses: Sequence[H]) -> None:
-        self._language = language
-        self._choices = language.choices(hypotheses)
-        self._texts: list[str] = []
-        self._options: list[H] = []
-        self._numbers: list[range] = []
-        for choice in self._choices:
-            options = dict(choice.options)
-            if not choice.is_box and language.bottom not in options.values():
-                options["#" if language.notation == "weka" else "Ø"] = language.bottom
-            self._numbers.append(range(len(self._options), len(self._options) + len(options)))
-            self._texts += options.keys()
-            self._options += options.values()
-        positions = range(len(self._choices))
-        self._cells = [list(c) for _, c in groupby(positions, lambda i: self._choices[i].cell)]
-        self._below = [below for cell in self._cells for below in self._order(cell)]
-
-    def _order(self, cell: list[int]) -> Iterator[list[int]]:
-        """For each option of the cell, those of the cell that it is above or equal to."""
-        numbers, options = [n for i in cell for n in self._numbers[i]], self._options
-        for a in in_time(numbers):
-            yield [b for b in numbers if self._language.more_general(options[a], options[b])]
-
-    def ways(self, h: H) -> list[list[int]]:
-        """Each way to fill in `h`: for every choice, the most specific option above it."""
-        fits = [self._language.matchings(option, h) for option in self._options]
-        return [
-            [
-                min((n for n in numbers if above[n]), key=lambda n: len(self._below[n]))
-                for numbers in self._numbers
-            ]
-            for above in zip(*fits, strict=True)
-        ]
-
-    def data(self) -> dict[str, Any]:
-        choices = [
-            {"name": choice.name, "isBox": choice.is_box, "options": list(numbers)}
-            for choice, numbers in zip(self._choices, self._numbers, strict=True)
-        ]
-        cells = [{"name": printable(self._choices[c[0]].cell), "choices": c} for c in self._cells]
-        return {
-            "cells": cells,
-            "choices": choices,
-            "texts": self._texts,
-            "below": self._below,
-            "empty": list(self._empty()),
-        }
-
-    def _empty(self) -> Iterator[list[int]]:
-        """The sets of options that, chosen together, cover nothing."""
-        yield from ([n] for n, h in enumerate(self._options) if h == self._language.bottom)
-        for cell in self._cells:
-            if all(self._choices[i].is_box for i in cell):
-                yield [self._numbers[i][-1] for i in cell]
-
-
-def _hints(language: Language[H], before: Step[H], after: Step[H], e: Example) -> Iterator[str]:
-    """Each gives away more than the last."""
-    if e.positive:
-        yield (
-            "A positive removes the members of G that miss it. Each member of S that misses it "
-            "is generalized just enough to cover it, and must stay below a member of G."
-        )
-    else:
-        yield (
-            "A negative removes the members of S that cover it. Each member of G that covers it "
-            "is specialized just enough to exclude it, in every way that stays above a member of "
-            "S. Then whatever is below another member of G goes."
-        )
-    faults = []
-    for name, members in (("S", before.S), ("G", before.G)):
-        wrong = [h for h in members if language.covers(h, e.instance) != e.positive]
-        names = series((MARK + phrase(language, h) + MARK for h in wrong), most=4)
-        verb = "get" if len(wrong) > 1 else "gets"
-        faults.append(f"In {name}, {names or 'no member'} {verb} this example wrong.")
-    yield " ".join(faults)
+def _hints(
+    language: Language[H],
+    before: Step[H],
+    after: Step[H],
+    example: Example,
+    show: Callable[[H], str],
+) -> Iterator[str]:
+    """Each tells more than the last, and none names a new member."""
+    yield _RULES[example.positive]
+    wrong = {
+        name: [h for h in members if language.covers(h, example.instance) != example.positive]
+        for name, members in (("S", before.S), ("G", before.G))
+    }
+    yield " ".join(
+        f"In {name}, {series(map(show, members), most=4) or 'no member'} "
+        f"{'get' if len(members) > 1 else 'gets'} this example wrong."
+        for name, members in wrong.items()
+    )
     yield f"After this step, S has {plural(len(after.S), 'member')} and G has {len(after.G):,}."
+    if not after.S:
+        yield "Look for one hypothesis that fits this example and all earlier ones. Is there any?"
+    elif not wrong["S" if example.positive else "G"]:
+        yield "No new member is needed. Keep exactly the members that get this example right."
+    else:
+        s = wrong["S"][0] if example.positive else after.S[0]
+        yield _differences(language, s, example, show)
+
+
+def _differences(language: Language[H], s: H, example: Example, show: Callable[[H], str]) -> str:
+    """Where the example differs from a member of S, which is where the new members come from."""
+    if s == language.bottom:
+        if example.positive:
+            return (
+                "S covers nothing yet. Make it cover this example, and as little else as you can."
+            )
+        return "S covers nothing yet, so every smallest change that excludes this example counts."
+    miss = language.explain_miss(s, example.instance)
+    if example.positive:
+        return f"{show(s)} misses this example because {miss}. Loosen only that."
+    return f"{show(s)} excludes this example because {miss}. G can use each such difference."

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from vspace.views.lattice import LABEL_COLUMNS, Diagram, wrapped
-from vspace.views.svg import LOOKS
+from vspace.views.svg import LOOKS, SIGNATURE
 
 
 def dot_lines(diagram: Diagram) -> Iterator[str]:
-    yield "digraph version_space {"
+    yield f"digraph version_space {{  // {SIGNATURE}"
     legend = "G: bold box. S: bold and round. Eliminated: dashed."
-    yield f"  graph [label={_dot_text(diagram.caption, legend)}, labelloc=t];"
+    yield f"  graph [label={_dot_text(legend)}, tooltip={_dot_text(diagram.caption)}];"
     yield '  node [shape=box, fontname="monospace"];'
     yield f"  edge [arrowhead=none{', style=dotted' if diagram.is_summary else ''}];"
     for i, node in enumerate(diagram.nodes):

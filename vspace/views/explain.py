@@ -17,7 +17,7 @@ MOST = 8
 
 
 def explain_lines(language: Language[H], steps: Iterable[Step[H]]) -> Iterator[str]:
-    narrator = Narrator(language, partial(phrase, language))
+    narrator, status = Narrator(language, partial(phrase, language)), Status.OPEN
     for number, step in enumerate(steps):
         if step.example is None:
             yield "Step 0: the start"
@@ -25,6 +25,9 @@ def explain_lines(language: Language[H], steps: Iterable[Step[H]]) -> Iterator[s
             yield ""
             yield f"Step {number}: row {step.example.row}, {step.example}, is {step.example.sign}"
         yield from ("  " + line for line in narrator.tell(step))
+        if step.status is not status and step.example and (words := outcome(language, step)):
+            yield "  " + words
+        status = step.status
         for name, members in (("S", step.S), ("G", step.G)):
             shown = [language.brief(h) for h in members[: 5 * MOST]]
             if len(members) > len(shown):
@@ -32,6 +35,15 @@ def explain_lines(language: Language[H], steps: Iterable[Step[H]]) -> Iterator[s
             yield f"  {label(language, name, number)} = {set_text(language, shown)}"
         if step.status in MESSAGES:
             yield "  " + MESSAGES[step.status]
+
+
+def outcome(language: Language[H], step: Step[H]) -> str:
+    """What it means that the version space has collapsed or converged. Empty if it has not."""
+    if step.status is Status.COLLAPSED:
+        return "No hypothesis fits: a label is wrong, or the language is too weak."
+    if step.status is Status.CONVERGED:
+        return f"S and G have met. The concept is: {language.describe(step.S[0])}."
+    return ""
 
 
 class Narrator(Generic[H]):
@@ -58,10 +70,6 @@ class Narrator(Generic[H]):
             lines = [*self._drop("S", before.S, example), *self._specialize(before, step, example)]
         if (before.S, before.G) != (step.S, step.G):
             self._lessons[example.positive].append(example)
-        if step.status is Status.COLLAPSED:
-            lines.append("No hypothesis fits: a label is wrong, or the language is too weak.")
-        elif step.status is Status.CONVERGED and before.status is not Status.CONVERGED:
-            lines.append(f"S and G have met. The concept is: {self._language.describe(step.S[0])}.")
         return lines
 
     def _wrong(self, boundary: Sequence[H], example: Example) -> list[H]:
@@ -126,12 +134,12 @@ class Narrator(Generic[H]):
         language, show = self._language, self._show
         if stay := [h for h in tried if h in G]:
             yield f"{series(map(show, stay), most=self._most)} {'stay' if stay[1:] else 'stays'}."
-        too_low = [h for h in tried if not is_above(language, h, after.S)]
-        for h in too_low[: self._most]:
-            yield f"{show(h)} goes: it is no more general than S{self._refutation(h, True)}."
-        if too_low[self._most :]:
-            yield f"{len(too_low) - self._most:,} more go, being no more general than S."
-        rejected = set(too_low)
+        failed = [h for h in tried if not is_above(language, h, after.S)]
+        for h in failed[: self._most]:
+            yield f"{show(h)} goes: {self._beside_S(h, after.S)}{self._refutation(h, True)}."
+        if failed[self._most :]:
+            yield f"{len(failed) - self._most:,} more go, being above no member of S."
+        rejected = set(failed)
         covered = [h for h in tried if h not in G and h not in rejected]
         few = 3 if len(G) < 100 else 1  # Each takes a search through G.
         for h in covered[:few]:
@@ -139,6 +147,14 @@ class Narrator(Generic[H]):
             yield f"{show(h)} goes: it is not maximally general, as {show(above)} is above it."
         if covered[few:]:
             yield f"{len(covered) - few:,} more go, being below other members of G."
+
+    def _beside_S(self, h: H, S: Sequence[H]) -> str:
+        """Where a hypothesis stands that is not above S."""
+        if len(S) > 1:
+            return "it is above no member of S"
+        if self._language.more_general(S[0], h):
+            return "it is more specific than S"
+        return "it cannot be compared with S"
 
     def _refutation(self, h: H, positive: bool) -> str:
         for example in self._lessons[positive]:

@@ -96,7 +96,7 @@ _LEGEND_STEP = 185
 def tikz_lines(diagram: Diagram, is_fragment: bool) -> Iterator[str]:
     """A document of one page that fits the picture, or a fragment that fits the line."""
     placed = layout(diagram, PAPER)
-    yield f"% The lattice, drawn by vspace. {diagram.caption}"
+    yield f"% The lattice, {svg.SIGNATURE}. {diagram.caption}"
     if is_fragment:
         to_fit = r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
         yield from fragment("tikz", [to_fit, *_picture(diagram, placed), "}"])

@@ -24,19 +24,12 @@ MAX_NODES = 150
 MAX_COLUMNS = 340
 """The widest rank, in characters."""
 LABEL_COLUMNS = 64
-_BOUNDARY_MEMBERS = 12
+_BOUNDARY_MEMBERS, _BOUNDARY_COLUMNS, _BOUNDARY_LABEL_LINES = 12, 140, 16
+"""The room for S or for G, in a diagram of the boundaries alone."""
 ROOMY, TIGHT = 4, 2
 """The characters that padding adds to a node, in a rank with room to spare and in one without."""
 RANK_LINES = 2.4
 """The least that padding and edges add to the height of a rank."""
-
-
-class Band(NamedTuple):
-    """The room for one boundary, in a picture of the boundaries alone."""
-
-    columns: int
-    rows: int
-    label_lines: int
 
 
 class Room(NamedTuple):
@@ -46,11 +39,10 @@ class Room(NamedTuple):
     """A rank that is wider has its labels broken into lines."""
     most_columns: int
     lines: float
-    band: Band
 
 
-PAPER = Room(215, MAX_COLUMNS, math.inf, Band(columns=140, rows=12, label_lines=16))
-SCREEN = Room(90, 90, 29, Band(columns=46, rows=2, label_lines=3))
+PAPER = Room(215, MAX_COLUMNS, math.inf)
+SCREEN = Room(90, 90, 29)
 
 
 class Role(StrEnum):
@@ -85,6 +77,13 @@ class Boundaries(NamedTuple):
         is_between = is_above(self.language, h, self.S) and is_below(self.language, h, self.G)
         return Role.MEMBER if is_between else Role.ELIMINATED
 
+    def between(self) -> str:
+        """How many members are in neither S nor G, in words."""
+        in_both = len(set(self.S) & set(self.G))
+        number = max(0, self.size - self.size_of_G - len(self.S) + in_both)
+        lie = "hypothesis lies" if number == 1 else "hypotheses lie"
+        return f"{magnitude(number)} {lie} between"
+
     def members(self) -> list[Any]:
         """Every member of a small space, from S upwards."""
         found = list(self.S)
@@ -116,6 +115,7 @@ Labeller = Callable[[Language[Any], Any], str]
 
 class Diagram(NamedTuple):
     caption: str
+    """What it shows. This is no part of the picture, which must be fit for a slide."""
     nodes: Sequence[Node]
     ranks: Sequence[Sequence[int]]
     """The most general first."""
@@ -138,36 +138,47 @@ class Diagram(NamedTuple):
         return max(len(self.nodes[i].lines) for i in rank)
 
 
-def diagram(space: Space[Any]) -> Diagram:
-    """The most that fits on paper."""
+def diagram(space: Space[Any], version_space_only: bool = False) -> tuple[Diagram, str]:
+    """The most that fits on paper, and a note that says what it shows, and why not more."""
     with space.limits.deadline("Drawing").imposed():
         boundaries = Boundaries.of(space)
-        return whole_lattice(boundaries, PAPER, label) or part_of_lattice(boundaries, PAPER, label)
+        if not version_space_only and (whole := whole_lattice(boundaries, PAPER, label)):
+            return whole, f"{whole.caption} The version space has {boundaries.size}."
+        if not boundaries.S:
+            node = Node("No hypothesis fits the examples.", Role.NOTE)
+            part = Diagram("The version space is empty.", [node], [[0]], [])
+        elif not (found := version_space(boundaries, PAPER, label)):
+            note = f"Only the boundaries: the version space is {_too_large(boundaries.size)}."
+            return _boundaries(boundaries), note
+        else:
+            part = found
+        if version_space_only:
+            return part, part.caption
+        total = space.language.sizes().semantic_hypotheses
+        return part, f"{part.caption} The whole lattice is {_too_large(total)}."
+
+
+def _too_large(size: float) -> str:
+    return "infinite" if size == math.inf else "too wide to draw"
 
 
 def whole_lattice(boundaries: Boundaries, room: Room, name: Labeller) -> Diagram | None:
+    """Every hypothesis of the language, if they fit."""
     total = boundaries.language.sizes().semantic_hypotheses
     if total > MAX_NODES:
         return None
-    caption = f"The whole lattice of {total} hypotheses. The version space has {boundaries.size}."
+    caption = f"The whole lattice of {total} hypotheses."
     whole = _ranked(boundaries, list(boundaries.language.hypotheses()), caption, room, name)
     return whole if _fits(whole, MAX_COLUMNS, math.inf) else None
 
 
-def part_of_lattice(boundaries: Boundaries, room: Room, name: Labeller) -> Diagram:
-    """The version space if it fits, or else its boundaries."""
-    is_infinite = boundaries.language.sizes().semantic_hypotheses == math.inf
-    lattice = "infinite" if is_infinite else "too wide to draw"
-    if not boundaries.S:
-        note = Node("No hypothesis fits the examples.", Role.NOTE)
-        return Diagram(f"The version space is empty. The lattice is {lattice}.", [note], [[0]], [])
-    if boundaries.size <= MAX_NODES:
-        size = plural(int(boundaries.size), "hypothesis", "hypotheses")
-        caption = f"Only the version space: {size}. The whole lattice is {lattice}."
-        part = _ranked(boundaries, boundaries.members(), caption, room, name)
-        if _fits(part, room.most_columns, room.lines):
-            return part
-    return _boundaries(boundaries, room.band, name)
+def version_space(boundaries: Boundaries, room: Room, name: Labeller) -> Diagram | None:
+    """The members of the version space, if there are any and they fit."""
+    if not 0 < boundaries.size <= MAX_NODES:
+        return None
+    caption = f"Only the version space: {plural(int(boundaries.size), 'hypothesis', 'hypotheses')}."
+    part = _ranked(boundaries, boundaries.members(), caption, room, name)
+    return part if _fits(part, room.most_columns, room.lines) else None
 
 
 def _fits(drawn: Diagram, most_columns: int, most_lines: float) -> bool:
@@ -205,35 +216,29 @@ def _ranks(size: int, edges: Sequence[Edge]) -> list[list[int]]:
     return [[i for i in range(size) if rank[i] == r] for r in sorted(set(rank))]
 
 
-def _boundaries(boundaries: Boundaries, band: Band, name: Labeller) -> Diagram:
-    language, S, G, size_of_G, size = boundaries
-    between = max(0, size - size_of_G - len(S) + len(set(S) & set(G)))
-    lie = "hypothesis lies" if between == 1 else "hypotheses lie"
-    upper = _band([name(language, g) for g in G[:_BOUNDARY_MEMBERS]], size_of_G, Role.G, band)
-    middle = [Node(f"{magnitude(between)} {lie} between", Role.NOTE)]
-    lower = _band([name(language, s) for s in S[:_BOUNDARY_MEMBERS]], len(S), Role.S, band)
+def _boundaries(boundaries: Boundaries) -> Diagram:
+    language, S, G, size_of_G, _ = boundaries
+    upper = _rows([label(language, g) for g in G[:_BOUNDARY_MEMBERS]], size_of_G, Role.G)
+    middle = [Node(boundaries.between(), Role.NOTE)]
+    lower = _rows([label(language, s) for s in S[:_BOUNDARY_MEMBERS]], len(S), Role.S)
     rows, numbers = [*upper, middle, *lower], count()
     ranks = [[next(numbers) for _ in row] for row in rows]
     above, (centre,), below = ranks[len(upper) - 1 : len(upper) + 2]
     edges = [(g, centre) for g in above] + [(centre, s) for s in below]
-    why = "infinite" if size == math.inf else "too wide to draw"
-    caption = f"Only the boundaries: the version space is {why}."
-    return Diagram(caption, list(chain(*rows)), ranks, edges)
+    return Diagram("Only the boundaries S and G.", list(chain(*rows)), ranks, edges)
 
 
-def _band(texts: Sequence[str], size: int, role: Role, band: Band) -> list[list[Node]]:
+def _rows(texts: Sequence[str], size: int, role: Role) -> list[list[Node]]:
     """A boundary in rows. Where there are several, a note on the inner side speaks for all."""
     rows: list[list[Node]] = [[]]
     for text in texts:
-        node = Node(text, role, min(LABEL_COLUMNS, band.columns - ROOMY))
-        if len(node.lines) > band.label_lines:
-            node = node._replace(text=" ".join([*node.lines[: band.label_lines - 1], "..."]))
-        if rows[-1] and sum(n.columns + ROOMY for n in [*rows[-1], node]) > band.columns:
-            if len(rows) == band.rows:
-                break
+        node = Node(text, role)
+        if len(node.lines) > _BOUNDARY_LABEL_LINES:
+            node = Node(" ".join([*node.lines[: _BOUNDARY_LABEL_LINES - 1], "..."]), role)
+        if rows[-1] and sum(n.columns + ROOMY for n in [*rows[-1], node]) > _BOUNDARY_COLUMNS:
             rows.append([])
         rows[-1].append(node)
-    shown = sum(map(len, rows))
+    shown = len(texts)
     if len(rows) == 1 and size == shown:
         return rows
     part = f"; {shown} {'are' if shown > 1 else 'is'} shown" if size > shown else ""
@@ -278,6 +283,8 @@ class Layout(NamedTuple):
     width: float
     height: float
     boxes: Sequence[Box]
+    gap: float
+    """The height of the edges between two ranks."""
 
 
 def layout(diagram: Diagram, room: Room, lifetimes: Sequence[int] = ()) -> Layout:
@@ -291,7 +298,8 @@ def layout(diagram: Diagram, room: Room, lifetimes: Sequence[int] = ()) -> Layou
     paddings = [ROOMY if diagram.columns(r, ROOMY) <= room.columns else TIGHT for r in ranks]
     spans = [COLUMN * diagram.columns(r, p) for r, p in zip(ranks, paddings, strict=True)]
     heights = [LINE * diagram.lines(rank) + _PADDING for rank in ranks]
-    width, drop = max(spans), _drop(diagram, room, max(spans), heights)
+    width = max(spans)
+    gap = 34 if diagram.is_summary or len(ranks) > 12 else max(56, min(110, width / 12))
     boxes, top = {}, 0.0
     for rank, padding, span, height in zip(ranks, paddings, spans, heights, strict=True):
         # Narrow ranks spread out, which keeps their edges steep.
@@ -303,15 +311,8 @@ def layout(diagram: Diagram, room: Room, lifetimes: Sequence[int] = ()) -> Layou
             share = COLUMN * (letters + padding) + (spread - span) / len(rank)
             boxes[i] = Box(left + share / 2, top, COLUMN * (letters + 0.55 * padding), height)
             left += share
-        top += height + drop
-    return Layout(width, top - drop, [boxes[i] for i in range(len(boxes))])
-
-
-def _drop(diagram: Diagram, room: Room, width: float, heights: Sequence[float]) -> float:
-    """The height of the edges between two ranks."""
-    wanted = 34 if diagram.is_summary or len(heights) > 12 else max(56, min(110, width / 12))
-    spare = (LINE * (room.lines - 3) - sum(heights)) / max(1, len(heights) - 1)
-    return max(28, min(wanted, spare))
+        top += height + gap
+    return Layout(width, top - gap, [boxes[i] for i in range(len(boxes))], gap)
 
 
 def _gathered(rank: Sequence[int], lifetimes: Sequence[int]) -> list[int]:

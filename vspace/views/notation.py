@@ -1,4 +1,7 @@
-"""What a hypothesis is called in a picture, and in a sentence."""
+"""What a hypothesis is called in a picture and in a sentence, and what an interval says."""
+
+import math
+from typing import NamedTuple
 
 from vspace.core.language import H, Language
 
@@ -31,3 +34,23 @@ def _in_words(language: Language[H], h: H) -> str:
 
 def _shortened(text: str) -> str:
     return text if len(text) <= _LONGEST else text[:_LONGEST] + "..."
+
+
+class Interval(NamedTuple):
+    """A constraint on a number. An open end is not part of the interval."""
+
+    low: float
+    high: float
+    is_low_open: bool
+    is_high_open: bool
+
+    @staticmethod
+    def of(text: str) -> "Interval":
+        """From the notation of traces and saved models: 4, 4..6, ..8 or 2<..<9."""
+        low, high = text.split("..") if ".." in text else (text, text)
+        return Interval(
+            float(low.removesuffix("<") or -math.inf),
+            float(high.removeprefix("<") or math.inf),
+            low.endswith("<"),
+            high.startswith("<"),
+        )

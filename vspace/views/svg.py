@@ -7,8 +7,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from vspace.core.examples import Example
+from vspace.core.language import H, Language
 from vspace.core.space import Space
 from vspace.counts import magnitude
+from vspace.languages import name_of
 from vspace.text import printable
 from vspace.views.lattice import (
     COLUMN,
@@ -22,7 +24,7 @@ from vspace.views.lattice import (
     diagram,
     layout,
 )
-from vspace.views.plot import Axis, is_plane
+from vspace.views.notation import Interval
 
 INK, MUTED, WHITE, RULE = "#1c2430", "#667080", "#ffffff", "#c9cfd8"
 BLUE, PALE_BLUE = "#1558b0", "#dceafd"
@@ -32,6 +34,8 @@ MONO = "DejaVu Sans Mono, Menlo, Consolas, monospace"
 SANS = "DejaVu Sans, Helvetica, Arial, sans-serif"
 SIZE = 13
 MARGIN = 24
+SIGNATURE = "drawn by vspace"
+"""It stands in the first line of every picture and page, so that `draw` knows its own files."""
 
 
 def element(tag: str, content: str = "", **attributes: str | float) -> str:
@@ -65,7 +69,6 @@ def document(width: float, height: float, caption: str, parts: Iterable[str]) ->
     frame = [
         element("title", escape(printable(caption))),
         element("rect", kind="paper", width=width, height=height, fill=WHITE),
-        text(caption, MARGIN, MARGIN + 6, kind="caption"),
     ]
     return element(
         "svg",
@@ -78,12 +81,13 @@ def document(width: float, height: float, caption: str, parts: Iterable[str]) ->
         font_family=SANS,
         font_size=SIZE,
         fill=INK,
+        data_source=SIGNATURE,
     )
 
 
 def picture(space: Space[Any], examples: Sequence[Example]) -> str:
     """SVG: the plane with these examples in it, or else as much of the lattice as fits."""
-    return plot_svg(space, examples) if is_plane(space) else lattice_svg(diagram(space))
+    return plot_svg(space, examples) if is_plane(space.language) else lattice_svg(diagram(space)[0])
 
 
 class Look(NamedTuple):
@@ -116,8 +120,8 @@ def shown_roles(diagram: Diagram) -> list[Role]:
 
 def lattice_svg(diagram: Diagram) -> str:
     placed, roles = layout(diagram, PAPER), shown_roles(diagram)
-    inner = max(placed.width, 7 * columns(diagram.caption), sum(map(_legend_width, roles)))
-    left, top = MARGIN + (inner - placed.width) / 2, MARGIN + 44
+    inner = max(placed.width, sum(map(_legend_width, roles)))
+    left, top = MARGIN + (inner - placed.width) / 2, MARGIN + 12
     boxes = [box._replace(x=left + box.x, top=top + box.top) for box in placed.boxes]
     bottom = top + placed.height
     nodes = (_node(node, box) for node, box in zip(diagram.nodes, boxes, strict=True))
@@ -184,7 +188,51 @@ def _legend(roles: list[Role], top: float) -> Iterator[str]:
         left += _legend_width(role)
 
 
-_LEFT, _TOP, _WIDTH, _HEIGHT = 84, 56, 520, 420
+def ranges(language: Language[H], h: H) -> Sequence[tuple[float, float]]:
+    """The two ends of `h` on each attribute, if it is a box of numbers. Otherwise there are none.
+
+    A language of your own gets a plot by having a method `ranges(h)` that does the same.
+    """
+    if name_of(type(language)) not in ("conjunctions", "sets"):
+        return (language.ranges(h) if hasattr(language, "ranges") else None) or []
+    if h == language.bottom or not all(a.is_numeric for a in language.attributes):
+        return []
+    texts = language.to_json(h)
+    return [Interval.of(texts.get(a.name, ".."))[:2] for a in language.attributes]
+
+
+def is_plane(language: Language[Any]) -> bool:
+    return len(ranges(language, language.top)) == 2
+
+
+_LARGEST = 1e300
+
+
+class Axis:
+    """From numbers to places, between round numbers that enclose them all."""
+
+    def __init__(self, numbers: Sequence[float], whole: bool, start: float, length: float) -> None:
+        finite = [n for n in numbers if abs(n) < _LARGEST] or [0]
+        low, high = min(finite), max(finite)
+        spread = max(high - low, 1e-9 * abs(high), 1e-290) if high > low else max(1, abs(high) / 10)
+        power = 10.0 ** math.floor(math.log10(spread / 10))
+        step = next(power * m for m in (1, 2, 5, 10, 20) if power * m >= spread / 10)
+        self._step = max(step, 1) if whole else step
+        self._first, self._last = math.floor(low / self._step) - 1, math.ceil(high / self._step) + 1
+        self._start, self._length = start, length
+
+    def __call__(self, number: float) -> float:
+        """Where the number lies; an unbounded side runs past the frame, which cuts it off."""
+        fraction = (number / self._step - self._first) / (self._last - self._first)
+        return self._start + self._length * min(1.1, max(-0.1, fraction))
+
+    def ticks(self, most: int) -> list[tuple[float, str]]:
+        numbers = [k * self._step for k in range(self._first, self._last + 1)]
+        ticks = [(self(n), f"{n:.11g}") for n in numbers]
+        return ticks[:: math.ceil(len(ticks) * (1 + max(len(t) for _, t in ticks)) / most)]
+
+
+_LEFT, _TOP, _WIDTH, _HEIGHT = 84, MARGIN, 520, 420
 _DASHES = ("9 4", "3 3", "12 4 3 4", "1.5 4", "18 5", "6 3 1.5 3 1.5 3")
 _MOST_RECTANGLES = 12
 _MOST_POINTS = 5000
@@ -200,7 +248,7 @@ def plot_svg(space: Space[Any], examples: Sequence[Example]) -> str:
         if isinstance(a, int | float) and isinstance(b, int | float)
     ]
     G, size_of_G = list(islice(space.stream_G(), _MOST_RECTANGLES)), space.size_of_G()
-    boxes = list(filter(None, map(language.ranges, [*space.S, *G])))
+    boxes = [box for h in [*space.S, *G] if (box := ranges(language, h))]
     numbers = [[p[2 + i] for p in points] or [n for b in boxes for n in b[i]] for i in (0, 1)]
     whole = [attribute.kind == "integer" for attribute in language.attributes]
     x, y = (
@@ -213,8 +261,8 @@ def plot_svg(space: Space[Any], examples: Sequence[Example]) -> str:
     looks += [("G", g, _DASHES[i % len(_DASHES)]) for i, g in enumerate(G)]
     rectangles = ""
     for name, h, dashes in looks:
-        if ranges := language.ranges(h):
-            (left, right), (low, high) = ranges
+        if box := ranges(language, h):
+            (left, right), (low, high) = box
             rectangles += _rectangle(name, dashes, x(left), y(high), x(right), y(low))
         key.append((_rectangle(name, dashes, 0, -8, 30, 8), f"{name} {language.notated(h)}"))
     area = f"{_LEFT} {_TOP} {_WIDTH} {_HEIGHT}"
@@ -223,6 +271,8 @@ def plot_svg(space: Space[Any], examples: Sequence[Example]) -> str:
     )
     if size_of_G > len(G):
         key.append(("", f"and {size_of_G - len(G):,} more in G"))
+    if stride > 1:
+        key.append(("", f"one example in {stride} is shown"))
     parts += (element("g", _point(p, x(a), y(b)), data_step=str(n)) for n, p, a, b in points)
     key_left = _LEFT + _WIDTH + 32
     for row, (sample, words) in enumerate(key):
@@ -230,8 +280,6 @@ def plot_svg(space: Space[Any], examples: Sequence[Example]) -> str:
         parts.append(element("g", sample + text(words, 40, 4.5), kind="legend", transform=shift))
     width = key_left + 40 + COLUMN * max(columns(words) for _, words in key) + MARGIN
     caption = f"S and G as rectangles. Hypotheses in the version space: {magnitude(space.size)}."
-    if stride > 1:
-        caption += f" One example in {stride} is shown."
     return document(width, _TOP + _HEIGHT + 64, caption, parts)
 
 
