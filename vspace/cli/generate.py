@@ -1,13 +1,15 @@
+"""vspace generate: one exercise, a homework for a class, or a question bank."""
+
 import os
 from typing import Any
 
 import click
 
 from vspace.cli import options, output
-from vspace.cli.inputs import Inputs, options_text, tell
+from vspace.cli.inputs import Inputs, options_text, tell, with_own_options
 from vspace.course.exercises import Exercise, Setter
-from vspace.dataset import read_dataset
-from vspace.files import Target
+from vspace.dataset import Dataset, read_dataset
+from vspace.files import Target, read_text, require_decoded, write_all
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.text import plural, printable, series
 
@@ -19,11 +21,36 @@ from vspace.text import plural, printable, series
     required=True,
     type=options.FILE,
     metavar="NAME",
-    help="Write NAME.arff and its key, NAME.trace.",
+    help="Write NAME.arff and its key, NAME.trace. For a homework, NAME is a folder.",
 )
-@options.count_option("--seed", default=1, least=0, help="Each seed gives its own exercise.")
+@click.option(
+    "--seed",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Each seed gives its own exercise.  [default: 1]",
+)
 @options.file_option(
-    "--roster", help="A table with an id column: one exercise for each student, in the folder NAME."
+    "--roster", help="A table with an id column: a homework with an exercise for each student."
+)
+@options.list_option(
+    "--ask",
+    "KIND[=WEIGHT],...",
+    "A homework's questions: trace, final, find-s, count, sizes, list, classify, query, program."
+    "  [default: trace]",
+)
+@options.file_option("--exercise", help="A homework in which everybody gets these rows.")
+@click.option("--title", metavar="TEXT", help="The sheet's heading.  [default: NAME]")
+@options.file_option("--instructions", help="Your own words for the sheet, as plain text.")
+@click.option(
+    "--quiz",
+    type=click.Choice(["moodle", "canvas"]),
+    help="Write a question bank, NAME.xml or NAME.zip, in place of sheets.",
+)
+@click.option(
+    "--variants",
+    type=click.IntRange(1),
+    metavar="N",
+    help="How many exercises a bank has.  [default: 20]",
 )
 @click.option(
     "--examples", type=click.IntRange(1, 100), metavar="N", help="How many examples.  [default: 5]"
@@ -31,7 +58,8 @@ from vspace.text import plural, printable, series
 @click.option(
     "--outcome",
     type=click.Choice(["converged", "open", "collapsed"]),
-    help="How the version space ends.  [default: converged]",
+    help="How the version space ends.  [default: converged; with a roster or a quiz, collapsed; "
+    "open if a question needs that]",
 )
 @options.flag("--negative-first", help="Start with a negative example.")
 @click.option(
@@ -45,46 +73,78 @@ from vspace.text import plural, printable, series
 )
 @options.list_option("--expose", "MISTAKE|all|none", "Mistakes that must give a wrong answer.")
 @click.option("--teach", metavar="HYPOTHESIS", help="A shortest sequence that converges to it.")
-@options.choice("--as", "form", of=("arff", "csv"), help="How the data is written.")
+@click.option(
+    "--as",
+    "form",
+    type=click.Choice(["arff", "csv"]),
+    help="How the data is written.  [default: arff]",
+)
 @options.flag("--force", help="Overwrite files that are there.")
 @options.data_options
 def command(
     name: str,
-    seed: int,
+    seed: int | None,
     roster: str | None,
     teach: str | None,
-    form: Any,
+    quiz: str | None,
+    variants: int | None,
     force: bool,
     **given: Any,
 ) -> None:
     """Example: vspace generate --seed 7 -o quiz --examples 5 --outcome converged
 
-    Make an exercise and its key, or one for each student. It takes the attributes of -t FILE, or
-    else size, color and shape. Every example changes S or G.
+    Make an exercise and its key, a homework for a class, or a question bank. It takes the
+    attributes of -t FILE, or else size, color and shape. Every example changes S or G. To add a
+    late student to a homework, give only --roster and -o.
     """
     inputs = Inputs(**{key: given.pop(key) for key in Inputs._fields if key in given})
-    wanted: Any = {key: value for key, value in given.items() if value}
-    if teach is not None and (wanted or roster):
+    chosen = {key: value for key, value in given.items() if value}
+    is_homework = bool(roster or quiz or chosen.keys() & {"ask", "exercise"})
+    if teach is not None and (is_homework or chosen.keys() - {"form"}):
         raise click.UsageError("--teach settles the examples, so it takes no other wishes.")
-    if name == "-" or (name.endswith("/") and not roster):
+    if name == "-" or (name.endswith("/") and (quiz or not is_homework)):
         raise click.UsageError(f"-o: '{name}' is not the name of a file.")
-    like = read_dataset(inputs.data, inputs.reading, False) if inputs.data else None
-    setter = Setter(like, inputs.language or DEFAULT_LANGUAGE, inputs.groups(), inputs.limits)
-    setter.model.language.notation = inputs.notation
-    tell(like.notes if like else ())
-    output.progress("Searching")
-    if roster:
-        _for_a_class(name, roster, setter, seed, inputs, force, wanted | {"form": form})
+    if quiz and roster:
+        raise click.UsageError("--quiz takes no --roster: the site draws each student's variant.")
+    if variants and (not quiz or "exercise" in chosen):
+        raise click.UsageError("--variants goes with --quiz, and not with --exercise.")
+    if not is_homework and chosen.keys() & {"title", "instructions"}:
+        raise click.UsageError("only a homework has a sheet. Add --ask trace, or --roster.")
+    if not is_homework:
+        _one_exercise(name, 1 if seed is None else seed, teach, inputs, force, chosen)
         return
+    if "exercise" in chosen:
+        if inputs.data:
+            raise click.UsageError("--exercise has its own attributes. Leave out -t.")
+        inputs, _ = with_own_options(inputs, False, chosen["exercise"])
+    chosen = _homework(chosen, inputs)
+    output.progress("Searching")
+    if quiz:
+        _bank(name, quiz, seed, variants or 20, inputs, force, chosen)
+    else:
+        _assignment(name, roster, seed, inputs, force, chosen)
+
+
+def _data(inputs: Inputs, needs_concept: bool = False) -> Dataset | None:
+    return read_dataset(inputs.data, inputs.reading, needs_concept) if inputs.data else None
+
+
+def _one_exercise(
+    name: str, seed: int, teach: str | None, inputs: Inputs, force: bool, wanted: Any
+) -> None:
+    language, form = inputs.language or DEFAULT_LANGUAGE, wanted.get("form", "arff")
+    like = _data(inputs)
+    setter = Setter(like, language, inputs.groups(), inputs.limits)
+    setter.model.language.notation = inputs.notation
+    tell(() if like is None else like.notes)
+    output.progress("Searching")
     if teach is None:
-        exercise = next(
-            setter.exercises(setter.request(wanted | {"form": form}), seed, f"exercise-{seed}")
-        )
+        exercise = setter.exercise(seed, wanted)
     else:
         from vspace.course.lessons import teach as lesson_for
 
         lesson = lesson_for(setter.model.language, teach, inputs.limits)
-        exercise = setter.written(lesson.examples, "lesson", form)
+        exercise = setter.written(setter.data(lesson.examples, "lesson"), form)
         output.note(
             f"{plural(len(lesson.examples), 'example')}, "
             f"{'' if lesson.proven else 'not '}proven shortest."
@@ -99,42 +159,69 @@ def _write(stem: str, form: str, exercise: Exercise, inputs: Inputs, force: bool
         files[stem + ".options"] = own
     for path in files:
         inputs.protect(path)
-    targets = [Target(path, force=force) for path in files]
-    for target in targets:
-        target.write(files[target.path])
+    write_all({Target(path, force=force): text for path, text in files.items()}, make_folders=False)
     output.emit(map(printable, files))
 
 
-def _for_a_class(
-    folder: str,
-    roster: str,
-    setter: Setter,
-    seed: int,
-    inputs: Inputs,
-    force: bool,
-    wanted: dict[str, Any],
-) -> None:
-    from vspace.course.assignment import set_assignment
-    from vspace.course.roster import read_roster
+def _homework(chosen: dict[str, Any], inputs: Inputs) -> dict[str, Any]:
+    """The library's keywords. None stands for an option that was left out."""
+    if "instructions" in chosen:
+        chosen["instructions"] = read_text(chosen["instructions"], inputs.encoding)
+    require_decoded(chosen.get("instructions", "") + chosen.get("title", ""))
+    is_given = "exercise" in chosen
+    return chosen | {
+        "exercise" if is_given else "like": _data(inputs, is_given),
+        "language": inputs.language,
+        "taxonomy": inputs.groups() or None,
+        "notation": None if inputs.notation == "weka" else inputs.notation,
+    }
 
-    students, model = read_roster(roster, inputs.encoding), setter.model
+
+def _tell_of(chosen: dict[str, Any]) -> None:
+    data = chosen.get("exercise", chosen.get("like"))
+    tell(() if data is None else data.notes)
+
+
+def _bank(
+    name: str, site: str, seed: int | None, variants: int, inputs: Inputs, force: bool, chosen: Any
+) -> None:
+    from vspace.course.banks import SITES, write_quiz
+
+    path = name.removesuffix(SITES[site].ending) + SITES[site].ending
+    inputs.protect(path)
+    count = write_quiz(
+        path, site, seed, variants=variants, limits=inputs.limits, force=force, **chosen
+    )
+    _tell_of(chosen)
+    output.note(f"{plural(count, 'variant')}. {SITES[site].how_to_import}")
+    output.emit([printable(path)])
+
+
+def _assignment(
+    folder: str, roster: str | None, seed: int | None, inputs: Inputs, force: bool, chosen: Any
+) -> None:
+    from vspace.course.assignment import open_assignment
+    from vspace.course.roster import read_roster
+    from vspace.course.setting import set_assignment
+
     own = options_text(inputs, os.path.join(folder, "sheets"))
+    if "exercise" in chosen and inputs.positive:
+        own += options.command_line(["--positive", chosen["exercise"].positive]) + "\n"
     request = set_assignment(
         folder,
-        students,
+        read_roster(roster, inputs.encoding) if roster else None,
         seed,
-        like=setter.like,
-        language=model.language,
-        taxonomy=model.taxonomy,
-        limits=model.limits,
+        limits=inputs.limits,
         force=force,
         beside={".options": own} if own else {},
         progress=output.progress,
-        **wanted,
+        **chosen,
     )
+    _tell_of(chosen)
     exposed = f", and exposes {series(request.expose)}" if request.expose else ""
+    count = len(open_assignment(folder).students)
     output.note(
-        f"{plural(len(students), 'exercise')}. Each ends {request.outcome}{exposed}. Hand out "
+        f"{plural(count, 'exercise')}. Each ends {request.outcome}{exposed}. Hand out "
         "the sheets, and keep the keys."
     )
     output.emit(printable(os.path.join(folder, part)) for part in ("sheets", "keys"))

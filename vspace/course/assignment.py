@@ -1,187 +1,184 @@
-"""A class's exercises: setting one for each student, and grading what comes back."""
+"""An assignment's folder: what assignment.json holds, and each student's exercise and key."""
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple
 
-from vspace.core.examples import Taxonomy
-from vspace.course.authoring import Request
-from vspace.course.exercises import Setter, Wanted
+from vspace.core.examples import Instance, checked_instance
+from vspace.course import replies
+from vspace.course.exercises import key_of
+from vspace.course.plan import Plan
 from vspace.course.questions import Mark, Question
 from vspace.course.roster import Student, check_roster
-from vspace.course.sheet import sheet
-from vspace.dataset import Dataset, Reading, read_dataset
+from vspace.course.scoring import mark_text
+from vspace.course.task import Task
+from vspace.dataset import Reading, read_dataset
 from vspace.errors import InputError
-from vspace.files import Kind, Path, read_text, write_files
-from vspace.grading import reports
-from vspace.grading.verdict import Asked, Grader
-from vspace.languages import DEFAULT_LANGUAGE, name_of
-from vspace.languages.taxonomy import checked_shape
-from vspace.limits import DEFAULT_LIMITS, Limits, Progress
-from vspace.model.model import LanguageChoice, Model
+from vspace.files import Path, read_text
+from vspace.grading.verdict import Asked
+from vspace.limits import DEFAULT_LIMITS, Limits
+from vspace.model.model import LanguageChoice
 from vspace.verification.marking import ProgramMark
 
-_INDEX, _FORMAT, _VERSION = "assignment.json", "vspace-assignment", 1
-_INDEX_KIND = Kind("an assignment", lambda text: f'"format": "{_FORMAT}"' in text)
-_TRIES = 50
-
-
-def set_assignment(
-    folder: Path,
-    roster: Iterable[Student | tuple[str, str]],
-    seed: int = 1,
-    *,
-    like: Dataset | None = None,
-    language: LanguageChoice = DEFAULT_LANGUAGE,
-    taxonomy: Taxonomy | None = None,
-    limits: Limits = DEFAULT_LIMITS,
-    force: bool = False,
-    beside: dict[str, str] | None = None,
-    progress: Progress | None = None,
-    **wanted: Unpack[Wanted],
-) -> Request:
-    """Write each student's sheet and key, and say what they have in common.
-
-    `beside` has more files for each sheet, by their endings.
-    """
-    students = [Student(*student) for student in roster]
-    check_roster(students)
-    setter = Setter(like, language, taxonomy or {}, limits)
-    request = (
-        setter.request(wanted) if wanted.get("expose") else _most_telling(setter, seed, wanted)
-    )
-    ending, title = (
-        ".csv" if request.every_value else ".arff",
-        os.path.basename(os.path.abspath(folder)),
-    )
-    files: dict[str, str] = {}
-    taken: set[str] = set()
-    for student in sorted(students):  # So that the roster's order cannot matter, even in a clash.
-        if progress:
-            progress(f"Made {len(taken)} of {len(students)} exercises")
-        drawn = islice(setter.exercises(request, f"{seed}:{student.id}", "exercise"), _TRIES)
-        exercise = next((e for e in drawn if e.text not in taken), None)
-        if exercise is None:
-            raise InputError(
-                "these attributes give too few different exercises for the class. Take more, "
-                "with `data`."
-            )
-        taken.add(exercise.text)
-        page = sheet(setter.model.language, exercise.data.examples(), title, str(student))
-        for end, text in {ending: exercise.text, ".html": page, **(beside or {})}.items():
-            files[os.path.join(folder, "sheets", student.file_name + end)] = text
-        files[os.path.join(folder, "keys", student.file_name + ".trace")] = exercise.key
-    index = {
-        "format": _FORMAT,
-        "version": _VERSION,
-        "language": name_of(type(setter.model.language)),
-        "taxonomy": setter.model.taxonomy,
-        "ending": ending,
-        "students": students,
-    }
-    files[os.path.join(folder, _INDEX)] = json.dumps(index, ensure_ascii=False) + "\n"
-    write_files(files, _INDEX_KIND, force)
-    return request
-
-
-def _most_telling(setter: Setter, seed: int, wanted: Wanted) -> Request:
-    """The request that exposes all the common mistakes, or as many as the rest of it allows."""
-    request = setter.request({**wanted, "expose": ["all"]})
-    if setter.can_meet(request, seed):
-        return request
-    kept: list[str] = []
-    for name in request.expose:
-        if setter.can_meet(setter.request({**wanted, "expose": [*kept, name]}), seed):
-            kept.append(name)
-    return setter.request({**wanted, "expose": kept})
-
-
-def read_index(folder: Path) -> tuple[list[Student], str, str, Taxonomy]:
-    path = os.path.join(folder, _INDEX)
-    if not os.path.isfile(path):
-        raise InputError(
-            f"`assignment`: {os.fspath(folder)} has no {_INDEX}. Name the folder that was "
-            "generated from the roster."
-        )
-    try:
-        index = json.loads(read_text(path))
-        if index["version"] > _VERSION:
-            raise InputError(f"{path} is from a newer vspace. Upgrade vspace.")
-        students = [Student(str(id), str(name)) for id, name in index["students"]]
-        check_roster(students)
-        return (
-            students,
-            str(index["ending"]),
-            str(index["language"]),
-            checked_shape(index["taxonomy"]),
-        )
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise InputError(
-            f"{path} is damaged. Generate it again, with the same roster and options."
-        ) from None
-
-
+INDEX, FORMAT, VERSION = "assignment.json", "vspace-assignment", 2
 EVERYBODY = Student("all")
+"""Who gets the one sheet of an assignment that has no roster."""
 
 
-class Task(NamedTuple):
-    """One student's exercise."""
+class Sheet(NamedTuple):
+    """What the index remembers of one student's sheet."""
 
-    data: Dataset
-    grader: Grader
+    code: str
+    unseen: Sequence[Instance] = ()
+    """The instances to classify."""
 
 
 @dataclass
 class Assignment:
     folder: str
-    title: str
-    questions: Sequence[Question]
+    plan: Plan
     students: list[Student]
-    ending: str
-    language: LanguageChoice
-    taxonomy: Taxonomy
-    limits: Limits
+    sheets: Mapping[str, Sheet]
+    """By ID. Version 1 stored neither these nor the seed."""
+    beside: Mapping[str, str]
+    """More files for each sheet, by their endings."""
+
+    @property
+    def title(self) -> str:
+        return self.plan.title
+
+    @property
+    def questions(self) -> Sequence[Question]:
+        return self.plan.questions
 
     @property
     def is_for_everybody(self) -> bool:
         """Whether it has no roster, and one sheet for all."""
         return self.students == [EVERYBODY]
 
-    def task_of(self, student: Student) -> Task:
-        name = (EVERYBODY if self.is_for_everybody else student).file_name
-        data = read_dataset(os.path.join(self.folder, "sheets", name + self.ending), Reading())
-        model = Model.untrained(data, self.language, self.taxonomy, self.limits)
-        return Task(data, Grader.of(model, data))
+    def path(self, part: str, student: Student, ending: str) -> str:
+        return os.path.join(self.folder, part, student.file_name + ending)
 
-    def model_answer(self, task: Task) -> str:
-        return task.grader.right_text()
+    def task_of(self, student: Student) -> Task:
+        """The exercise in the student's sheet, or an `InputError` if the key is for another."""
+        student = EVERYBODY if self.is_for_everybody else student
+        path, key_path = (
+            self.path("sheets", student, self.plan.ending),
+            self.path("keys", student, ".trace"),
+        )
+        positive = self.plan.options.get("exercise", {}).get("positive")
+        data = read_dataset(path, Reading(positive and "last", positive, match_case=bool(positive)))
+        model, sheet = self.plan.model_for(data), self.sheets.get(student.id)
+        key = read_text(key_path) if os.path.exists(key_path) else ""
+        if not sheet and "⟨" in key:  # Only the keys tell the notation of version 1.
+            model.language.notation = "mitchell"
+        task = Task(model, data)
+        if sheet and sheet.unseen:
+            task.unseen = [checked_instance(data.attributes, x) for x in sheet.unseen]
+        if sheet and sheet.code != task.code:
+            raise _mismatch(path, os.path.join(self.folder, INDEX))
+        is_own_language = self.plan.language == self.plan.options["language"]
+        is_other = key and is_own_language and key.split() != key_of(model, data).split()
+        if is_other and not task.grader.grade(key_path, key, Asked()).ok:
+            raise _mismatch(path, key_path)
+        return task
+
+    def model_answer(self, task: Task, student: Student | None = None) -> str:
+        """In the form that the sheet saves. Given a student, it starts with their ID."""
+        parts = [replies.signature_text(student.id, task.code)] if student else []
+        for question in self.questions:
+            if lines := question.right_lines(task):
+                heading = [] if lines[0].startswith(question.label) else [f"{question.label}:"]
+                parts.append("".join(line + "\n" for line in (*heading, *lines)))
+        return "\n".join(parts)
 
     def signer_of(self, text: str) -> str | None:
         """The ID in a file that a sheet saved."""
-        return None
+        signature = replies.signature_in(text)
+        if not signature or (self.is_for_everybody and signature.id == EVERYBODY.id):
+            return None
+        return signature.id or None
 
     def may_be_an_answer(self, task: Task, text: str) -> bool:
-        return task.grader.may_be_an_answer(text)
+        if replies.signature_in(text) or task.grader.may_be_an_answer(text):
+            return True
+        has_short_answers = any(q.is_written and not q.gives_the_end for q in self.questions)
+        return has_short_answers and replies.has_headings(text)
 
     def mark(
         self, task: Task, name: str, text: str, asked: Asked, program: ProgramMark | None = None
     ) -> list[Mark]:
         """A mark for each question. Together they are out of `asked.marks`, or 100."""
-        marks = asked.marks or 100
-        grade = task.grader.grade(name, text, asked._replace(marks=marks))
-        lines = list(reports.feedback(grade._replace(mark=None), marks))
-        verdict = reports.verdict(grade)
-        return [Mark(grade.mark, marks, verdict, lines, grade.mistake, grade.doubt, grade)]
+        start = text[:1000].casefold()
+        words = (word for student in self.students for word in student if word)
+        titles = [self.title, *(word for word in words if word.casefold() in start)]
+        return mark_text(task, self.questions, name, text, asked, program, titles)
+
+    def index_text(self) -> str:
+        options = dict(self.plan.options)
+        index = {
+            "format": FORMAT,
+            "version": VERSION,
+            "seed": options.pop("seed"),
+            "questions": [{"kind": kind, "weight": weight} for kind, weight in options.pop("ask")],
+            "options": dict(sorted(options.items())),
+            "beside": self.beside,
+            "students": self.students,
+            "sheets": {s.id: self.sheets[s.id]._asdict() for s in self.students},
+        }
+        return json.dumps(index, ensure_ascii=False) + "\n"
+
+
+def _mismatch(sheet: str, other: str) -> InputError:
+    return InputError(
+        f"{sheet} and {other} are not about the same exercise, so one of them was changed. "
+        "Put back the files that were handed out."
+    )
+
+
+def default_title(path: Path) -> str:
+    return os.path.basename(os.path.abspath(path))
 
 
 def open_assignment(
     folder: Path, language: LanguageChoice | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> Assignment:
-    students, ending, own, taxonomy = read_index(folder)
-    title = os.path.basename(os.path.abspath(folder))
-    return Assignment(
-        os.fspath(folder), title, [Question(1)], students, ending, language or own, taxonomy, limits
-    )
+    """An assignment of any version. `language` is needed for a language of your own."""
+    path = os.path.join(folder, INDEX)
+    if not os.path.isfile(path):
+        raise InputError(
+            f"{os.fspath(folder)} has no {INDEX}. Name the folder that vspace generate wrote."
+        )
+    try:
+        index = json.loads(read_text(path))
+        if index["version"] > VERSION:
+            raise InputError(f"{path} is from a newer vspace. Upgrade vspace.")
+        if index["version"] == 1:
+            index = _from_version_1(index, default_title(folder))
+        students = [Student(str(id), str(name)) for id, name in index["students"]]
+        check_roster(students)
+        ask = [[question["kind"], question["weight"]] for question in index["questions"]]
+        plan = Plan({**index["options"], "seed": index["seed"], "ask": ask}, limits, language)
+        sheets = {
+            id: Sheet(str(sheet["code"]), [tuple(x) for x in sheet["unseen"]])
+            for id, sheet in index["sheets"].items()
+        }
+        return Assignment(os.fspath(folder), plan, students, sheets, dict(index["beside"]))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise InputError(
+            f"{path} is damaged. Put back a copy, or generate the assignment in a new folder, "
+            "with the same roster, seed and options."
+        ) from None
+
+
+def _from_version_1(index: dict[str, Any], title: str) -> dict[str, Any]:
+    options = {name: index[name] for name in ("language", "taxonomy")}
+    return index | {
+        "seed": None,
+        "questions": [{"kind": "trace", "weight": 1}],
+        "options": options | {"title": title, "form": index["ending"][1:]},
+        "beside": {},
+        "sheets": {},
+    }

@@ -11,7 +11,7 @@ from vspace.core.language import Language
 from vspace.core.learner import Status
 from vspace.core.space import Space
 from vspace.counts import Huge
-from vspace.errors import InputError
+from vspace.errors import InputError, option
 from vspace.grading.mistakes import exposes
 from vspace.limits import Deadline, Limits
 from vspace.text import plural, series
@@ -19,6 +19,7 @@ from vspace.text import plural, series
 _ATTEMPTS = 240
 _DRAWS_PER_STEP = 40
 _CHOICES_PER_STEP = 12
+_MOST_REMEMBERED = 10_000
 
 
 class Request(NamedTuple):
@@ -34,24 +35,58 @@ class Request(NamedTuple):
     """Whether each nominal value must stand in a row, as a CSV file declares none."""
 
 
-def candidates(
-    language: Language[Any],
-    values: Sequence[Sequence[Value]],
-    request: Request,
-    seed: int | str,
-    limits: Limits,
-    attempts: int | None = None,
-) -> Iterator[list[Example]]:
-    """Exercises that meet the request, made of the given values of each attribute."""
-    rng, deadline = random.Random(seed), limits.deadline("The search", "ask for fewer `examples`")
-    is_plain = request.min_g == 1 and not request.expose and not request.every_value
-    for attempt in range(attempts or (_ATTEMPTS if is_plain else 4 * _ATTEMPTS)):
-        # A repeated instance makes a dull collapse, so it is the last resort.
-        kind = _Author if attempt < 20 or attempt % 2 else _SlowAuthor
-        author = kind(language, values, request, rng, may_repeat=attempt > _ATTEMPTS // 2)
-        examples = author.write(Space.whole(language, limits), deadline)
-        if examples and all(exposes(language, examples, [name]) for name in request.expose):
-            yield examples
+class Search:
+    """For exercises that are made of the given values of each attribute."""
+
+    def __init__(
+        self, language: Language[Any], values: Sequence[Sequence[Value]], limits: Limits
+    ) -> None:
+        self._language, self._values, self._limits = language, values, limits
+        self._starts: dict[int, _Position] = {}
+
+    def _start(self, largest: int) -> "_Position":
+        start = self._starts.get(largest)
+        if start is None or len(start.known) > _MOST_REMEMBERED:
+            start = _Position(Space.whole(self._language, self._limits), largest, {})
+            self._starts = {largest: start}
+        return start
+
+    def candidates(
+        self, request: Request, seed: int | str, attempts: int | None = None
+    ) -> Iterator[list[Example]]:
+        language, rng = self._language, random.Random(seed)
+        deadline = self._limits.deadline("The search", f"ask for fewer {option('examples')}")
+        is_plain = request.min_g == 1 and not request.expose and not request.every_value
+        for attempt in range(attempts or (_ATTEMPTS if is_plain else 4 * _ATTEMPTS)):
+            kind = _Author if attempt < 20 or attempt % 2 else _SlowAuthor
+            # A repeated instance makes a dull collapse, so it is the last resort.
+            author = kind(language, self._values, request, rng, may_repeat=attempt > _ATTEMPTS // 2)
+            examples = author.write(self._start(request.max_boundary), deadline)
+            if examples and all(exposes(language, examples, [name]) for name in request.expose):
+                yield examples
+
+
+class _Position:
+    """A version space that remembers where examples lead. A class's searches meet it often."""
+
+    def __init__(self, space: Space[Any], largest: int, known: dict[object, "_Position"]) -> None:
+        self.space, self._largest, self.known = space, largest, known
+        self._verdicts: dict[Instance, str] = {}
+        self._next: dict[Example, _Position] = {}
+        self.G = frozenset(islice(space.walk_G(), largest + 1))
+        """All of it, or else one member too many."""
+        self.is_small = max(len(space.S), len(self.G)) <= largest
+
+    def verdict(self, x: Instance) -> str:
+        if x not in self._verdicts:
+            self._verdicts[x] = self.space.verdict(x)
+        return self._verdicts[x]
+
+    def after(self, example: Example) -> "_Position":
+        if example not in self._next:
+            new = _Position(self.space.after([example]), self._largest, self.known)
+            self._next[example] = self.known.setdefault((new.space.S, new.G), new)
+        return self._next[example]
 
 
 def refusal(request: Request) -> InputError:
@@ -66,7 +101,8 @@ def refusal(request: Request) -> InputError:
         f"cannot meet this request: the search found no exercise of "
         f"{plural(request.examples, 'example')}, a {first} first, in which {', '.join(wants)}, "
         f"and the space ends {request.outcome}. "
-        "Change `examples` or `outcome`, raise `max_g`, or take other attributes."
+        f"Change {option('examples')} or {option('outcome')}, raise {option('max_g')}, or take "
+        "other attributes."
     )
 
 
@@ -110,58 +146,53 @@ class _Author:
         x = self._changed(rng.choice(self._anchors), loose + broken)
         return Example(x, self._language.covers(self._concept, x))
 
-    def write(self, space: Space[Any], deadline: Deadline) -> list[Example] | None:
+    def write(self, position: _Position, deadline: Deadline) -> list[Example] | None:
         examples: list[Example] = []
         for left in reversed(range(self._request.examples)):
             deadline.check()
-            options = list(islice(self._options(space, examples, left), _CHOICES_PER_STEP))
+            options = list(islice(self._options(position, examples, left), _CHOICES_PER_STEP))
             if not options:
                 return None
-            example, space = min(
+            before = position.space
+            example, position = min(
                 options,
                 key=lambda o: (
                     self._shortfall([*examples, o[0]], o[1]),
-                    self._off_pace(space, o[1], left),
+                    self._off_pace(before, o[1].space, left),
                 ),
             )
             examples.append(example)
-            self._largest_G = max(self._largest_G, self._size_of_G(space))
+            self._largest_G = max(self._largest_G, len(position.G))
         has_both_classes = len({e.positive for e in examples}) == min(2, len(examples))
-        return examples if has_both_classes and not self._shortfall(examples, space) else None
+        return examples if has_both_classes and not self._shortfall(examples, position) else None
 
-    def _shortfall(self, examples: list[Example], space: Space[Any]) -> int:
+    def _shortfall(self, examples: list[Example], position: _Position) -> int:
         """How many members of G, and values, are still wanted."""
         request, wanted = self._request, 0
         if self._largest_G < request.min_g:
-            wanted += max(0, request.min_g - self._size_of_G(space))
+            wanted += max(0, request.min_g - len(position.G))
         for i, attribute in enumerate(self._language.attributes if request.every_value else ()):
             wanted += len(set(attribute.values) - {e.instance[i] for e in examples})
         return wanted
 
-    def _size_of_G(self, space: Space[Any]) -> int:
-        return len(list(islice(space.walk_G(), self._request.max_boundary + 1)))
-
     def _options(
-        self, space: Space[Any], examples: list[Example], left: int
-    ) -> Iterator[tuple[Example, Space[Any]]]:
+        self, position: _Position, examples: list[Example], left: int
+    ) -> Iterator[tuple[Example, _Position]]:
         request = self._request
         wanted = request.outcome if left == 0 else Status.OPEN
         used = set() if self._may_repeat else {example.instance for example in examples}
         for example in dict.fromkeys(self._draw() for _ in range(_DRAWS_PER_STEP)):
-            verdict = space.verdict(example.instance)
+            verdict = position.verdict(example.instance)
             if wanted is Status.COLLAPSED:
                 example = example._replace(positive=verdict != "positive")
             informative = (verdict == "undecided") != (wanted is Status.COLLAPSED)
             in_turn = bool(examples) or example.positive != request.negative_first
             if informative and in_turn and example.instance not in used:
-                after = space.after([example])
+                after = position.after(example)
                 may_converge = left == 1 and request.outcome is Status.COLLAPSED
-                on_course = after.status is wanted or (may_converge and bool(after.S))
-                if on_course and self._is_small(after):
+                on_course = after.space.status is wanted or (may_converge and bool(after.space.S))
+                if on_course and after.is_small:
                     yield example, after
-
-    def _is_small(self, space: Space[Any]) -> bool:
-        return max(len(space.S), self._size_of_G(space)) <= self._request.max_boundary
 
     def _off_pace(self, before: Space[Any], after: Space[Any], left: int) -> float:
         """How far a step is from shrinking the space evenly over the steps that remain."""

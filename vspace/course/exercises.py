@@ -1,4 +1,4 @@
-"""An exercise: its data, its key and its sheet."""
+"""One exercise: what can be wished of it, and its data and key."""
 
 import math
 import os
@@ -9,16 +9,17 @@ from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 from vspace.core.examples import Example, Taxonomy, Value
 from vspace.core.language import Language
 from vspace.core.learner import Status
+from vspace.core.space import candidate_elimination
 from vspace.counts import power_of_two
-from vspace.course.authoring import Request, candidates, refusal
+from vspace.course.authoring import Request, Search, refusal
 from vspace.dataset import Dataset, Reading, example_files, read_dataset
-from vspace.errors import InputError
+from vspace.errors import InputError, option
 from vspace.grading.mistakes import COMMON, MISTAKES, NEED_A_COLLAPSE, NEED_A_NEGATIVE_FIRST
-from vspace.grading.verdict import Grader
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model.model import LanguageChoice, Model
 from vspace.text import cited, series, suggestion
+from vspace.traces.writing import trace_lines
 
 Form = Literal["arff", "csv"]
 
@@ -50,9 +51,11 @@ def _request(wanted: Wanted) -> Request:
     """A mistake to expose brings the negative first, or the collapse, that it needs."""
     outcome, min_g = wanted.get("outcome"), wanted.get("min_g", 1)
     if outcome not in (None, *Status) or wanted.get("examples", 1) < 1:
-        raise InputError(f"`outcome` is {series(Status, 'or')}, and `examples` at least 1.")
+        raise InputError(
+            f"{option('outcome')} is {series(Status, 'or')}, and {option('examples')} at least 1."
+        )
     if wanted.get("max_g", min_g) < min_g:
-        raise InputError("`min_g` is above `max_g`. Raise `max_g`.")
+        raise InputError(f"{option('min_g')} is above {option('max_g')}. Raise {option('max_g')}.")
     names = _mistakes(wanted.get("expose", ()), outcome in (None, Status.COLLAPSED))
     return Request(
         wanted.get("examples", 5),
@@ -68,9 +71,10 @@ def _request(wanted: Wanted) -> Request:
 def _mistakes(expose: Sequence[str], may_collapse: bool) -> list[str]:
     names = {expose} if isinstance(expose, str) else set(expose)
     for name in sorted(names - {*MISTAKES, "all", "none"}):
-        raise InputError(f"`expose`: {cited(name)} is no mistake. {suggestion(name, [*MISTAKES])}")
+        hint = suggestion(name, [*MISTAKES])
+        raise InputError(f"{option('expose')}: {cited(name)} is no mistake. {hint}")
     if "no-collapse" in names and not may_collapse:
-        raise InputError("only a collapse exposes no-collapse. Leave out `outcome`.")
+        raise InputError(f"only a collapse exposes no-collapse. Leave out {option('outcome')}.")
     if "all" in names:
         names |= set(COMMON) if may_collapse else set(COMMON) - NEED_A_COLLAPSE
     return [name for name in MISTAKES if name in names]
@@ -86,20 +90,26 @@ def generate(
     **wanted: Unpack[Wanted],
 ) -> Exercise:
     """A new exercise on the attributes of `like`."""
-    setter = Setter(like, language, taxonomy or {}, limits)
-    return next(setter.exercises(setter.request(wanted), seed, f"exercise-{seed}"))
+    return Setter(like, language, taxonomy or {}, limits).exercise(seed, wanted)
 
 
 class Setter:
     """Sets exercises on one dataset's attributes, or else on size, color and shape."""
 
     def __init__(
-        self, like: Dataset | None, language: LanguageChoice, taxonomy: Taxonomy, limits: Limits
+        self,
+        like: Dataset | None,
+        language: LanguageChoice,
+        taxonomy: Taxonomy,
+        limits: Limits,
+        values: list[list[Value]] | None = None,
     ) -> None:
+        """`values` are those to draw from, where `like` no longer has its rows."""
         if like is None:
             like = read_dataset(example_files()["figure.arff"], Reading(), False)
         self.model = Model.untrained(like, language, taxonomy, limits)
-        self.like, self._values = like, _values(like)
+        self.like, self.values = like, values or _values(like)
+        self._search = Search(self.model.language, self.values, limits)
 
     def request(self, wanted: Wanted) -> Request:
         """With no bias a space converges only when it has seen every instance, so it stays open."""
@@ -110,47 +120,57 @@ class Setter:
             return request._replace(outcome=Status.OPEN)
         return request
 
-    def can_meet(self, request: Request, seed: int) -> bool:
-        """Whether a short search finds a few such exercises."""
-        found = candidates(self.model.language, self._values, request, seed, self.model.limits, 100)
-        return all(next(found, None) for _ in range(3))
+    def sample(self, request: Request, seed: int, attempts: int) -> Iterator[list[Example]]:
+        """What a short search finds."""
+        return self._search.candidates(request, seed, attempts)
 
-    def exercises(self, request: Request, seed: int | str, name: str) -> Iterator[Exercise]:
-        """One after another, until the search gives up."""
-        for examples in candidates(
-            self.model.language, self._values, request, seed, self.model.limits
-        ):
-            yield self.written(examples, name, "csv" if request.every_value else "arff")
+    def examples(self, request: Request, seed: int | str) -> Iterator[list[Example]]:
+        """Those of one exercise after another, until the search gives up."""
+        yield from self._search.candidates(request, seed)
         raise refusal(request)
 
-    def written(self, examples: Sequence[Example], name: str, form: Form) -> Exercise:
+    def exercise(self, seed: int, wanted: Wanted) -> Exercise:
+        examples = next(self.examples(self.request(wanted), seed))
+        return self.written(self.data(examples, f"exercise-{seed}"), wanted.get("form", "arff"))
+
+    def data(self, examples: Sequence[Example], name: str) -> Dataset:
+        return Dataset.from_examples(self.model.language.attributes, examples, name)
+
+    def model_for(self, data: Dataset) -> Model:
         model = self.model
-        data = Dataset.from_examples(model.language.attributes, examples, name)
-        text, language = data.to_csv() if form == "csv" else data.to_arff(), model.language
-        if form == "csv":  # Its values come in the order of its rows, and so does G.
-            data = _read_back(text)
-            language = Model.untrained(data, type(language), model.taxonomy, model.limits).language
-            language.notation = model.language.notation
-            if _domains(language) != _domains(model.language):
-                raise InputError(
-                    "as CSV, these rows would lose some values or types. Leave out `form`."
-                )
-        grader = Grader.of(
-            Model(data.schema, "positive", language, model.taxonomy, model.limits), data
-        )
-        return Exercise(data, text, grader.right_text())
+        return Model(data.schema, data.positive, model.language, model.taxonomy, model.limits)
+
+    def written(self, data: Dataset, form: Form) -> Exercise:
+        if form != "csv":
+            return Exercise(data, data.to_arff(), key_of(self.model, data))
+        # The values of a CSV file come in the order of its rows, and so does G.
+        text, own = data.to_csv(), self.model
+        data = _read_back(text, data.positive)
+        model = Model.untrained(data, type(own.language), own.taxonomy, own.limits)
+        model.language.notation = own.language.notation
+        if _domains(model.language) != _domains(own.language):
+            raise InputError(
+                f"as CSV, these rows would lose some values or types. Leave out {option('form')}."
+            )
+        return Exercise(data, text, key_of(model, data))
+
+
+def key_of(model: Model, data: Dataset) -> str:
+    """The trace that train -v prints."""
+    steps = candidate_elimination(model.language, data.examples(), model.limits)
+    return "".join(line + "\n" for line in trace_lines(model.language, steps))
 
 
 def _domains(language: Language[Any]) -> list[set[str]]:
     return [set(attribute.values) for attribute in language.attributes]
 
 
-def _read_back(text: str) -> Dataset:
+def _read_back(text: str, positive: str | None) -> Dataset:
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "exercise.csv")
         with open(path, "w", encoding="utf-8") as file:
             file.write(text)
-        return read_dataset(path, Reading())
+        return read_dataset(path, Reading(positive=positive))
 
 
 def _values(source: Dataset) -> list[list[Value]]:

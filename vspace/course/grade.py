@@ -150,7 +150,7 @@ def _exercise(assignment: Assignment, student: Student) -> str:
     name = (EVERYBODY if assignment.is_for_everybody else student).file_name
     words = [question.kind.encode() for question in assignment.questions]
     with suppress(InputError):  # Marking says that the sheet is gone.
-        data = read_bytes(os.path.join(assignment.folder, "sheets", name + assignment.ending))
+        data = read_bytes(os.path.join(assignment.folder, "sheets", name + assignment.plan.ending))
         words += data.split()
     return digest(b" ".join(words))
 

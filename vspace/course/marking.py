@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
 from vspace.answers.documents import is_source_code
-from vspace.course.assignment import EVERYBODY, Assignment, Task
+from vspace.course.assignment import EVERYBODY, Assignment
 from vspace.course.downloads import File, HandedIn, outer_folders
 from vspace.course.other_exercises import Fact, Keys, facts_of_answer, facts_of_key
 from vspace.course.parallel import in_parallel
 from vspace.course.questions import Mark
 from vspace.course.roster import Student
 from vspace.course.sites import own_path, senders_of
+from vspace.course.task import Task
 from vspace.errors import InputError, VspaceError, option
 from vspace.files import holds
 from vspace.grading.verdict import Asked

@@ -1,10 +1,64 @@
-"""The kinds of question that a homework can ask, and how a reply to each is marked."""
+"""What every kind of question has: its wording, its blanks, its choices, and a way to mark a reply.
 
-from collections.abc import Sequence
+The sheet, the model answer, the question banks and the marks are all made from these.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
-from vspace.grading.verdict import Doubt, Grade
+from vspace.course.replies import parts_of
+from vspace.course.task import OwnSpace, Task
+from vspace.errors import InputError, LimitError
+from vspace.grading.mistakes import State
+from vspace.grading.verdict import Asked, Doubt, Grade, Option
+from vspace.verification.marking import ProgramMark
+
+FOLLOWS = "It follows rightly from your own last S and G, so it earns its marks."
+
+
+class Blank(NamedTuple):
+    """One box on a sheet, and one line of the file that the sheet saves."""
+
+    label: str
+    """How the line starts, such as "Q2a:" or "S3 =". """
+    prompt: str
+    form: Literal["number", "verdict", "instance", "hypotheses"]
+    right: str
+    step: int | None = None
+    """The example after which it is asked, if it is part of a run."""
+
+    @property
+    def right_line(self) -> str:
+        return f"{self.label} {self.right}"
+
+
+class Choice(NamedTuple):
+    """What a question bank offers for a blank."""
+
+    text: str
+    is_right: bool
+    why: str = ""
+
+
+class Reply(NamedTuple):
+    """What a student gave for one question, and what else is needed to mark it."""
+
+    file: str
+    text: str
+    """The other questions' lines are empty here, so that each line keeps its number."""
+    out_of: float
+    asked: Asked
+    origin: Literal["sheet", "whole text", "part of a text"]
+    ends: Sequence[State] = ()
+    """The student's own last S and G, from each question that asks for them."""
+    program: ProgramMark | None = None
+
+    def doubt(self, *options: Option) -> Doubt | None:
+        """Points at the first line."""
+        lines = enumerate(self.text.split("\n"), 1)
+        return next((Doubt(n, line.strip(), options) for n, line in lines if line.strip()), None)
 
 
 class Mark(NamedTuple):
@@ -22,13 +76,121 @@ class Mark(NamedTuple):
     grade: Grade | None = None
     """For a question that asks for a run or its end: the verdict as `check` gives it."""
 
+    @staticmethod
+    def withheld(out_of: float, reason: str, doubt: Doubt | None = None) -> "Mark":
+        return Mark(None, out_of, "not graded", [reason], doubt=doubt)
+
 
 @dataclass(frozen=True)
-class Question:
+class Question(ABC):
     number: int
     weight: float = 1
-    kind: ClassVar[str] = "trace"
+
+    kind: ClassVar[str]
+    is_written: ClassVar[bool] = True
+    """Whether the student's text answers it, and not a file of its own."""
+    wants_open_space: ClassVar[bool] = False
+    gives_the_end: ClassVar[bool] = False
+    """Whether the reply has the student's last S and G."""
+    follows_the_end: ClassVar[bool] = False
+    """Whether a reply earns its marks if it follows from the student's last S and G."""
 
     @property
     def label(self) -> str:
         return f"Q{self.number}"
+
+    @abstractmethod
+    def wording(self, task: Task) -> list[str]:
+        """Paragraphs of plain text."""
+
+    @abstractmethod
+    def blanks(self, task: Task) -> list[Blank]: ...
+
+    @abstractmethod
+    def choices(self, task: Task) -> list[list[Choice]]:
+        """For each blank, the right answer and the tempting wrong ones."""
+
+    @abstractmethod
+    def mark(self, task: Task, reply: Reply) -> Mark: ...
+
+    def obstacle(self, task: Task) -> str | None:
+        """Why it cannot be asked about this exercise, if it cannot."""
+        return None
+
+    def is_worth_asking(self, task: Task) -> bool:
+        return True
+
+    def is_answered(self, reply: Reply) -> bool:
+        return bool(reply.text.strip())
+
+    def right_lines(self, task: Task, from_step: int = 0) -> list[str]:
+        blanks = self.blanks(task)
+        return [b.right_line for b in blanks if b.step is None or b.step >= from_step]
+
+    def right_answer(self, task: Task, from_step: int = 0) -> list[str]:
+        """As lines of feedback."""
+        lines = self.right_lines(task, from_step)
+        start = f", from step {from_step} on" if from_step > 1 else ""
+        return [f"The right answer{start}:", *("  " + line for line in lines)] if lines else []
+
+
+class ShortQuestion(Question):
+    """A question with one to three short answers, which count the same."""
+
+    @abstractmethod
+    def read(self, task: Task, part: int, text: str) -> Any:
+        """What the text says, or else an `InputError`."""
+
+    @abstractmethod
+    def share(self, task: Task, part: int, answer: Any) -> float:
+        """From 0 for a wrong answer to 1 for the right one."""
+
+    def own_share(self, task: Task, part: int, answer: Any, own: OwnSpace) -> float:
+        """The same, if the student's own S and G were right."""
+        return 0
+
+    def faults(self, task: Task, part: int, answer: Any) -> Iterator[str]:
+        """What is wrong with a wrong answer, beyond what the right one shows."""
+        yield from ()
+
+    def mark(self, task: Task, reply: Reply) -> Mark:
+        blanks = self.blanks(task)
+        own_spaces = [OwnSpace(task.language, end) for end in reply.ends if self.follows_the_end]
+        shares, feedback, follows = [], [], False
+        try:
+            for part, text in enumerate(parts_of(reply.text, len(blanks))):
+                label = blanks[part].label
+                if not text:
+                    shares.append(0.0)
+                    feedback.append(f"{label} there is no answer.")
+                    continue
+                answer = self.read(task, part, text)
+                share = best = self.share(task, part, answer)
+                if share < 1:
+                    best = max(
+                        [share, *(self.own_share(task, part, answer, s) for s in own_spaces)]
+                    )
+                    faults = " ".join(self.faults(task, part, answer))
+                    feedback.append(f"{label} {faults or 'this is not right.'}")
+                if share < best == 1:
+                    feedback.append(FOLLOWS)
+                    follows = True
+                shares.append(best)
+        except InputError as error:
+            options = (
+                Option("it is right", "right", reply.out_of),
+                Option("it is wrong", "wrong", 0),
+            )
+            return Mark.withheld(reply.out_of, error.problem, reply.doubt(*options))
+        except LimitError as error:
+            reason = f"it is not right, but may follow from the student's own S and G: {error}"
+            return Mark.withheld(reply.out_of, reason, reply.doubt())
+        share = sum(shares) / len(shares)
+        feedback += self.right_answer(task) if feedback else []
+        return Mark(reply.out_of * share, reply.out_of, verdict_of(share, follows), feedback)
+
+
+def verdict_of(share: float, follows: bool = False) -> str:
+    if share == 1:
+        return "follows from own S and G" if follows else "right"
+    return "partly right" if share else "wrong"

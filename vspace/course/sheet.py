@@ -1,56 +1,181 @@
-"""An exercise on paper: the examples, with room for S and G after each."""
+"""A student's sheet: a form on screen, and a page on paper. It holds no key."""
 
-from collections.abc import Iterable
+import json
+import math
+from collections.abc import Iterable, Sequence
+from functools import cache
 from html import escape
-from typing import Any
+from importlib.resources import files
+from itertools import groupby
 
-from vspace.core.examples import Example
-from vspace.core.language import Language
-from vspace.text import cell, printable, unquote
+from vspace.course.plan import Plan
+from vspace.course.questions import Blank, Question
+from vspace.course.roster import Student
+from vspace.course.statement import attribute_lines, example_rows, rules
+from vspace.course.task import VERDICTS, Task
+from vspace.files import Kind
+from vspace.text import EMPTY_MARKERS, printable
 
-_STYLE = """
-body { font: 11pt/1.4 sans-serif; max-width: 19cm; margin: 1cm auto; color: black; }
-table { border-collapse: collapse; width: 100%; }
-th, td { border: 1px solid #777; padding: 0.3em 0.5em; text-align: left; vertical-align: top; }
-td { height: 2.4cm; overflow-wrap: anywhere; }
-th:nth-child(2), th:nth-child(3) { width: 26%; }
-th:nth-child(4) { width: 40%; }
-tr { break-inside: avoid; }
-"""
+_GENERATOR = '<meta name="generator" content="vspace sheet">'
+KIND = Kind("a page of sheets", lambda text: _GENERATOR in text)
+
+_LETTERS_IN_A_LINE = 45
+"""In handwriting, across half of the page."""
+_NO_HELP = 'autocomplete="off" autocapitalize="off" spellcheck="false"'
 
 
-def sheet(
-    language: Language[Any], examples: Iterable[Example], title: str, student: str = ""
-) -> str:
-    """One HTML page to print."""
-    attributes = "".join(
-        f"<li><b>{_text(a.name)}</b>: {_text(', '.join(a.values) or f'any {a.kind} number')}</li>"
-        for a in language.attributes
-    )
-    rows = ["<tr><td>0</td><td>The start</td><td></td><td></td></tr>"]
-    for number, example in enumerate(examples, 1):
-        values = ", ".join(unquote(cell(value)) for value in example.instance)
-        row = f"{_text(values)}, <b>{example.sign}</b>"
-        rows.append(f"<tr><td>{number}</td><td>{row}</td><td></td><td></td></tr>")
-    table = "\n".join(rows)
+def for_a_student(title: str, form: str) -> str:
+    return _page(title, f"{form}\n<script>\n{_asset('sheet.js')}</script>")
+
+
+def for_the_class(title: str, forms: Iterable[str]) -> str:
+    """To print. Each student starts a new page."""
+    return _page(title, "\n".join(forms), "whole-class")
+
+
+def _page(title: str, body: str, kind: str = "") -> str:
     return f"""<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
+{_GENERATOR}
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{_text(title)}</title>
-<style>{_STYLE}</style>
-<h1>{_text(title)}</h1>
-<p>Name: {_text(student) or "_" * 40}</p>
-<p>Run candidate elimination on these examples, in order, and write down S and G after each.
-The hypothesis that covers everything is {_text(language.notated(language.top))}, and the one that
-covers nothing is {_text(language.notated(language.bottom))}. The attributes are:</p>
-<ul>{attributes}</ul>
-<table>
-<tr><th>Step</th><th>Example</th><th>S</th><th>G</th></tr>
-{table}
-</table>
+<style>
+{_asset("sheet.css")}</style>
+<body class="{kind}">
+{body}
+</body>
 </html>
 """
 
 
+@cache
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
 def _text(words: str) -> str:
     return escape(printable(words))
+
+
+def _paragraphs(texts: Iterable[str]) -> str:
+    return "".join(f"<p>{_text(text)}</p>" for text in texts)
+
+
+def form(plan: Plan, task: Task, student: Student | None) -> str:
+    """Without a student, it is for everybody, and has a box for the ID."""
+    settings = {
+        "id": student and student.id,
+        "file": student and student.file_name,
+        "code": task.code,
+        "markers": ["?", "*", *sorted(EMPTY_MARKERS)],
+        "attributes": [
+            {"name": a.name, "words": None if a.is_numeric else task.words_for(a)}
+            for a in task.language.attributes
+        ],
+    }
+    name = f"Name: <bdi>{_text(str(student))}</bdi>" if student else _ID_BOX
+    lines = (line.expandtabs() for line in plan.instructions.strip().splitlines())
+    instructions = "".join(f'<p dir="auto">{_text(line)}</p>' for line in lines)
+    attributes = "".join(
+        f"<li><b>{_text(n)}</b>: {_text(vs)}</li>" for n, vs in attribute_lines(task)
+    )
+    questions = "\n".join(_question(plan, task, question) for question in plan.questions)
+    return f"""<form data-settings="{escape(json.dumps(settings))}">
+<header><h1 dir="auto">{_text(plan.title)}</h1><p>{name}</p></header>
+<main>
+<div class="instructions">{instructions}</div>
+<div class="data">
+<section><h2>Attributes</h2><ul>{attributes}</ul></section>
+<section class="examples"><h2>Examples</h2>{_examples(task)}</section>
+</div>
+<section class="rules"><h2>Hypotheses</h2>{_paragraphs([" ".join(rules(task))])}</section>
+{questions}
+<section class="rules"><h2>What to hand in</h2>{_hand_in(plan, student)}</section>
+</main>
+</form>"""
+
+
+_ID_BOX = (
+    '<label>Your ID<span class="paper"> and name</span>: '
+    f'<input name="student" class="id" {_NO_HELP}></label>'
+)
+
+
+def _examples(task: Task) -> str:
+    heading, *rows = ([_text(cell) for cell in row] for row in example_rows(task))
+    body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
+    return f"<table><thead><tr><th>{'</th><th>'.join(heading)}</th></tr></thead>{body}</table>"
+
+
+def _hand_in(plan: Plan, student: Student | None) -> str:
+    file = f"<b>{_text(student.file_name)}.txt</b>" if student else "<b>ID.txt</b>, with your ID"
+    if not any(question.is_written for question in plan.questions):
+        return "<p>Hand in your program.</p>"
+    program = "" if all(q.is_written for q in plan.questions) else " Hand in your program too."
+    return (
+        f'<p><span class="screen">Press the button, and hand in the file that it saves: {file}. '
+        "This browser keeps a draft of what you type.</span>"
+        f'<span class="paper">Hand in this sheet, or a text file named {file}.</span> '
+        f"If you type a file yourself, start each answer with its label, such as Q1:.{program}</p>"
+        '<p class="save"><button>Save my answers</button> <span role="status"></span></p>'
+    )
+
+
+def _question(plan: Plan, task: Task, question: Question) -> str:
+    blanks, total = question.blanks(task), sum(q.weight for q in plan.questions)
+    share = f" <small>({question.weight / total:.0%})</small>" if len(plan.questions) > 1 else ""
+    first, *more = question.wording(task)
+    lines = _lines(task, blanks, plan.request.max_boundary)
+    is_a_run = any(blank.step for blank in blanks)
+    boxes = _run(task, blanks) if is_a_run else "".join(map(_labelled, blanks))
+    return (
+        f'<section class="question{" run" * is_a_run}" data-question="{question.label}" '
+        f'style="--lines: {lines}"><div class="wording"><h2>{question.label}{share}</h2> '
+        f"{_text(first)}</div>{_paragraphs(more)}{boxes}</section>"
+    )
+
+
+def _lines(task: Task, blanks: Sequence[Blank], largest_G: int) -> int:
+    """One height for all the boxes, from the largest G that any student can have."""
+    attributes = task.language.attributes
+    value = max(len(word) for a in attributes for word in a.values or ["10..20"])
+    letters = largest_G * (2 * len(attributes) + 2 + value)
+    longest = max((len(b.right) for b in blanks if b.form == "hypotheses"), default=0)
+    sizes = math.ceil(longest / (2 * letters))  # More than 1 only where the answer would not fit.
+    return math.ceil(letters * max(1, 2 * sizes - 1) / _LETTERS_IN_A_LINE)
+
+
+def _run(task: Task, blanks: Sequence[Blank]) -> str:
+    """A table with a row for each example."""
+    names = [blank.label[0] for blank in blanks if blank.step == 1]
+    heading = "".join(f'<th class="{name}">{name}</th>' for name in names)
+    top, bottom = map(task.language.notated, (task.language.top, task.language.bottom))
+    start = "".join(f'<td data-name="{n}">{_text(top if n == "G" else bottom)}</td>' for n in names)
+    rows = [f'<tr class="start"><th>0. The start</th>{start}</tr>']
+    for step, row in groupby(blanks, lambda blank: blank.step or 0):
+        example = task.examples[step - 1]
+        boxes = "".join(f'<td data-name="{blank.label[0]}">{_box(blank)}</td>' for blank in row)
+        values = _text(task.shown(example.instance)[1:-1])
+        rows.append(f"<tr><th>{step}. {values}: <b>{example.sign}</b></th>{boxes}</tr>")
+    return f"<table><thead><tr><th>Example</th>{heading}</tr></thead>{''.join(rows)}</table>"
+
+
+def _labelled(blank: Blank) -> str:
+    label = f"<b>{_text(blank.label)}</b> " if blank.label.startswith("Q") else ""
+    prompt = f"<span>{label}{_text(blank.prompt)}</span>"
+    return f'<div class="blank {blank.form}">{prompt}{_box(blank)}</div>'
+
+
+def _box(blank: Blank) -> str:
+    name = f'name="{_text(blank.label)}"'
+    label = f"{blank.label} " if blank.label.startswith("Q") else ""
+    spoken = f'aria-label="{_text(label + blank.prompt)}"'
+    if blank.form == "verdict":
+        buttons = (f'<label><input type="radio" {name} value="{v}"> {v}</label>' for v in VERDICTS)
+        return f'<span role="radiogroup" {spoken}>{"".join(buttons)}</span>'
+    settings = f'{name} {spoken} data-form="{blank.form}" {_NO_HELP}'
+    box = (
+        f"<textarea {settings}></textarea>" if blank.form == "hypotheses" else f"<input {settings}>"
+    )
+    return f'{box}<span class="warning" aria-live="polite"></span>'

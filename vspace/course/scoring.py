@@ -1,0 +1,156 @@
+"""Marking one student's text, question by question.
+
+Where it is not certain which lines answer which question, only full marks are given. Any other
+mark might come from our own mistake, so it is left to a person.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import islice
+
+from vspace.course import replies
+from vspace.course.kinds import Trace
+from vspace.course.questions import Mark, Question, Reply
+from vspace.course.replies import Split
+from vspace.course.task import Task, is_same
+from vspace.grading.mistakes import State
+from vspace.grading.verdict import Asked, Doubt, Option
+from vspace.verification.marking import ProgramMark
+
+_MOST_SPLITS = 8
+_OTHER_SHEET = "this was saved from another sheet: another student's, or one that was replaced."
+_UNCLEAR = 'it is not clear which lines answer {}. Start each answer with its number, as in "Q2:".'
+_NO_END = "it is not right, but may follow from the student's own S and G, which are in doubt."
+
+
+def mark_text(
+    task: Task,
+    questions: Sequence[Question],
+    file: str,
+    text: str,
+    asked: Asked,
+    program: ProgramMark | None = None,
+    titles: Collection[str] = (),
+) -> list[Mark]:
+    """A mark for each question. `titles` are words that may head the text, such as a name."""
+    signature = replies.signature_in(text)
+    blank = Reply(file, "", 0, asked, "sheet" if signature else "part of a text", program=program)
+    marker = _Marker(task, questions, blank)
+    if signature and signature.code != task.code:
+        doubt = Doubt(signature.line, f"Student: {signature.id}")
+        return [Mark.withheld(marker.out_of(q), _OTHER_SHEET, doubt) for q in questions]
+    if not signature and len(questions) == 1 and isinstance(questions[0], Trace):
+        whole = blank._replace(text=text, out_of=marker.out_of(questions[0]), origin="whole text")
+        return [questions[0].mark(task, whole)]
+    if not text.strip() and program is None:
+        return [Mark.withheld(marker.out_of(q), "the file has no text.") for q in questions]
+    return marker.marks(replies.without_title(replies.without_signature(text), titles))
+
+
+class _Marker:
+    def __init__(self, task: Task, questions: Sequence[Question], blank: Reply) -> None:
+        self._task, self._questions, self._blank = task, questions, blank
+        self._written = [question for question in questions if question.is_written]
+
+    def out_of(self, question: Question) -> float:
+        marks = self._blank.asked.marks or 100
+        return marks * (question.weight / sum(q.weight for q in self._questions))
+
+    def _reply(self, question: Question, split: Split) -> Reply:
+        text = split.replies.get(question.number, "")
+        return self._blank._replace(text=text, out_of=self.out_of(question))
+
+    def marks(self, text: str) -> list[Mark]:
+        """A split is chosen for being readable, and never for being right."""
+        numbers = [question.number for question in self._written]
+        splits = list(islice(replies.splits(text, numbers, len(self._questions)), _MOST_SPLITS))
+        readings = [(split, self._marks_by(split)) for split in splits]
+        whole = [marks for _, marks in readings if not self._doubts(marks)]
+        if (
+            len({tuple(m.earned for m in marks) for marks in whole}) == 1
+            and not splits[_MOST_SPLITS - 1 :]
+        ):
+            return whole[0]
+        split, marks = min(readings, key=lambda reading: self._doubts(reading[1]))
+        has_every_heading = set(numbers) <= set(split.replies) and not split.is_by_bare_numbers
+        if (has_every_heading and not split.repeated) or self._blank.origin == "sheet":
+            return marks
+        return [
+            _unless_full(mark, _UNCLEAR.format(q.label), self._reply(q, split))
+            if q.is_written
+            else mark
+            for q, mark in zip(self._questions, marks, strict=True)
+        ]
+
+    def _doubts(self, marks: Sequence[Mark]) -> int:
+        return sum(marks[question.number - 1].earned is None for question in self._written)
+
+    def _marks_by(self, split: Split) -> list[Mark]:
+        marks: dict[Question, Mark] = {}
+        ends: list[State] = []
+        for question in sorted(
+            self._questions, key=lambda q: (not q.gives_the_end, q.follows_the_end)
+        ):
+            reply = self._reply(question, split)._replace(ends=tuple(ends))
+            if question.number in split.repeated and question.is_written:
+                reason = f"the text has more than one answer to {question.label}."
+                marks[question] = Mark.withheld(reply.out_of, reason, reply.doubt())
+            elif question.is_answered(reply):
+                mark = question.mark(self._task, reply)
+                is_end_in_doubt = any(
+                    q.gives_the_end and m.earned is None for q, m in marks.items()
+                )
+                if question.follows_the_end and is_end_in_doubt:
+                    mark = _unless_full(mark, _NO_END, reply)
+                marks[question] = mark
+                ends += self._wrong_end(mark) if question.gives_the_end else []
+        has_doubt = any(q.is_written and mark.earned is None for q, mark in marks.items())
+        return [marks.get(q) or self._unanswered(q, split, has_doubt) for q in self._questions]
+
+    def _wrong_end(self, mark: Mark) -> list[State]:
+        """The student's last S and G, if the run gets that far and they are not the right ones."""
+        task, grade = self._task, mark.grade
+        if not grade or not grade.wrong or not (end := task.grader.final_state(grade)):
+            return []
+        run = grade.read[0]
+        is_last = run.final or len(run.steps) > len(task.examples) or not all(end.values())
+        return [end] if "S" in end and is_last and not is_same(end, task.boundaries[-1]) else []
+
+    def _unanswered(self, question: Question, split: Split, has_doubt: bool) -> Mark:
+        """It is blank only if its answer cannot be standing somewhere else."""
+        out_of = self.out_of(question)
+        blank = Mark(
+            0, out_of, "blank", ["There is no answer.", *question.right_answer(self._task)]
+        )
+        has_heading = question.number in split.replies
+        if not question.is_written or (has_heading and self._blank.origin == "sheet"):
+            return blank
+        may_hide = split.before.strip() or has_doubt
+        if not has_heading:
+            others = (q for q in self._questions if split.replies.get(q.number, "").strip())
+            may_hide = may_hide or any(self._may_hold(q, question, split) for q in others)
+        if not may_hide:
+            return blank
+        reason = f"no answer to {question.label} was found, but the text may hold one."
+        options = Option("there is no answer", "blank", 0), Option("it is right", "right", out_of)
+        nearest = max((n for n in split.replies if n < question.number), default=0)
+        place = self._blank._replace(text=split.replies.get(nearest, split.before))
+        return Mark.withheld(out_of, reason, place.doubt(*options))
+
+    def _may_hold(self, holder: Question, missing: Question, split: Split) -> bool:
+        """A short answer is read word by word. In a run, a line may pass unnoticed."""
+        if not isinstance(holder, Trace):
+            return not holder.is_written or (holder.kind, missing.kind) == ("list", "query")
+        text, count = split.replies[holder.number], len(self._questions)
+        return isinstance(missing, Trace) or not replies.is_only_a_run(
+            text, self._task.words, count
+        )
+
+
+def _unless_full(mark: Mark, reason: str, reply: Reply) -> Mark:
+    if mark.earned is None or mark.earned >= mark.out_of:
+        return mark
+    options = (
+        Option("it was read rightly", mark.verdict, mark.earned),
+        Option("it earns its marks", "right", mark.out_of),
+    )
+    return Mark.withheld(mark.out_of, reason, reply.doubt(*options))
