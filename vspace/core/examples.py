@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,7 +23,11 @@ MAX_INTEGER = 2**53
 
 def folded(text: str) -> str:
     """What two spellings of one value have in common: Yes and YES, or 1 and 1.0."""
-    text = unicodedata.normalize("NFKC", text).casefold()
+    if not text.isascii():
+        import unicodedata
+
+        text = unicodedata.normalize("NFKC", text)
+    text = text.casefold()
     return re.sub(r"^(-?[0-9]+)\.0+$", r"\1", text) if text.endswith("0") else text
 
 

@@ -1,12 +1,14 @@
 """The text of a trace. Scripts compare it byte for byte."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
 from vspace.core.language import H, Language
 from vspace.core.learner import Status, Step
-from vspace.core.simple_learners import Guess
 from vspace.text import printable
+
+if TYPE_CHECKING:
+    from vspace.core.simple_learners import Guess
 
 START = "Initializing VersionSpace"
 CONVERGED = "Version Space converged to a single hypothesis."
@@ -89,7 +91,7 @@ def _state(
 
 
 def guess_trace_lines(
-    language: Language[H], title: str, guesses: Iterable[Guess[H]], as_set: bool
+    language: Language[H], title: str, guesses: Iterable["Guess[H]"], as_set: bool
 ) -> Iterator[str]:
     """The trace of a learner that keeps hypotheses and no boundaries."""
     before: Guess[H] | None = None
@@ -112,12 +114,12 @@ def guess_trace_lines(
         yield from guess_lines(language, before, as_set)
 
 
-def guess_lines(language: Language[H], guess: Guess[H], as_set: bool) -> Iterator[str]:
+def guess_lines(language: Language[H], guess: "Guess[H]", as_set: bool) -> Iterator[str]:
     return _held(language, guess, None, _Boundary(language, "VersionSpace") if as_set else None)
 
 
 def _held(
-    language: Language[H], guess: Guess[H], number: int | None, as_set: _Boundary[H] | None
+    language: Language[H], guess: "Guess[H]", number: int | None, as_set: _Boundary[H] | None
 ) -> Iterator[str]:
     if as_set:
         yield as_set.line(guess.hypotheses, number)
