@@ -3,12 +3,14 @@
 import math
 import random
 from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
 from vspace.core.examples import Example, Instance, Value
 from vspace.core.language import Language
-from vspace.core.learner import Status
+from vspace.core.learner import CandidateElimination, Status, Step
 from vspace.core.space import Space
 from vspace.counts import Huge
 from vspace.errors import InputError, option
@@ -20,6 +22,8 @@ _ATTEMPTS = 240
 _DRAWS_PER_STEP = 40
 _CHOICES_PER_STEP = 12
 _MOST_REMEMBERED = 10_000
+_TEXTBOOK_UP_TO = 100
+"""The textbook's update compares specializations in pairs. It is the fastest for so many."""
 
 
 class Request(NamedTuple):
@@ -36,57 +40,87 @@ class Request(NamedTuple):
 
 
 class Search:
-    """For exercises that are made of the given values of each attribute."""
+    """For exercises that are made of the given values of each attribute.
+
+    The searches for a class meet the same hypotheses and version spaces again and again, so they
+    share what they have worked out.
+    """
 
     def __init__(
         self, language: Language[Any], values: Sequence[Sequence[Value]], limits: Limits
     ) -> None:
-        self._language, self._values, self._limits = language, values, limits
-        self._starts: dict[int, _Position] = {}
-
-    def _start(self, largest: int) -> "_Position":
-        start = self._starts.get(largest)
-        if start is None or len(start.known) > _MOST_REMEMBERED:
-            start = _Position(Space.whole(self._language, self._limits), largest, {})
-            self._starts = {largest: start}
-        return start
+        self.language, self._values = _remembering(language), values
+        self._whole = Space.whole(language, limits)
+        self._width = sum(map(len, values))
+        self._largest = 0
+        self._known: dict[object, _Position] = {}
 
     def candidates(
         self, request: Request, seed: int | str, attempts: int | None = None
     ) -> Iterator[list[Example]]:
-        language, rng = self._language, random.Random(seed)
-        deadline = self._limits.deadline("The search", f"ask for fewer {option('examples')}")
+        language, rng = self.language, random.Random(seed)
+        deadline = self._whole.limits.deadline("The search", f"ask for fewer {option('examples')}")
         is_plain = request.min_g == 1 and not request.expose and not request.every_value
         for attempt in range(attempts or (_ATTEMPTS if is_plain else 4 * _ATTEMPTS)):
             kind = _Author if attempt < 20 or attempt % 2 else _SlowAuthor
             # A repeated instance makes a dull collapse, so it is the last resort.
-            author = kind(language, self._values, request, rng, may_repeat=attempt > _ATTEMPTS // 2)
+            author = kind(self, self._values, request, rng, may_repeat=attempt > _ATTEMPTS // 2)
             examples = author.write(self._start(request.max_boundary), deadline)
             if examples and all(exposes(language, examples, [name]) for name in request.expose):
                 yield examples
 
+    def _start(self, largest: int) -> "_Position":
+        if largest != self._largest or len(self._known) > _MOST_REMEMBERED:
+            whole = self._whole
+            start = _Position(Step(None, whole.S, whole.G), whole, ())
+            self._largest, self._known = largest, {None: start}
+        return self._known[None]
+
+    def after(self, position: "_Position", example: Example) -> "_Position":
+        if example not in position.next:
+            step = self._step(position, example)
+            new = _Position(step, position.space, [example])
+            position.next[example] = self._known.setdefault((step.S, frozenset(step.G)), new)
+        return position.next[example]
+
+    def _step(self, position: "_Position", example: Example) -> Step[Any]:
+        """If G would be too large for an exercise, only a part of it may be found."""
+        if len(position.G) * self._width > _TEXTBOOK_UP_TO:
+            space = position.space.after([example])
+            return Step(example, space.S, tuple(islice(space.walk_G(), self._largest + 1)))
+        learner = CandidateElimination(self.language)
+        learner.S, learner.G = position.S, position.G
+        return list(learner.steps([example]))[-1]
+
+
+def _remembering(language: Language[Any]) -> Language[Any]:
+    remember, remembering = lru_cache(10 * _MOST_REMEMBERED), copy(language)
+    vars(remembering).update(
+        covers=remember(language.covers),
+        more_general=remember(language.more_general),
+        generalize=remember(lambda s, x: tuple(language.generalize(s, x))),
+        specialize=remember(lambda g, x: tuple(language.specialize(g, x))),
+    )
+    return remembering
+
 
 class _Position:
-    """A version space that remembers where examples lead. A class's searches meet it often."""
+    """A version space on the way through an exercise."""
 
-    def __init__(self, space: Space[Any], largest: int, known: dict[object, "_Position"]) -> None:
-        self.space, self._largest, self.known = space, largest, known
+    def __init__(self, step: Step[Any], before: Space[Any], examples: Sequence[Example]) -> None:
+        self.S, self.G, self.status = step.S, step.G, step.status
+        self._before, self._examples = before, examples
+        self.next: dict[Example, _Position] = {}
         self._verdicts: dict[Instance, str] = {}
-        self._next: dict[Example, _Position] = {}
-        self.G = frozenset(islice(space.walk_G(), largest + 1))
-        """All of it, or else one member too many."""
-        self.is_small = max(len(space.S), len(self.G)) <= largest
+
+    @cached_property
+    def space(self) -> Space[Any]:
+        return self._before.after(self._examples)
 
     def verdict(self, x: Instance) -> str:
         if x not in self._verdicts:
             self._verdicts[x] = self.space.verdict(x)
         return self._verdicts[x]
-
-    def after(self, example: Example) -> "_Position":
-        if example not in self._next:
-            new = _Position(self.space.after([example]), self._largest, self.known)
-            self._next[example] = self.known.setdefault((new.space.S, new.G), new)
-        return self._next[example]
 
 
 def refusal(request: Request) -> InputError:
@@ -111,13 +145,14 @@ class _Author:
 
     def __init__(
         self,
-        language: Language[Any],
+        search: Search,
         values: Sequence[Sequence[Value]],
         request: Request,
         rng: random.Random,
         may_repeat: bool,
     ) -> None:
-        self._language, self._values, self._request = language, values, request
+        self._search, self._values, self._request = search, values, request
+        self._language = language = search.language
         self._rng, self._may_repeat = rng, may_repeat
         self._largest_G, width = 1, len(values)
         self._fixed = rng.sample(
@@ -158,7 +193,7 @@ class _Author:
                 options,
                 key=lambda o: (
                     self._shortfall([*examples, o[0]], o[1]),
-                    self._off_pace(before, o[1].space, left),
+                    self._off_pace(before, o[1], left),
                 ),
             )
             examples.append(example)
@@ -188,19 +223,19 @@ class _Author:
             informative = (verdict == "undecided") != (wanted is Status.COLLAPSED)
             in_turn = bool(examples) or example.positive != request.negative_first
             if informative and in_turn and example.instance not in used:
-                after = position.after(example)
+                after = self._search.after(position, example)
                 may_converge = left == 1 and request.outcome is Status.COLLAPSED
-                on_course = after.space.status is wanted or (may_converge and bool(after.space.S))
-                if on_course and after.is_small:
+                on_course = after.status is wanted or (may_converge and bool(after.S))
+                if on_course and max(len(after.S), len(after.G)) <= request.max_boundary:
                     yield example, after
 
-    def _off_pace(self, before: Space[Any], after: Space[Any], left: int) -> float:
+    def _off_pace(self, before: Space[Any], after: _Position, left: int) -> float:
         """How far a step is from shrinking the space evenly over the steps that remain."""
         if not after.S or before.has_no_positive or _is_vast(before):
             return 0
-        if self._request.outcome is not Status.CONVERGED and after.size > 4 * left:
+        if self._request.outcome is not Status.CONVERGED and after.space.size > 4 * left:
             return 0
-        return abs(math.log(after.size) - math.log(before.size) * left / (left + 1))
+        return abs(math.log(after.space.size) - math.log(before.size) * left / (left + 1))
 
 
 class _SlowAuthor(_Author):
@@ -210,12 +245,12 @@ class _SlowAuthor(_Author):
         changed = self._some(self._fixed + self._free, self._rng.random())
         return Example(self._changed(self._anchors[0], changed), self._rng.random() < 0.4)
 
-    def _off_pace(self, before: Space[Any], after: Space[Any], left: int) -> float:
+    def _off_pace(self, before: Space[Any], after: _Position, left: int) -> float:
         if _is_vast(before):
             return 0
         end = {Status.COLLAPSED: 0, Status.CONVERGED: 1, Status.OPEN: 2}[self._request.outcome]
         due = end + (int(before.size) - end) * left // (left + 1)
-        return abs(after.size - due) + (before.size if after.size < end + left else 0)
+        return abs(after.space.size - due) + (before.size if after.space.size < end + left else 0)
 
 
 def _is_vast(space: Space[Any]) -> bool:

@@ -69,7 +69,9 @@ def write_quiz(
 def _variants(plan: Plan, count: int) -> list[Task]:
     tasks: dict[str, Task] = {}
     for number in range(1, count + 1):
-        task = next((t for t in plan.tasks(f"variant {number}") if t.code not in tasks), None)
+        task = next(
+            (t for t in plan.selection.tasks(f"variant {number}") if t.code not in tasks), None
+        )
         if task is None:
             raise InputError(
                 "these attributes give too few different exercises. Take more, with "

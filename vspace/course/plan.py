@@ -1,20 +1,18 @@
-"""What a teacher chose for a homework, and the exercises that follow from it.
+"""What a teacher chose for a homework.
 
 The options are plain JSON, so that an assignment can store them, and set more exercises later.
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import islice
-from statistics import median_high
 from typing import Any, Literal, cast
 
-from vspace.core.examples import Attribute, Example, Taxonomy
-from vspace.core.learner import Status
-from vspace.course.authoring import Request
+from vspace.core.examples import Attribute, Taxonomy
 from vspace.course.exercises import Exercise, Setter, Wanted
 from vspace.course.kinds import Ask, questions_for, weights_in
+from vspace.course.selection import MostExposing, OfLikeDifficulty, SameRows, Selection
 from vspace.course.task import Task
 from vspace.dataset import Dataset
 from vspace.dataset.table import Table
@@ -23,7 +21,6 @@ from vspace.languages import DEFAULT_LANGUAGE, name_of
 from vspace.languages.taxonomy import checked_shape
 from vspace.limits import Limits
 from vspace.model.model import LanguageChoice, Model
-from vspace.text import series
 
 MAX_EXAMPLES = 100
 
@@ -36,11 +33,6 @@ _DEFAULTS = {
     "notation": "weka",
     "form": "arff",
 }
-_DRAWS = 50
-_SAMPLE = 100
-_COMMON_ENOUGH = 8
-"""Of so many attempts, at least so many must succeed, or a large class would take long."""
-_SPREAD = 0.2
 
 
 class Chosen(Wanted, total=False):
@@ -136,133 +128,19 @@ class Plan:
     def written(self, task: Task) -> Exercise:
         return self._setter.written(task.data, self.options["form"])
 
-    def tasks(self, id: str) -> Iterator[Task]:
-        """The exercises that this student may get, one after another."""
-        if self.is_for_the_same_rows:
-            yield self._given_task
-            return
-        request, (work, size) = self.request, self._difficulty
-        seed = f"{self.options['seed']}:{id}"
-        tasks = map(self._task, self._setter.examples(request, seed))
-        fitting = (t for t in tasks if not work or (self._fits(t) and _is_like(t, work, size)))
-        yield from islice(fitting, _DRAWS)
-
     @cached_property
+    def selection(self) -> Selection:
+        """What all the exercises have in common."""
+        if self.is_for_the_same_rows:
+            return SameRows(self._given_task(), self.questions)
+        is_open = any(question.wants_open_space for question in self.questions)
+        kind = OfLikeDifficulty if is_open else MostExposing
+        return kind(self._setter, self._wanted, self.questions, self.options["seed"])
+
     def _given_task(self) -> Task:
         given = self.options["exercise"]
         label = Attribute(given["class"][0], tuple(given["class"][1]))
         columns = [*self._setter.like.attributes, label]
         table = Table.of("exercise", columns, [tuple(row) for row in given["rows"]])
         data = Dataset(table, table.columns[-1], given["positive"])
-        return self._checked(Task(self.model_for(data), data))
-
-    def _checked(self, task: Task) -> Task:
-        for question in self.questions:
-            if obstacle := question.obstacle(task):
-                raise InputError(
-                    f"{question.kind} cannot be asked here, as {obstacle}. Leave it out of "
-                    f"{option('ask')}, or take other examples or attributes."
-                )
-        return task
-
-    def _task(self, examples: Sequence[Example]) -> Task:
-        data = self._setter.data(examples, "exercise")
-        return Task(self._setter.model_for(data), data)
-
-    # Choosing what all the exercises have in common
-
-    @cached_property
-    def _wants_open_space(self) -> bool:
-        return any(question.wants_open_space for question in self.questions)
-
-    @cached_property
-    def request(self) -> Request:
-        """It exposes all the common mistakes, or as many as the other wishes allow."""
-        if self.is_for_the_same_rows:
-            task = self._given_task
-            return Request(len(task.examples), task.space.status, not task.examples[0].positive, 8)
-        setter, wanted = self._setter, self._wishes
-        if wanted.get("expose"):
-            return setter.request(wanted)
-        request = setter.request({**wanted, "expose": ["all"]})
-        if self._can_meet(request):
-            return request
-        kept: list[str] = []
-        for name in request.expose:
-            if self._can_meet(setter.request({**wanted, "expose": [*kept, name]})):
-                kept.append(name)
-        return setter.request({**wanted, "expose": kept})
-
-    @cached_property
-    def _wishes(self) -> Wanted:
-        is_collapse_wanted = self._setter.request(self._wanted).outcome is Status.COLLAPSED
-        if self._wants_open_space and (
-            not is_collapse_wanted or "all" in self._wanted.get("expose", ())
-        ):
-            return {"outcome": Status.OPEN, **self._wanted}
-        return self._wanted
-
-    def _sample(self, request: Request, attempts: int = _SAMPLE) -> Iterator[Task]:
-        return map(self._task, self._setter.sample(request, self.options["seed"], attempts))
-
-    def _can_meet(self, request: Request) -> bool:
-        if not self._wants_open_space:
-            return len(list(islice(self._sample(request), 3))) == 3
-        fitting = filter(self._fits, self._sample(request))
-        return len(list(islice(fitting, _COMMON_ENOUGH))) == _COMMON_ENOUGH
-
-    @cached_property
-    def _demanding(self) -> list[Any]:
-        """The questions that enough exercises make worth asking. The others are asked anyway."""
-        sample = list(self._sample(self._setter.request(self._wishes)))
-        tasks = [t for t in sample if not any(q.obstacle(t) for q in self.questions)]
-        if sample and not tasks:
-            self._checked(sample[0])
-        demanding = []
-        for question in self.questions:
-            if len(better := list(filter(question.is_worth_asking, tasks))) >= _COMMON_ENOUGH / 2:
-                tasks = better
-                demanding.append(question)
-        return demanding
-
-    def _fits(self, task: Task) -> bool:
-        demanding = self._demanding
-        can_be_asked = not any(question.obstacle(task) for question in self.questions)
-        return can_be_asked and all(question.is_worth_asking(task) for question in demanding)
-
-    @cached_property
-    def _difficulty(self) -> tuple[int, float]:
-        """The work and the size of a typical exercise. No work means that any exercise will do."""
-        if not self._wants_open_space:
-            for task in islice(self._sample(self.request), 1):
-                self._checked(task)
-            return 0, 0
-        tasks = list(islice(filter(self._fits, self._sample(self.request, 10 * _SAMPLE)), 20))
-        if not tasks:
-            kinds = series(question.kind for question in self.questions)
-            raise InputError(
-                f"the search found no exercise on which to ask {kinds}. Change "
-                f"{option('examples')} or {option('outcome')}, or take other attributes."
-            )
-        size = median_high(task.space.size for task in tasks)
-        return median_high(_work(t) for t in tasks if _is_near(t.space.size, size)), size
-
-    def prepare(self) -> None:
-        """Settle what all exercises share, so that each core need not do it again."""
-        if not self.is_for_the_same_rows:
-            _ = self._difficulty
-
-
-def _work(task: Task) -> int:
-    """How many hypotheses a student writes in the whole run."""
-    return sum(len(members) for state in task.boundaries[1:] for members in state.values())
-
-
-def _is_near(size: float, typical: float) -> bool:
-    return size == typical or (
-        max(size, typical) < 10**300 and 2 * typical <= 3 * size <= 4.5 * typical
-    )
-
-
-def _is_like(task: Task, work: int, size: float) -> bool:
-    return abs(_work(task) - work) <= _SPREAD * work and _is_near(task.space.size, size)
+        return Task(self.model_for(data), data)

@@ -62,7 +62,7 @@ def set_assignment(
     new = Assignment(os.fspath(folder), plan, students, {}, beside or {})
     if old:
         _continue(old, new, options, force)
-    new.plan.prepare()
+    request = new.plan.selection.request  # Settled here, or each core would do it again.
 
     made = _made_for_all(new, progress)
     new.sheets = {student.id: made[student].sheet for student in new.students}
@@ -71,7 +71,7 @@ def set_assignment(
     whole_class = Target(os.path.join(folder, WHOLE_CLASS), sheet.KIND, force)
     changes[whole_class] = sheet.for_the_class(new.title, printed)
     write_all(changes)
-    return new.plan.request
+    return request
 
 
 def _opened(folder: Path, limits: Limits, force: bool) -> Assignment | None:
@@ -140,7 +140,7 @@ def _made_for_all(assignment: Assignment, progress: Progress | None) -> dict[Stu
 
 def _made(assignment: Assignment, student: Student, taken: Collection[str]) -> _Made:
     plan, before = assignment.plan, assignment.sheets.get(student.id)
-    tasks = plan.tasks(student.id)
+    tasks = plan.selection.tasks(student.id)
     task = next(
         (t for t in tasks if (t.code == before.code if before else t.code not in taken)), None
     )

@@ -126,7 +126,7 @@ def _question(plan: Plan, task: Task, question: Question) -> str:
     blanks, total = question.blanks(task), sum(q.weight for q in plan.questions)
     share = f" <small>({question.weight / total:.0%})</small>" if len(plan.questions) > 1 else ""
     first, *more = question.wording(task)
-    lines = _lines(task, blanks, plan.request.max_boundary)
+    lines = _lines(task, blanks, plan.selection.request.max_boundary)
     is_a_run = any(blank.step for blank in blanks)
     boxes = _run(task, blanks) if is_a_run else "".join(map(_labelled, blanks))
     return (

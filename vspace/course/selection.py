@@ -1,0 +1,201 @@
+"""Which exercises a class gets: one for all, or different ones that suit the questions alike."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+from typing import Protocol
+
+from vspace.core.examples import Example, Value
+from vspace.core.learner import Status
+from vspace.course.authoring import Request, refusal
+from vspace.course.exercises import Setter, Wanted
+from vspace.course.questions import Question
+from vspace.course.task import Task
+from vspace.errors import InputError, option
+from vspace.grading.mistakes import exposes
+from vspace.languages import LANGUAGES, name_of
+
+# A seed must go on giving the same exercises, so these numbers cannot change.
+_DRAWS = 50
+_SHORT_SEARCH, _LONG_SEARCH = 100, 400
+_SAMPLE = 80
+_FEW, _ENOUGH = 3, 8
+
+
+class Selection(Protocol):
+    request: Request
+
+    def tasks(self, id: str) -> Iterator[Task]:
+        """The exercises that this student may get, one after another."""
+
+
+def _require_askable(task: Task, questions: Sequence[Question]) -> None:
+    for question in questions:
+        if obstacle := question.obstacle(task):
+            raise InputError(
+                f"{question.kind} cannot be asked here, as {obstacle}. Leave it out of "
+                f"{option('ask')}, or take other examples or attributes."
+            )
+
+
+def _task(setter: Setter, examples: Sequence[Example]) -> Task:
+    data = setter.data(examples, "exercise")
+    return Task(setter.model_for(data), data)
+
+
+class SameRows:
+    def __init__(self, task: Task, questions: Sequence[Question]) -> None:
+        _require_askable(task, questions)
+        self._task = task
+        self.request = Request(
+            len(task.examples), task.space.status, not task.examples[0].positive, 8
+        )
+
+    def tasks(self, id: str) -> Iterator[Task]:
+        yield self._task
+
+
+class MostExposing:
+    """For the trace. It exposes all the common mistakes, or as many as the other wishes allow."""
+
+    def __init__(
+        self, setter: Setter, wanted: Wanted, questions: Sequence[Question], seed: int
+    ) -> None:
+        self._setter, self._questions, self._seed = setter, questions, seed
+        self.request = setter.request(wanted) if wanted.get("expose") else self._most(wanted)
+
+    def _most(self, wanted: Wanted) -> Request:
+        def exposing(*names: str) -> Request:
+            return self._setter.request({**wanted, "expose": names})
+
+        def can_meet(request: Request) -> bool:
+            found = self._setter.sample(request, self._seed, _SHORT_SEARCH)
+            return len(list(islice(found, _FEW))) == _FEW
+
+        if can_meet(exposing("all")):
+            return exposing("all")
+        kept: list[str] = []
+        for name in exposing("all").expose:
+            kept += [name] if can_meet(exposing(*kept, name)) else []
+        return exposing(*kept)
+
+    def tasks(self, id: str) -> Iterator[Task]:
+        for examples in islice(self._setter.examples(self.request, f"{self._seed}:{id}"), _DRAWS):
+            _require_askable(task := _task(self._setter, examples), self._questions)
+            yield task
+
+
+class OfLikeDifficulty:
+    """For questions about the version space, which few exercises make worth asking.
+
+    A sample of exercises is narrowed down, test by test, for as long as enough of them are left.
+    A student gets one of those with its values renamed, which keeps its difficulty exactly.
+    """
+
+    def __init__(
+        self, setter: Setter, wanted: Wanted, questions: Sequence[Question], seed: int
+    ) -> None:
+        self._setter, self._seed = setter, seed
+        self._tests: list[Callable[[Task], bool]] = [
+            lambda task: not any(question.obstacle(task) for question in questions)
+        ]
+        self._models = self._first_sample(wanted, questions)
+        for question in questions:
+            self._narrow(question.is_worth_asking, min(_FEW, len(self._models)))
+        size = sorted(task.space.size for task in self._models)[len(self._models) * 3 // 4]
+        self._narrow(partial(_has_size_near, size), 1)
+        work = sorted(map(_work, self._models))[len(self._models) // 2]
+        self._narrow(lambda task: abs(_work(task) - work) <= work / 5, 1)
+        if not wanted.get("expose"):
+            common = setter.request({"outcome": self.request.outcome, "expose": ["all"]}).expose
+            exposed = [name for name in common if self._narrow(partial(_exposes, name), _ENOUGH)]
+            self.request = self.request._replace(expose=exposed)
+        self._kin = _kin(self._models[0])
+
+    def _first_sample(self, wanted: Wanted, questions: Sequence[Question]) -> list[Task]:
+        """Settles the request too. A negative first leaves a larger space than a positive does."""
+        setter, expose = self._setter, wanted.get("expose", ())
+        if "all" in expose or setter.request(wanted).outcome is not Status.COLLAPSED:
+            wanted = {"outcome": Status.OPEN, **wanted}
+        self.request = setter.request(wanted)
+        requests = [self.request]
+        if not expose and not self.request.negative_first:
+            requests.insert(0, self.request._replace(negative_first=True))
+        first = None
+        for self.request in requests:
+            found = setter.sample(self.request, self._seed, _LONG_SEARCH)
+            tasks = [_task(setter, examples) for examples in islice(found, _SAMPLE)]
+            first = first or next(iter(tasks), None)
+            if askable := list(filter(self._tests[0], tasks)):
+                return askable
+        if first:
+            _require_askable(first, questions)
+        raise refusal(self.request)
+
+    def _narrow(self, test: Callable[[Task], bool], least: int) -> bool:
+        passing = list(filter(test, self._models))
+        if len(passing) < least:
+            return False
+        self._models = passing
+        self._tests.append(test)
+        return True
+
+    def tasks(self, id: str) -> Iterator[Task]:
+        """If renaming gives too few different exercises, the search finds more."""
+        seed = f"{self._seed}:{id}"
+        rng = random.Random(seed)
+        draws = range(_DRAWS if self._kin else 0)
+        renamed = (_renamed(rng.choice(self._models), self._kin, rng) for _ in draws)
+        found = self._setter.examples(self.request, seed)
+        for examples in chain(renamed, found):
+            task = _task(self._setter, examples)
+            if all(test(task) for test in self._tests):
+                yield task
+
+
+def _exposes(mistake: str, task: Task) -> bool:
+    return exposes(task.language, task.examples, [mistake])
+
+
+def _work(task: Task) -> int:
+    """How many hypotheses a student writes in the whole run."""
+    return sum(len(members) for state in task.boundaries[1:] for members in state.values())
+
+
+def _has_size_near(typical: float, task: Task) -> bool:
+    small, large = sorted([typical, task.space.size])
+    return small == large or (isinstance(large, int) and 2 * large <= 3 * small)
+
+
+Kin = list[tuple[list[int], list[Value]]]
+"""Values that can change places with each other, and the attributes in which they stand."""
+
+
+def _kin(task: Task) -> Kin:
+    """The values of one attribute, or of one group. Both halves of a pair change alike."""
+    attributes, kin = task.language.attributes, []
+    twins = dict(task.language.twins(len(attributes)))
+    if name_of(type(task.language)) not in LANGUAGES:  # Its values may have an order.
+        return []
+    for place, attribute in enumerate(attributes):
+        group_of = {
+            m: group for group, members in task.groups_of(attribute).items() for m in members
+        }
+        families: dict[str | None, list[Value]] = defaultdict(list)
+        for value in attribute.values if place not in twins.values() else ():
+            families[group_of.get(value)].append(value)
+        kin += [([place, twins.get(place, place)], values) for values in families.values()]
+    return kin
+
+
+def _renamed(task: Task, kin: Kin, rng: random.Random) -> list[Example]:
+    names: dict[tuple[int, Value], Value] = {}
+    for places, values in kin:
+        for old, new in zip(values, rng.sample(values, len(values)), strict=True):
+            names |= {(place, old): new for place in places}
+    return [
+        Example(tuple(names.get(pair, pair[1]) for pair in enumerate(e.instance)), e.positive)
+        for e in task.examples
+    ]
