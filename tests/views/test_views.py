@@ -123,6 +123,39 @@ def test_a_hypothesis_that_cannot_be_compared_with_S():
     assert "[x >= 6] goes: it cannot be compared with S" in api.render(language, rows, "explain")
 
 
+class Square(api.Language):
+    """A language of one's own: a hypothesis is the side of a square that starts at the origin."""
+
+    attributes = (api.Attribute("x", kind="integer"), api.Attribute("y", kind="integer"))
+    bottom, top = -1, 9
+
+    def covers(self, h, x):
+        return max(x) <= h
+
+    def more_general(self, a, b):
+        return a >= b
+
+    def generalize(self, s, x):
+        return [max(s, *x)]
+
+    def specialize(self, g, x):
+        return [max(x) - 1]
+
+    def show(self, h):
+        return f"side {h}"
+
+    def hypotheses(self):
+        return range(-1, 10)
+
+    def ranges(self, h):
+        return None if h < 0 else [(0, h), (0, h)]
+
+
+def test_a_language_of_ones_own_gets_a_plot():
+    drawn = api.render(Square(), [api.Example((1, 2), True), api.Example((6, 3), False)], "svg")
+    assert drawn.count("data-step") == 2 and "S side 2" in drawn and "G side 5" in drawn
+
+
 def test_rectangles_and_the_notebook(vspace):
     vspace("draw -t rectangles.arff -o x.svg")
     data = api.load("rectangles.arff")

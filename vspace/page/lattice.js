@@ -72,7 +72,8 @@ function wrappedNode(text, role, tag, mostWidth, mostLines) {
     lines[lines.length - 1] += piece;
   }
   lines = lines.map((line) => line.trimEnd());
-  if (lines.length > mostLines) lines = [...lines.slice(0, mostLines - 1), `${lines[mostLines - 1]}…`];
+  if (lines.length > mostLines)
+    lines = [...lines.slice(0, mostLines - 1), `${lines[mostLines - 1]}…`];
   const width = Math.max(...lines.map(textWidth)) + 16;
   return { lines, role, tag, width, height: LINE_HEIGHT * lines.length + 11 };
 }
@@ -117,7 +118,8 @@ function boundariesAlone(state, width, mostMembers, mostLines) {
       Object.assign(node, { x: left + node.width / 2, top });
       left += node.width + 12;
     }
-    top += heights[r] + LEAST_GAP + (r === centre || r === centre - 1 ? clamp(0, spare / 2, 30) : 0);
+    top +=
+      heights[r] + LEAST_GAP + (r === centre || r === centre - 1 ? clamp(0, spare / 2, 30) : 0);
   });
   const nodes = rows.flat();
   const m = nodes.indexOf(middle);
@@ -187,7 +189,10 @@ function drawDiagram(diagram) {
 function legendOf({ nodes }) {
   return Object.keys(LEGEND)
     .filter((role) => nodes.some((node) => node.role === role))
-    .map((role) => [svg("g", { class: role }, svg("rect", { width: 20, height: 14 })), LEGEND[role]]);
+    .map((role) => [
+      svg("g", { class: role }, svg("rect", { width: 20, height: 14 })),
+      LEGEND[role],
+    ]);
 }
 
 // Pan and zoom. The picture follows S and G until the reader zooms it or drags it with the mouse.
@@ -258,8 +263,12 @@ class Viewport {
 
   // The middle of the frame, as fractions of the picture's width and height.
   #middle() {
-    const { scrollLeft, scrollTop, clientWidth, clientHeight, scrollWidth, scrollHeight } = this.#frame;
-    return [(scrollLeft + clientWidth / 2) / scrollWidth, (scrollTop + clientHeight / 2) / scrollHeight];
+    const { scrollLeft, scrollTop, clientWidth, clientHeight, scrollWidth, scrollHeight } =
+      this.#frame;
+    return [
+      (scrollLeft + clientWidth / 2) / scrollWidth,
+      (scrollTop + clientHeight / 2) / scrollHeight,
+    ];
   }
 
   #place(scale, [x, y]) {

@@ -132,7 +132,9 @@ function showOutcome(number) {
   const isOpenEnd = status === "open" && number === lastStep && number > 0;
   const collapse = status === "collapsed" && run.collapse;
   const headline = collapse ? `Collapsed. ${message} ${collapse.unused}` : message;
-  byId("message").textContent = isOpenEnd ? `No more rows, and ${size} hypotheses still fit.` : headline;
+  byId("message").textContent = isOpenEnd
+    ? `No more rows, and ${size} hypotheses still fit.`
+    : headline;
   byId("message").className = byId("outcome").className = status;
   const lines = [...(collapse ? collapse.lines : []), outcome].filter(Boolean);
   byId("outcome").replaceChildren(...lines.map((line) => sentence(line)));

@@ -108,7 +108,12 @@ class Plane {
       svg("circle", { class: `ring ${kind}`, cx: x, cy: y, r: 12 }),
       svg(
         "text",
-        { class: "halo", x: x + shift, y: y + (kind === "conflict" ? 24 : -11), "text-anchor": anchor },
+        {
+          class: "halo",
+          x: x + shift,
+          y: y + (kind === "conflict" ? 24 : -11),
+          "text-anchor": anchor,
+        },
         `row ${run.steps[number].row}`,
       ),
     ];

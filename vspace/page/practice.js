@@ -129,14 +129,18 @@ class Editor {
       html(
         "span",
         { class: "buttons" },
-        button("Copy", () => this.#insert(name, index + 1, member), { "aria-label": `Copy ${title}` }),
+        button("Copy", () => this.#insert(name, index + 1, member), {
+          "aria-label": `Copy ${title}`,
+        }),
         button("Remove", () => this.#remove(name, index), { "aria-label": `Remove ${title}` }),
       ),
     );
   }
 
   #menu(member, { name, top, options }, cell, title) {
-    const offered = options.filter((option) => run.practice.options[option].firstStep <= this.#step);
+    const offered = options.filter(
+      (option) => run.practice.options[option].firstStep <= this.#step,
+    );
     const select = html(
       "select",
       {
@@ -214,7 +218,8 @@ class Progress {
   // A step that is done stays as it is.
   update(step, changes) {
     this.#load();
-    if (!this.of(step).result) this.#save({ ...this.#records, [step]: { ...this.of(step), ...changes } });
+    if (!this.of(step).result)
+      this.#save({ ...this.#records, [step]: { ...this.of(step), ...changes } });
   }
 
   forget() {
@@ -319,7 +324,9 @@ class Practice {
     );
     const { hints } = run.practice.questions[this.#shown];
     byId("hints").replaceChildren(
-      ...hints.slice(0, given).map((hint, i) => sentence(`Hint ${i + 1} of ${hints.length}: ${hint}`)),
+      ...hints
+        .slice(0, given)
+        .map((hint, i) => sentence(`Hint ${i + 1} of ${hints.length}: ${hint}`)),
     );
     byId("hint").ariaDisabled = given === hints.length;
   }
