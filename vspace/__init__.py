@@ -38,10 +38,10 @@ if TYPE_CHECKING:
     from vspace.languages.taxonomy import read_taxonomy as read_taxonomy
     from vspace.languages.unbiased import Unbiased as Unbiased
     from vspace.limits import Limits as Limits
+    from vspace.model import Model as Model
+    from vspace.model import why as why
     from vspace.model.file import load_model as load_model
     from vspace.model.file import save_model as save_model
-    from vspace.model.model import Model as Model
-    from vspace.model.model import why as why
     from vspace.model.rule_model import RuleModel as RuleModel
     from vspace.model.version_space import VersionSpace as VersionSpace
     from vspace.questions.sizes import examples_needed as examples_needed
@@ -70,7 +70,7 @@ _EXPORTS = {
     "languages.unbiased": ["Unbiased"],
     "cause": ["find_cause"],
     "model.file": ["load_model", "save_model"],
-    "model.model": ["Model", "why"],
+    "model": ["Model", "why"],
     "model.rule_model": ["RuleModel"],
     "model.version_space": ["VersionSpace"],
     "rules.exact": ["learn_rules"],

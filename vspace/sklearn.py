@@ -15,7 +15,7 @@ from vspace.errors import InputError
 from vspace.evaluation.statistics import Classes
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.model.model import LanguageChoice, Model
+from vspace.model import LanguageChoice, Model
 from vspace.model.rule_model import RuleModel
 from vspace.questions.classification import Claim, VotingRule, share
 from vspace.text import cited, exact, series

@@ -10,7 +10,7 @@ from vspace.cli.inputs import Inputs
 from vspace.core.examples import Instance, instance_text
 from vspace.counts import json_counts
 from vspace.dataset.table import Table
-from vspace.model.model import Model
+from vspace.model import Model
 from vspace.model.rule_model import RuleModel
 from vspace.questions.classification import VotingRule, classify
 from vspace.text import printable

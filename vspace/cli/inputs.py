@@ -14,7 +14,7 @@ from vspace.errors import InputError
 from vspace.files import Target, read_text
 from vspace.languages import DEFAULT_LANGUAGE, name_of
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.model.model import BaseModel, Model, taxonomy_in_use
+from vspace.model import BaseModel, Model, taxonomy_in_use
 
 if TYPE_CHECKING:
     from vspace.model.rule_model import RuleModel

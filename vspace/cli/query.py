@@ -17,8 +17,8 @@ from vspace.core.learner import Status, Step
 from vspace.counts import json_counts
 from vspace.errors import InputError
 from vspace.files import Target
+from vspace.model import Model
 from vspace.model.file import model_text
-from vspace.model.model import Model
 from vspace.questions.queries import LearningCurves, Query, best_query
 from vspace.text import plural, printable, series
 from vspace.traces.writing import state_lines

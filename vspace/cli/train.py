@@ -13,7 +13,7 @@ from vspace.cli.inputs import Inputs
 from vspace.cli.options import Exit
 from vspace.core.learner import Step
 from vspace.dataset import Dataset
-from vspace.model.model import CANDIDATE_ELIMINATION, SIMPLE_LEARNERS, Method, Model, Run
+from vspace.model import CANDIDATE_ELIMINATION, SIMPLE_LEARNERS, Method, Model, Run
 from vspace.text import cited, plural, row_list
 from vspace.traces import writing
 

@@ -19,7 +19,7 @@ from vspace.errors import InputError
 from vspace.files import Path, read_text
 from vspace.grading.verdict import Asked
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.model.model import LanguageChoice
+from vspace.model import LanguageChoice
 from vspace.verification.marking import ProgramMark
 
 INDEX, FORMAT, VERSION = "assignment.json", "vspace-assignment", 2

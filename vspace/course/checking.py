@@ -15,7 +15,7 @@ from vspace.files import Kind, Path, Target, write_all
 from vspace.grading import reports
 from vspace.grading.verdict import Asked, Grade
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
-from vspace.model.model import LanguageChoice
+from vspace.model import LanguageChoice
 from vspace.text import printable, series
 from vspace.traces.comparison import Difference
 from vspace.traces.runs import Learner, Scope

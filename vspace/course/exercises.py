@@ -17,7 +17,7 @@ from vspace.errors import InputError, option
 from vspace.grading.mistakes import COMMON, MISTAKES, NEED_A_COLLAPSE, NEED_A_NEGATIVE_FIRST
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.model.model import LanguageChoice, Model
+from vspace.model import LanguageChoice, Model
 from vspace.text import cited, series, suggestion
 from vspace.traces.writing import trace_lines
 

@@ -20,7 +20,7 @@ from vspace.errors import InputError, option
 from vspace.languages import DEFAULT_LANGUAGE, name_of
 from vspace.languages.taxonomy import checked_shape
 from vspace.limits import Limits
-from vspace.model.model import LanguageChoice, Model
+from vspace.model import LanguageChoice, Model
 
 MAX_EXAMPLES = 100
 

@@ -19,7 +19,7 @@ from vspace.grading.mistakes import MISTAKES, State, mistaken_run
 from vspace.grading.verdict import Grader
 from vspace.languages import name_of
 from vspace.languages.taxonomy import parents_by_attribute
-from vspace.model.model import Model
+from vspace.model import Model
 from vspace.questions.classification import classify
 from vspace.questions.queries import Query, best_query
 from vspace.text import in_mitchells_notation

@@ -12,7 +12,7 @@ from vspace.evaluation.folds import percentage_split, stratified_folds
 from vspace.evaluation.statistics import Classes, Outcomes, Statistics, class_priors, predict
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.model.model import (
+from vspace.model import (
     CANDIDATE_ELIMINATION,
     SIMPLE_LEARNERS,
     BaseModel,

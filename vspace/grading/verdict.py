@@ -14,7 +14,7 @@ from vspace.grading.marks import share
 from vspace.grading.mistakes import MISTAKES, State
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.model.model import LanguageChoice, Model
+from vspace.model import LanguageChoice, Model
 from vspace.text import cited, printable, series, unquote
 from vspace.traces.comparison import Difference, compare_bytes, in_source
 from vspace.traces.reading.reader import Expected, NoTraceError, Reader

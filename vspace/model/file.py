@@ -12,7 +12,7 @@ from vspace.files import Kind, Path, Target, read_bytes, source_name
 from vspace.languages import LANGUAGES, name_of
 from vspace.languages.taxonomy import checked_shape
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.model.model import LanguageChoice, Model
+from vspace.model import LanguageChoice, Model
 from vspace.model.rule_model import ClassRule, RuleModel
 from vspace.text import cited
 

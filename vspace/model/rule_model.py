@@ -10,7 +10,7 @@ from vspace.dataset.table import Dataset, one_concept_error
 from vspace.errors import InputError, LimitError, option
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
-from vspace.model.model import BaseModel, LanguageChoice
+from vspace.model import BaseModel, LanguageChoice
 from vspace.questions.classification import Claim
 from vspace.rules.exact import RuleSet, learn_rules
 from vspace.rules.pruned import pruned_rules

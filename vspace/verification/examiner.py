@@ -12,7 +12,7 @@ from vspace.errors import InputError
 from vspace.grading.key import Key
 from vspace.grading.verdict import Asked, Grade, Grader
 from vspace.limits import DEFAULT_LIMITS
-from vspace.model.model import Model
+from vspace.model import Model
 from vspace.traces.comparison import in_source
 from vspace.traces.runs import NOTHING, Boundary, WrittenRun, WrittenStep, canonical
 from vspace.verification.programs import Outcome, Program
