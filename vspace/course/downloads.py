@@ -18,6 +18,7 @@ from vspace.course.sites.base import Sender, Worksheet
 from vspace.dataset.formats import Cells
 from vspace.errors import InputError
 from vspace.files import Path
+from vspace.text import printable
 
 
 class File(NamedTuple):
@@ -117,9 +118,9 @@ class Sorter:
         paths = [file.path for file in files]
         matches = self._as_named(paths) if self._is_open else self.directory.matches(paths)
         unnamed = [place for place, match in enumerate(matches) if match.reason == NO_CLUE]
-        signed = in_parallel(self._by_signature, (File.of(files[place]) for place in unnamed))
-        for place, student in zip(unnamed, signed, strict=True):
-            matches[place] = Match(student) if student else matches[place]
+        signers = in_parallel(self._signer, (File.of(files[place]) for place in unnamed))
+        for place, signer in zip(unnamed, signers, strict=True):
+            matches[place] = self._by_signer(signer, paths[place])
         found: dict[Student, list[tuple[Submission, Match]]] = defaultdict(list)
         unmatched = []
         for file, match in zip(files, matches, strict=True):
@@ -135,31 +136,40 @@ class Sorter:
         }
         return Download(handed_in, unmatched)
 
-    def _by_signature(self, file: File) -> Student | None:
+    def _signer(self, file: File) -> str | None:
         """A file that a sheet saved says whose it is, whatever it is called now."""
         text = file.text(self._encoding)
-        signer = self._assignment.signer_of(text) if isinstance(text, str) else None
+        return self._assignment.signer_of(text) if isinstance(text, str) else None
+
+    def _by_signer(self, signer: str | None, path: str) -> Match:
+        if self._is_open:
+            return self._enrolled(Student(signer or os.path.splitext(path.split("/")[-1])[0]))
         students = self.directory.called(signer) if signer else set()
-        return next(iter(students)) if len(students) == 1 else None
+        return Match(next(iter(students))) if len(students) == 1 else Match(None, NO_CLUE)
 
     def _as_named(self, paths: Sequence[str]) -> list[Match]:
-        """With no list of students, a site's number or a file's or folder's name is the ID."""
+        """With no list of students, a site's number or a folder's name is the ID."""
         parts = [path.split("/") for path in paths]
         outer = outer_folders(parts)
         if outer and (len(paths) == 1 or parts[0][outer - 1] in self._students):
             outer -= 1  # The one folder is a student's own.
         matches = []
-        for path, (*folders, name) in zip(paths, parts, strict=True):
+        for path, (*folders, _) in zip(paths, parts, strict=True):
             sender = next(iter(senders_of(path)), None)
-            if sender is None:
-                student = Student([*folders[outer:], os.path.splitext(name)[0]][0])
-            elif sender.number:
+            if sender and sender.number:
                 student = self._by_number.get(sender.number, Student(sender.number, sender.name))
-            else:
+                matches.append(self._enrolled(student)._replace(sender=sender))
+            elif sender:
                 matches.append(Match(None, "its name has no student's number"))
-                continue
-            matches.append(Match(self._students.setdefault(student.id, student), "", sender))
+            elif folders[outer:]:
+                matches.append(self._enrolled(Student(folders[outer].removesuffix(".zip"))))
+            else:
+                matches.append(Match(None, NO_CLUE))
         return matches
+
+    def _enrolled(self, student: Student) -> Match:
+        student = student._replace(id=printable(student.id))
+        return Match(self._students.setdefault(student.id, student))
 
 
 def outer_folders(paths: Sequence[Sequence[str]]) -> int:

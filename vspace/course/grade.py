@@ -1,6 +1,5 @@
 """`grade`: from a download to the files that go back to the course site."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -147,11 +146,10 @@ def _part(mark: Mark) -> Part:
 
 def _exercise(assignment: Assignment, student: Student) -> str:
     """A digest of the student's data and of the kinds of question."""
-    name = (EVERYBODY if assignment.is_for_everybody else student).file_name
+    owner = EVERYBODY if assignment.is_for_everybody else student
     words = [question.kind.encode() for question in assignment.questions]
     with suppress(InputError):  # Marking says that the sheet is gone.
-        data = read_bytes(os.path.join(assignment.folder, "sheets", name + assignment.plan.ending))
-        words += data.split()
+        words += read_bytes(assignment.path("sheets", owner, assignment.plan.ending)).split()
     return digest(b" ".join(words))
 
 

@@ -1,6 +1,5 @@
 """Marking what each student hands in: which file is the answer, and what it earns."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from vspace.course.downloads import File, HandedIn, outer_folders
 from vspace.course.other_exercises import Fact, Keys, facts_of_answer, facts_of_key
 from vspace.course.parallel import in_parallel
 from vspace.course.questions import Mark
+from vspace.course.replies import signature_in
 from vspace.course.roster import Student
 from vspace.course.sites import own_path, senders_of
 from vspace.course.task import Task
@@ -119,7 +119,7 @@ class Marker:
         if len(answers) + len(errors) > 1:
             return Work("doubled", answers, f"doubled: {series(texts)} were handed in. Keep one.")
         (only,) = answers or [answer(files[0].path, "")]
-        if owners := self._other_owners(student, only):
+        if owners := self._other_owners(student, task, only):
             problem = f"{only.path} fits the exercise of {series(owners, 'or', most=3)}."
             return Work("other-exercise", [only], problem)
         if all(mark.earned is not None for mark in only.marks):
@@ -148,8 +148,8 @@ class Marker:
         """Each file that may be an answer: its text, or why it has none."""
         if all(question.kind == "program" for question in self.assignment.questions):
             return {}
-        name = (EVERYBODY if self.assignment.is_for_everybody else student).file_name
-        sheet = os.path.join(self.assignment.folder, "sheets", name + ".html")
+        owner = EVERYBODY if self.assignment.is_for_everybody else student
+        sheet = self.assignment.path("sheets", owner, ".html")
         texts: dict[str, str | InputError] = {}
         unlikely = set()
         for file in files:
@@ -177,15 +177,15 @@ class Marker:
         whole = mark(series(part.path for part in parts), "\n".join(part.text for part in parts))
         return [whole] if whole.answered & written == set(places) else answers
 
-    def _other_owners(self, student: Student, answer: Answer) -> list[Student]:
+    def _other_owners(self, student: Student, task: Task, answer: Answer) -> list[Student]:
         """The students whose exercise the answer is for, if that is not the student's own."""
         if self.assignment.is_for_everybody:
             return []
-        signer = self.assignment.signer_of(answer.text)
-        if signer not in (None, student.id) and (
-            owners := [other for other in self.assignment.students if other.id == signer]
-        ):
-            return owners
+        if signature := signature_in(answer.text):
+            sheets = self.assignment.sheets.items() if signature.code != task.code else ()
+            ids = {signature.id, *(id for id, sheet in sheets if sheet.code == signature.code)}
+            if others := [s for s in self.assignment.students if s.id in ids and s != student]:
+                return others
         grades = [mark.grade for mark in answer.marks if mark.grade]
         # A named mistake gives this very run on the student's own examples.
         if all(grade.ok or grade.mistake for grade in grades):

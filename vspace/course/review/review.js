@@ -190,7 +190,7 @@ function card(student) {
   student.card = element("article", { tabIndex: -1, ariaLabel: student.label },
     element("h3", {}, `${student.label}: ${STATUS[student.status]}`),
     student.reasons.map((reason) => element("p", {}, reason)),
-    student.earned !== null && element("p", {}, `The other questions earn ${student.earned}. ${open}.`),
+    student.earned !== null && element("p", {}, `The other questions earn ${student.earned}. ${open}. The mark below is the total.`),
     element("div", { className: "choices" }, student.buttons),
     element("div", { className: "entry" },
       element("label", {}, "Mark", mark, `of ${outOf}`), element("label", {}, "Comment", comment)),
