@@ -223,3 +223,41 @@ def test_values_that_repeat_only_late_in_a_file_are_one_value(vspace):
     read = vspace("convert --format json -t d.csv").json
     assert read["attributes"][0][1] == names[:12_000]
     assert [row[0] for row in read["rows"][-5:]] == ["n11999", "n11999", None, None, "n1"]
+
+
+def test_a_table_with_the_books_other_values_has_the_books_instances(vspace):
+    write("e.csv", api.load("enjoysport.arff").to_csv())
+    assert "Instances:            32" in vspace("count -t e.csv").lines
+    assert (
+        "Instances:            96"
+        in vspace("count -t e.csv --values Sky=Cloudy --values Wind=Light").lines
+    )
+    done = vspace("classify -t e.csv Sunny,Warm,Normal,Light,Warm,Same")
+    assert done.refused("only the values in its rows", "--values Wind=Light")
+
+
+@pytest.mark.parametrize(
+    ("given", "values"),
+    [
+        pytest.param("fog", ("sun", "rain", "fog"), id="one more"),
+        pytest.param(["RAIN", "fog", "Fog", "sun"], ("rain", "fog", "sun"), id="all, in order"),
+        pytest.param([], ("sun", "rain"), id="none"),
+    ],
+)
+def test_added_values(given, values):
+    data = api.load(write("d.csv", "sky,play\nsun,yes\nrain,no\n"), values={"Sky": given})
+    assert data.attributes[0].values == values
+    assert list(data.instances()) == [("sun",), ("rain",)]
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        pytest.param({"skies": ["fog"]}, "no attribute 'skies'", id="unknown attribute"),
+        pytest.param({"temp": [3]}, "is numeric", id="numeric attribute"),
+        pytest.param({"sky": ["?"]}, "missing value", id="missing value"),
+    ],
+)
+def test_values_that_cannot_be_added(values, words):
+    with pytest.raises(api.InputError, match=words):
+        api.load(write("d.csv", "sky,temp,play\nsun,1.5,yes\nrain,2,no\n"), values=values)

@@ -187,6 +187,8 @@ def test_workbooks_that_are_refused(vspace):
     assert vspace("train -t", workbook([NAMES, ["a", "#REF!", "b", "no"]])).refused("B2", "#REF!")
     assert vspace("train -t", write("text.xlsx", joined(","))).refused("name it .csv")
     assert vspace("train -t", workbook([])).refused("empty")
+    workbook([NAMES, *ROWS])
+    assert vspace("train -t", patched("d.xlsx", ('r="A2"', 'r="-2"'))).refused("damaged")
     assert vspace("train -t none.xlsx").refused("cannot read")
     with mock.patch.dict(sys.modules, {"python_calamine": None}):
         assert vspace("train -t d.xlsx").refused("python-calamine", "'xlsx'")
@@ -327,3 +329,29 @@ def test_a_version_in_a_sheet_is_read_as_shown(vspace):
     book.active["A3"].number_format = "0.00"
     book.save("f.xlsx")
     assert vspace("convert --format csv -t f.xlsx").lines[1:] == ["3.1,no", "3.10,yes"]
+
+
+def test_a_web_page_or_a_model_given_as_data_says_what_to_give(vspace):
+    write("ann.html", "<!DOCTYPE html>\n<table><tr><td>a, b</td></tr></table>\n")
+    assert vspace("train -t ann.html").refused("web page", "that came with it")
+    write("ann.arff", "")
+    assert vspace("train -t ann.html").refused("Give ann.arff")
+    assert vspace("train -t figure.arff -d model").code == 0
+    assert vspace("train -t model").refused("JSON", "-l")
+
+
+def test_a_name_without_its_ending(vspace):
+    assert vspace("list -t EnjoySport").lines == vspace("list -t enjoysport.arff").lines
+    write("enjoysport.csv", joined(","))
+    assert vspace("list -t enjoysport").refused("Did you mean enjoysport.csv?")
+
+
+def test_a_test_file_is_given_back_as_it_was_written(vspace):
+    write("d.csv", joined(","))
+    rows = ["ID,milk,temp,tea type,notes", '007,NONE,"80,5",earl grey,', "008,?,NA,mate,ok"]
+    lines = vspace("classify --format csv -t d.csv -T", write("t.csv", "\n".join(rows))).lines
+    assert [line.rpartition(",")[0] for line in lines] == rows
+    header = "@attribute who string\n@attribute size {big}\n@attribute color {red}\n"
+    write("t.arff", header + "@attribute shape {circle}\n@data\n'Ann Lee',big,red,circle\n")
+    lines = vspace("classify --format csv -t figure.arff -T t.arff").lines
+    assert lines[1].startswith("Ann Lee,big,red,circle,")

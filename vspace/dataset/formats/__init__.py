@@ -92,6 +92,11 @@ class DataFile:
                 f"{source} is a web page, not data. "
                 + (f"Give {data} instead." if data else f"{remedy} Save any other table as CSV.")
             )
+        if self._suffix in (".json", ".ipynb") or start.startswith(('{"', '[{"')):
+            raise InputError(
+                f"{source} is JSON, not a table. Give ARFF, CSV or xlsx. "
+                "If it is a saved model, open it with -l, or in Python with load_model."
+            )
 
     def lines(self) -> Iterator[str]:
         return chain(self._head, self._rest)

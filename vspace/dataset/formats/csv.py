@@ -117,6 +117,9 @@ def _reject_merge_marker(source: str, line: int, cell: str) -> None:
         raise error_at(source, line, "this is a merge conflict marker. Resolve the merge.")
 
 
+# Writing
+
+
 def csv_lines(table: Table) -> Iterator[str]:
     yield ",".join(_cell(column.attribute.name) for column in table.columns)
     for row in table:
@@ -142,13 +145,12 @@ def lines_given_back(
 
 def losses(table: Table) -> Iterator[str]:
     """What CSV cannot say about the table, and the options that say it on reading."""
-    options: dict[str, list[str]] = {"numeric": [], "nominal": []}
+    options: dict[str, list[int]] = {"numeric": [], "nominal": []}
     for number, column in enumerate(table.columns, 1):
         attribute, texts = column.attribute, [value_text(value) for value in column.seen()]
-        if attribute.is_numeric != are_measurements(attribute.name, texts) or identifies_rows(
-            table, column
-        ):
-            options["numeric" if attribute.is_numeric else "nominal"].append(str(number))
+        changes_kind = attribute.is_numeric != are_measurements(attribute.name, texts)
+        if changes_kind or identifies_rows(table, column):
+            options["numeric" if attribute.is_numeric else "nominal"].append(number)
     needed = [option(kind, numbers) for kind, numbers in options.items() if numbers]
     values = [column.attribute.values for column in table.columns]
     if any(len(set(map(folded, domain))) < len(domain) for domain in values):

@@ -110,11 +110,11 @@ def _spread(rows: list[list[str]], start: int, stop: int) -> None:
 
 def _text(value: object) -> str:
     if isinstance(value, str):
-        return value.replace("\r", "").strip()
+        return value.replace("\r", "").replace("_x000D_", "").strip()  # Excel's spelling of \r
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):
-        return f"{value:.15g}"  # As Excel shows it.
+        return f"{value + 0.0:.15g}"  # As Excel shows it.
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     return str(value)
@@ -257,6 +257,8 @@ def _fullest_columns(counts: Counter[int]) -> range:
 
 def _place(name: str) -> Place:
     letters, column = name.rstrip("0123456789"), 0
+    if not (letters.isascii() and letters.isalpha()) or len(letters) > 3:
+        raise ValueError(f"{name} is not the name of a cell")
     for letter in letters.upper():
         column = 26 * column + ord(letter) - ord("A") + 1
     return int(name[len(letters) :]) - 1, column - 1
