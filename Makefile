@@ -1,8 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+SITE ?= site
+PYODIDE := $(shell sed -n 's/^PYODIDE_VERSION = "\(.*\)"/\1/p' vspace/studio/build.py)
 
-.PHONY: demo test lint bench fuzz weka-goldens
+.PHONY: site demo test lint bench fuzz weka-goldens
 
 demo: $(VENV)/.installed
 	@$(BIN)/vspace train -t data/figure.arff -v
@@ -14,6 +16,16 @@ lint: $(VENV)/.dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The studio with Pyodide beside it, for any web server. Needs npm.
+site: $(VENV)/.installed $(SITE)/pyodide-$(PYODIDE)
+	$(BIN)/vspace studio -o $(SITE)/index.html --runtime pyodide-$(PYODIDE)/
+
+$(SITE)/pyodide-$(PYODIDE):
+	mkdir -p $@.part
+	cd $@.part && npm pack --loglevel=error pyodide@$(PYODIDE)
+	cd $@.part && tar -xzf *.tgz --strip-components=1 && rm *.tgz *.html *.map *.ts
+	mv $@.part $@
 
 # Needs a JDK and Weka 3.6. `make bench BENCH=--full` adds the case that takes Weka minutes.
 bench: $(VENV)/.installed

@@ -1,0 +1,1 @@
+"""One page that runs this package in a browser, on Pyodide."""
