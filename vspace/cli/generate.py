@@ -220,8 +220,9 @@ def _assignment(
     _tell_of(chosen)
     exposed = f", and exposes {series(request.expose)}" if request.expose else ""
     count = len(open_assignment(folder).students)
+    subject = "It" if count == 1 else "Each"
     output.note(
-        f"{plural(count, 'exercise')}. Each ends {request.outcome}{exposed}. Hand out "
+        f"{plural(count, 'exercise')}. {subject} ends {request.outcome}{exposed}. Hand out "
         "the sheets, and keep the keys."
     )
     output.emit(printable(os.path.join(folder, part)) for part in ("sheets", "keys"))

@@ -136,12 +136,20 @@ def _statement(plan: Plan, task: Task) -> str:
     )
 
 
+def _wording(task: Task, question: Question, gap: _Gap) -> str:
+    return question.wording(task)[0] + (f" {_TICKS}" if gap.has_ticks else "")
+
+
+def _asking(blank: Blank) -> str:
+    return blank.prompt if blank.prompt.endswith((".", "?")) else blank.prompt + ":"
+
+
 def _worked_answer(task: Task, questions: Sequence[Question], last_step: int | None = None) -> str:
     steps = task.grader.keys[0].steps[: last_step and last_step + 1]
     lines = list(explain_lines(task.language, steps))
     for question in questions:
         blanks = [b for b in question.blanks(task) if not last_step or (b.step or 0) <= last_step]
-        lines += ["", *(f"{blank.prompt.rstrip('.')}: {blank.right}" for blank in blanks)]
+        lines += ["", *(f"{_asking(blank)} {blank.right}" for blank in blanks)]
     indented = (re.sub("^ +", lambda blanks: "&nbsp;" * len(blanks[0]), _text(s)) for s in lines)
     return f"<p>{'<br>'.join(indented)}</p>"
 
@@ -171,9 +179,9 @@ def _moodle(plan: Plan, tasks: Sequence[Task]) -> bytes:
 def _cloze(plan: Plan, task: Task) -> tuple[str, str]:
     parts = [_statement(plan, task)]
     for question, gaps in _gaps(plan, task).items():
-        wording = " ".join([*question.wording(task), *([_TICKS] if gaps[0].has_ticks else [])])
+        wording = _wording(task, question, gaps[0])
         parts.append(f"<p><b>{question.label}.</b> {_text(wording)}</p>")
-        parts += [f"<div>{_text(gap.blank.prompt)}: {_cloze_gap(gap)}</div>" for gap in gaps]
+        parts += [f"<div>{_text(_asking(gap.blank))} {_cloze_gap(gap)}</div>" for gap in gaps]
     return "\n".join(parts), _worked_answer(task, plan.questions)
 
 
@@ -226,7 +234,7 @@ def _canvas_questions(plan: Plan, task: Task, variant: int) -> Iterator[tuple[in
             part = list(grouped)
             first, prompts = part[0], series(gap.blank.prompt for gap in part)
             asks = f"Here, give only this part: {prompts}" if len(part) < len(gaps) else ""
-            wording = " ".join([*question.wording(task), _TICKS * first.has_ticks])
+            wording = _wording(task, question, first)
             lines = [
                 f"1.  <div><p><b>{question.label}, exercise {variant}</b></p>{statement}"
                 f"<p>{_text(wording)}</p><p><b>{_text(asks)}</b></p></div>",

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from vspace.course.questions import Choice
-from vspace.course.task import OwnSpace, Task
+from vspace.course.task import Task
 from vspace.errors import LimitError
 from vspace.grading.mistakes import MISTAKES, VARIANTS, State, mistaken_run
 
@@ -28,16 +28,20 @@ def for_a_number(right: float, wrong: Mapping[float, str]) -> list[Choice]:
     return [Choice(f"{right:d}", True), *others]
 
 
-def members(space: OwnSpace) -> list[Any]:
-    with suppress(LimitError):
-        return space.members or []
-    return []
+def mistaken_members(task: Task) -> dict[str, list[Any]]:
+    """The version space that each mistake would leave, where it can be listed."""
+    spaces = {}
+    for name, end in task.mistaken_ends.items():
+        with suppress(LimitError):
+            if end.members is not None:
+                spaces[name] = end.members
+    return spaces
 
 
 def for_the_members(task: Task) -> list[Choice]:
     right, mistaken = list(task.space.members()), defaultdict(list)
-    for name, end in task.mistaken_ends.items():
-        for h in members(end):
+    for name, members in mistaken_members(task).items():
+        for h in members:
             mistaken[h].append(name)
     offered = _offered(task, right, mistaken, len(right))
     return _choices(task, offered, right, mistaken, len(task.examples), "")

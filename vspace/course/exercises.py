@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
-from vspace.core.examples import Example, Taxonomy, Value
+from vspace.core.examples import MAX_INTEGER, Example, Taxonomy, Value
 from vspace.core.language import Language
 from vspace.core.learner import Status
 from vspace.core.space import candidate_elimination
@@ -183,5 +183,7 @@ def _values(source: Dataset) -> list[list[Value]]:
             values.append(list(seen[:: 1 + len(seen) // _NUMBERS]))
         else:
             start = int(min(seen, default=1))
+            if abs(start) + _NUMBERS > MAX_INTEGER:  # As floats, the next numbers would be equal.
+                start = 1
             values.append(list(attribute.values or range(start, start + _NUMBERS)))
     return values

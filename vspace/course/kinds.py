@@ -209,8 +209,8 @@ class Count(_AboutTheSpace):
         return [Blank(f"{self.label}:", prompt, "number", f"{task.space.size:d}")]
 
     def choices(self, task: Task) -> list[list[Choice]]:
-        ends = task.mistaken_ends.items()
-        wrong: dict[float, str] = {len(choices.members(end)): MISTAKES[name] for name, end in ends}
+        ends = reversed(choices.mistaken_members(task).items())  # The commonest mistake wins.
+        wrong: dict[float, str] = {len(members): MISTAKES[name] for name, members in ends}
         written = {h for members in task.boundaries[-1].values() for h in members}
         wrong[len(written)] = "That counts S and G alone. The hypotheses between them count too."
         return [choices.for_a_number(task.space.size, wrong)]
@@ -234,7 +234,8 @@ class List(_AboutTheSpace):
     def wording(self, task: Task) -> list[str]:
         return [
             "Give every hypothesis in the version space after the last example, with those in S "
-            "and G. Each wrong one cancels a right one."
+            "and G.",
+            "Each wrong hypothesis cancels a right one.",
         ]
 
     def blanks(self, task: Task) -> list[Blank]:

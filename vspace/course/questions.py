@@ -101,7 +101,7 @@ class Question(ABC):
 
     @abstractmethod
     def wording(self, task: Task) -> list[str]:
-        """Paragraphs of plain text."""
+        """Paragraphs of plain text. A question bank shows only the first."""
 
     @abstractmethod
     def blanks(self, task: Task) -> list[Blank]: ...

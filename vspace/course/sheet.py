@@ -82,16 +82,16 @@ def form(plan: Plan, task: Task, student: Student | None) -> str:
     )
     questions = "\n".join(_question(plan, task, question) for question in plan.questions)
     return f"""<form data-settings="{escape(json.dumps(settings))}">
-<header><h1 dir="auto">{_text(plan.title)}</h1><p>{name}</p></header>
+<header><div><h1 dir="auto">{_text(plan.title)}</h1><p>{name}</p></div></header>
 <main>
 <div class="instructions">{instructions}</div>
 <div class="data">
 <section><h2>Attributes</h2><ul>{attributes}</ul></section>
 <section class="examples"><h2>Examples</h2>{_examples(task)}</section>
 </div>
-<section class="rules"><h2>Hypotheses</h2>{_paragraphs([" ".join(rules(task))])}</section>
+<section class="rules"><h2>Hypotheses.</h2> {_paragraphs([" ".join(rules(task))])}</section>
 {questions}
-<section class="rules"><h2>What to hand in</h2>{_hand_in(plan, student)}</section>
+<section class="rules"><h2>What to hand in.</h2> {_hand_in(plan, student)}</section>
 </main>
 </form>"""
 
@@ -117,7 +117,7 @@ def _hand_in(plan: Plan, student: Student | None) -> str:
         f'<p><span class="screen">Press the button, and hand in the file that it saves: {file}. '
         "This browser keeps a draft of what you type.</span>"
         f'<span class="paper">Hand in this sheet, or a text file named {file}.</span> '
-        f"If you type a file yourself, start each answer with its label, such as Q1:.{program}</p>"
+        f'If you type a file yourself, start each answer with its label, as in "Q1:".{program}</p>'
         '<p class="save"><button>Save my answers</button> <span role="status"></span></p>'
     )
 
