@@ -81,8 +81,8 @@ class Command(click.Command):
             for name, text in rows:  # Not write_dl, which may break a line inside a flag.
                 formatter.write(f"  {name:12}{text}\n")
 
-    def get_help_option(self, ctx: click.Context) -> click.Option:
-        return _HELP
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*self.params, _HELP]
 
     def make_parser(self, ctx: click.Context) -> Any:
         """click first tries -t as a long option, and works out an error that it never shows.
