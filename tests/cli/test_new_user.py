@@ -92,3 +92,9 @@ def test_a_table_has_only_the_values_in_its_rows(vspace):
     assert vspace("count -t e.csv", more).lines == vspace("count -t enjoysport.arff").lines
     assert "undecided (3 of 6" in vspace("classify -t e.csv", more, light).out
     assert vspace("count -t e.csv --values Light").refused("Wind=Strong,Light")
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_no_flag_has_two_meanings(name):
+    flags = [flag for p in parameters(name) for flag in p.opts + p.secondary_opts]
+    assert len({*flags, "-h", "-help", "--help"}) == len(flags) + 3
