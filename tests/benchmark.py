@@ -260,6 +260,10 @@ def teaching(_):
     Path("roster.csv").write_text("id\n" + "".join(f"{n}\n" for n in range(1000, 1500)))
     timed("`generate --roster` for 500 students", "generate --roster roster.csv -o hw", 30)
     timed("`check --assignment` on their keys", "check --assignment hw hw/keys", 10)
+    make = [sys.executable, "-m", "tests.course.mixed_download", "hw"]
+    subprocess.run(make, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
+    mixed = "grade hw download.zip --worksheet worksheet.csv"
+    timed("`grade` on their answers in text, Word and PDF (at most 200 MB)", mixed, 20)
     learner = shutil.copy(ROOT / "tests/programs/learner.py", ".")
     timed("`verify` on a right Python learner", f"verify -- {sys.executable} {learner} {{}}", 10)
     for size in (13, 16):

@@ -80,6 +80,10 @@ def test_files_that_answer_different_questions_are_one_answer(vspace, hw):
     assert cells("101") == ["100", "graded", "60", "10", "30"]
 
 
+def test_the_keys_earn_full_marks(vspace, hw):
+    assert vspace("check --assignment hw hw/keys").lines[-1] == "3 of 3 students are right."
+
+
 def test_one_sheet_for_everybody(vspace):
     vspace("generate --exercise enjoysport.arff --ask count -o hw")
     files = {
@@ -89,7 +93,7 @@ def test_one_sheet_for_everybody(vspace):
     vspace("grade hw", download("in.zip", files))
     assert {id: row["mark"] for id, row in gradebook().items()} == {"7": "100", "8": "0"}
     sites.moodle_worksheet([(7, "Wei Wang", "1"), (8, "Wei Wang", "2"), (9, "Bo Chen", "7x")])
-    vspace("grade hw --worksheet worksheet.csv", write("Bo Chen.txt", "Q1: 6"))
+    vspace("grade hw --worksheet worksheet.csv", write("bo_chen.txt", "Q1: 6"))
     imported = sites.moodle_import("hw/marks/upload.csv")
     assert {number: mark for number, (mark, _) in imported.items()} == {7: 10, 8: 0, 9: 10}
     assert list(gradebook()) == ["7", "8", "7x"]

@@ -181,7 +181,8 @@ class Marker:
         """The students whose exercise the answer is for, if that is not the student's own."""
         if self.assignment.is_for_everybody:
             return []
-        if signature := signature_in(answer.text):
+        signature = signature_in(answer.text)
+        if signature and (signature.id, signature.code) != (student.id, task.code):
             sheets = self.assignment.sheets.items() if signature.code != task.code else ()
             ids = {signature.id, *(id for id, sheet in sheets if sheet.code == signature.code)}
             if others := [s for s in self.assignment.students if s.id in ids and s != student]:
@@ -194,23 +195,27 @@ class Marker:
 
 
 def _distinct(answers: Sequence[Answer]) -> list[Answer]:
-    """Without copies: texts with the same words, or that were read as saying the same."""
+    """Without copies, such as a PDF made from the Word file, or a draft that lacks a question."""
     kept: list[Answer] = []
-    for answer in answers:
-        if not any(_is_copy(answer, other) for other in kept):
+    for answer in sorted(answers, key=lambda answer: -len(answer.answered)):
+        if not any(_adds_nothing(answer, other) for other in kept):
             kept.append(answer)
     return kept
 
 
-def _is_copy(one: Answer, other: Answer) -> bool:
-    def said(answer: Answer) -> list[object]:
-        runs = (run for mark in answer.marks if mark.grade for run in mark.grade.read)
-        members = [step.members for run in runs for step in run.all_steps]
-        as_sets = [{name: set(boundary) for name, boundary in step.items()} for step in members]
-        return [as_sets, *((mark.earned, mark.verdict) for mark in answer.marks)]
+def _adds_nothing(one: Answer, other: Answer) -> bool:
+    def is_same(a: Mark, b: Mark) -> bool:
+        is_doubtful = a.earned is None and (a.grade or a.doubt)
+        return not is_doubtful and _as_read(a) == _as_read(b)
 
-    is_graded = all(mark.earned is not None for mark in one.marks if mark.grade or mark.doubt)
-    return one.text.split() == other.text.split() or (is_graded and said(one) == said(other))
+    same_marks = (is_same(one.marks[place], other.marks[place]) for place in one.answered)
+    return one.text.split() == other.text.split() or all(same_marks)
+
+
+def _as_read(mark: Mark) -> object:
+    """Two runs that are wrong in different ways may earn the same, and are still two answers."""
+    grade = mark.grade
+    return mark.earned, mark.verdict, grade and grade.wrong and facts_of_answer([grade])
 
 
 def _as_handed_in(files: Sequence[File]) -> dict[str, bytes]:

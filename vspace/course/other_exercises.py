@@ -58,13 +58,15 @@ class Keys:
     def better_fits(self, student: Student, answer: set[Fact]) -> list[Student]:
         """The students whose keys fit the answer best, if they fit far better than its own does.
 
-        A slip can make one boundary equal to a classmate's by chance, so one is not enough.
+        A slip can make a boundary equal to a classmate's by chance. So their key must hold all of
+        the answer, or most of it and three more boundaries than the student's own.
         """
         if student not in self._places:
             return []
         holders = [self._holders.get(fact, set()) for fact in answer]
         own = sum(self._places[student] in places for places in holders)
-        if len(answer) < own + 2:
+        # An answer that gives only the end has two boundaries, and then both must differ.
+        if own == len(answer) or (len(answer) <= 4 and len(answer) < own + 2):
             return []
         counts = Counter[int]()
         for places in holders:
