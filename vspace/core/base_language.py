@@ -1,4 +1,4 @@
-"""What the commands ask of a language besides learning: to list, explain, save and draw.
+"""What the commands ask of a language besides learning: to list, explain and save.
 
 Each method has a default that works for any language. Those that count, draw and read hypotheses
 back need `hypotheses`.
@@ -37,23 +37,6 @@ class Sizes(NamedTuple):
     instances: float
     syntactic_hypotheses: float
     semantic_hypotheses: float
-
-
-class Choice(NamedTuple, Generic[H]):
-    """One thing to choose. A hypothesis covers what all of its chosen options cover."""
-
-    cell: str
-    """Where it stands, such as an attribute's name. The choices of one cell are neighbours."""
-    name: str
-    """What tells it from the others in its cell, such as "lower bound"."""
-    options: Mapping[str, H]
-    """The text of each option, and the hypothesis that asks for that and no more."""
-    is_box: bool = False
-    """Whether it is a box to tick. A cell in which no box is ticked covers nothing."""
-
-
-def box(cell: str, name: str, ticked: H, unticked: H) -> Choice[H]:
-    return Choice(cell, name, {"yes": ticked, "no": unticked}, is_box=True)
 
 
 class BaseLanguage(ABC, Generic[H]):
@@ -156,20 +139,6 @@ class BaseLanguage(ABC, Generic[H]):
             if is_filled_with(marker, written, len(self.attributes)):
                 return h
         raise InputError(f"{type(self).__name__} has no hypothesis that is written so.")
-
-    # Pictures and practice pages
-
-    def ranges(self, h: H) -> Sequence[tuple[float, float]] | None:
-        """The box that `h` covers, a range for each attribute, if it is a box of numbers."""
-        return None
-
-    def choices(self, hypotheses: Sequence[H]) -> Sequence[Choice[H]]:
-        """A form on which each of these hypotheses, and others like them, can be put together."""
-        return [Choice("hypothesis", "", {self.notated(h): h for h in in_time(self.hypotheses())})]
-
-    def matchings(self, a: H, b: H) -> Sequence[bool]:
-        """`more_general`, for each way in which the cells of `b` can be laid on those of `a`."""
-        return [self.more_general(a, b)]
 
     # Choosing a language for a file
 

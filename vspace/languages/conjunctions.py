@@ -8,13 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, product
 from typing import TYPE_CHECKING, Any, cast, final
 
-from vspace.core.base_language import Choice, Sizes, Update
+from vspace.core.base_language import Sizes, Update
 from vspace.core.examples import Attribute, Example, Instance, Taxonomy, Value, count_instances
 from vspace.core.language import Language
 from vspace.core.space import Solver
 from vspace.errors import InputError
 from vspace.languages.constraints import (
-    LOWER,
     Bound,
     Category,
     Conjunction,
@@ -89,7 +88,7 @@ class Conjunctions(Language[Hypothesis]):
 
     # Candidate elimination needs nothing below this line.
 
-    # Listing and drawing
+    # Listing and counting
 
     def hypotheses(self) -> Iterator[Hypothesis]:
         choices = [[*((c,) for c in categories), ()] for categories in self._categories()]
@@ -125,19 +124,6 @@ class Conjunctions(Language[Hypothesis]):
             values = filter(c.admits, self.attributes[c.attribute].values)
             x[c.attribute] = c.limit if isinstance(c, Bound) else next(values, 0)
         return tuple(x)
-
-    def ranges(self, h: Hypothesis) -> list[tuple[float, float]] | None:
-        if h is None or len(self._numeric) < len(self.attributes):
-            return None
-        limits = [[-math.inf, math.inf] for _ in self.attributes]
-        for c in h:
-            if isinstance(c, Bound):
-                limits[c.attribute][0 if c.place == LOWER else 1] = c.limit
-        return [(low, high) for low, high in limits]
-
-    def choices(self, hypotheses: Sequence[Hypothesis]) -> list[Choice[Hypothesis]]:
-        used = {c for h in hypotheses for c in h or ()}
-        return [choice for domain in self.domains for choice in domain.choices(used)]
 
     # Words and files
 

@@ -12,7 +12,7 @@ from functools import cache
 from operator import attrgetter, getitem
 from typing import Any, NamedTuple, Self
 
-from vspace.core.base_language import Choice, Parents
+from vspace.core.base_language import Parents
 from vspace.core.examples import Attribute, Instance, Spellings, Value
 from vspace.errors import InputError
 from vspace.text import NUMBER, cited, equation, exact, printable, quote, suggestion
@@ -209,18 +209,14 @@ class Domains(list["Nominal | Numeric"]):
         if s is None:
             return [c for d, v in zip(self, x, strict=True) for c in d.separators(v)]
         failed = (c for c in s if not c.admits(x[c.attribute]))
-        return list(dict.fromkeys(self.separator(c, x) for c in failed))
+        return list(dict.fromkeys(self[c.attribute].separator(c, x[c.attribute]) for c in failed))
 
-    def separator(self, c: Constraint, x: Instance) -> Constraint:
-        """The weakest constraint that `c` implies and `x`, which fails `c`, still fails."""
-        return self[c.attribute].separator(c, x[c.attribute])
-
-    def weakest(self, c: Constraint, negatives: Iterable[Instance]) -> Constraint | None:
-        """`c`, weakened as far as it goes while it excludes all of these instances."""
+    def weakest(self, c: Constraint, values: Iterable[Value]) -> Constraint | None:
+        """`c`, weakened as far as it goes while it excludes all of these values."""
         needed: Constraint | None = None
-        for x in negatives:
-            if needed is None or needed.admits(x[c.attribute]):
-                needed = self.separator(c, x)
+        for value in values:
+            if needed is None or needed.admits(value):
+                needed = self[c.attribute].separator(c, value)
         return needed
 
     def categories(self, attribute: int) -> list[Category]:
@@ -278,10 +274,6 @@ class Nominal:
     def demand(self, constraints: Conjunction, value: Value) -> str:
         return constraints[0].text
 
-    def choices(self, used: Iterable[Constraint]) -> list[Choice[Conjunction | None]]:
-        options = {c.text: (c,) for c in self.categories.values()}
-        return [Choice(self.attribute.name, "", {"?": (), **options})]
-
     def read(self, text: str) -> Conjunction:
         name = text if text in self.categories else Spellings(self.categories).find(text)
         if name is None:
@@ -332,7 +324,7 @@ class Numeric:
         assert isinstance(lower, Bound) and isinstance(upper, Bound)
         return exact(lower.limit) if lower.limit == upper.limit else lower.text + upper.text[2:]
 
-    def demand(self, constraints: Conjunction, value: Value = None) -> str:
+    def demand(self, constraints: Conjunction, value: Value) -> str:
         """What a value that fails should have been, such as "4", "between 2 and 8" or "< 9"."""
         bounds = [c for c in constraints if isinstance(c, Bound)]
         if len(bounds) == 2 and not any(b.open for b in bounds):
@@ -346,28 +338,12 @@ class Numeric:
         name = printable(self.attribute.name)
         bounds = [c for c in constraints if isinstance(c, Bound)]
         if len(bounds) < 2:
-            return f"{name} {self.demand(constraints)}" if bounds else f"{name} is known"
+            return f"{name} {self.demand(constraints, None)}" if bounds else f"{name} is known"
         lower, upper = bounds
         if lower.limit == upper.limit:
             return f"{name}={exact(lower.limit)}"
         below = f"{exact(lower.limit)} {lower.sign.replace('>', '<')}"
         return f"{below} {name} {upper.sign} {exact(upper.limit)}"
-
-    def choices(self, used: Iterable[Constraint]) -> list[Choice[Conjunction | None]]:
-        """Each limit that is in use, on either side, closed and open."""
-        own = {c for c in used if c.attribute == self._index}
-        limits = sorted({c.limit for c in own if isinstance(c, Bound)})
-        known = [Known(self._index)] if Known(self._index) in own else []
-        lower = [self.bound(LOWER, n, is_open) for n in limits for is_open in (False, True)]
-        upper = [self.bound(UPPER, n, is_open) for n in limits for is_open in (True, False)]
-        sides: dict[str, list[Constraint]] = {
-            "lower bound": [*known, *lower],
-            "upper bound": [*upper],
-        }
-        return [
-            Choice(self.attribute.name, name, {"?": ()} | {self.demand((c,)): (c,) for c in side})
-            for name, side in sides.items()
-        ]
 
     def read(self, text: str) -> Conjunction:
         number, compact = NUMBER.pattern.replace(r"\.?", r"(?:\.(?!\.))?"), "".join(text.split())

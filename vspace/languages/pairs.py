@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, final
 
-from vspace.core.base_language import Choice, Sizes, Update
+from vspace.core.base_language import Sizes, Update
 from vspace.core.examples import Attribute, Instance, Spellings, Taxonomy
 from vspace.core.language import Language
 from vspace.core.learner import is_above
@@ -122,7 +122,7 @@ class Pairs(Language[Hypothesis]):
         cells = self._both.cells(_ordered(h))
         return f"[{{{','.join(cells[: self._half])}}},{{{','.join(cells[self._half :])}}}]"
 
-    # Listing and drawing
+    # Listing and counting
 
     def hypotheses(self) -> Iterator[Hypothesis]:
         return self._pairs(self._both.hypotheses())
@@ -139,16 +139,6 @@ class Pairs(Language[Hypothesis]):
 
     def witness(self, h: Hypothesis) -> Instance:
         return self._both.witness(_ordered(h))
-
-    def choices(self, hypotheses: Sequence[Hypothesis]) -> list[Choice[Hypothesis]]:
-        return [
-            Choice(cell, name, {text: self._pair(h) for text, h in options.items()})
-            for cell, name, options, _ in self._both.choices(both_ways(hypotheses))
-        ]
-
-    def matchings(self, a: Hypothesis, b: Hypothesis) -> list[bool]:
-        ways = (None, None) if b is None else (b.ordered, b.swapped)
-        return [self._both.more_general(_ordered(a), way) for way in ways]
 
     # Words and files
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import chain, groupby, product
 from typing import Any, Self, final
 
-from vspace.core.base_language import BaseLanguage, Choice, Sizes, Update, box
+from vspace.core.base_language import BaseLanguage, Sizes, Update
 from vspace.core.examples import Attribute, Example, Instance, Taxonomy, Value, count_instances
 from vspace.core.language import Language
 from vspace.core.learner import Status
@@ -20,6 +20,7 @@ from vspace.errors import InputError, LimitError, option
 from vspace.languages.conjunctions import Conjunctions
 from vspace.languages.constraints import Conjunction, Hypothesis
 from vspace.languages.fast.near_misses import shortest_lesson
+from vspace.languages.fast.search import SetSearch
 from vspace.languages.taxonomy import parents_by_attribute
 from vspace.limits import Limits, in_time
 from vspace.questions.queries import Halving
@@ -101,14 +102,17 @@ class Sets(Language[Hypothesis]):
         )
 
     def all_binarized(self, instances: Sequence[Instance]) -> list[Instance]:
-        if len(instances) * len(self._meanings) > _MAX_CELLS:
+        self._check_size(len(instances))
+        return [self.binarized(x) for x in in_time(instances)]
+
+    def _check_size(self, rows: int) -> None:
+        if rows * len(self._meanings) > _MAX_CELLS:
             widest = max(self.attributes, key=lambda attribute: len(attribute.values))
             raise LimitError(
                 f"with sets, rows times values may not pass {_MAX_CELLS:,}. Use fewer rows, or "
                 f"{option('ignore')} {cited(widest.name)}, which has "
                 f"{plural(len(widest.values), 'value')}."
             )
-        return [self.binarized(x) for x in in_time(instances)]
 
     def spanning(self, s: Hypothesis, columns: Sequence[Collection[Any]]) -> Hypothesis:
         """`s`, generalized to cover all the values of each attribute's column at once."""
@@ -182,19 +186,6 @@ class Sets(Language[Hypothesis]):
         for i, part in self._parts(h):
             x[i] = self._allowed(i, part)[0] if self._values[i] else binary[part[0].attribute]
         return tuple(x)
-
-    def ranges(self, h: Hypothesis) -> Sequence[tuple[float, float]] | None:
-        return self.binary.ranges(h)
-
-    def choices(self, hypotheses: Sequence[Hypothesis]) -> list[Choice[Hypothesis]]:
-        bounds, form = self.binary.choices(hypotheses), []
-        for i, attribute in enumerate(self.attributes):
-            if attribute.is_numeric:
-                form += [choice for choice in bounds if choice.cell == attribute.name]
-            for v in attribute.values:
-                without = self._only(i, others) if (others := self._values[i] - {v}) else None
-                form.append(box(attribute.name, quote(v), self.top, without))
-        return form
 
     # Notation
 
@@ -288,9 +279,8 @@ class Sets(Language[Hypothesis]):
         return SetSpace(self, S, negatives, limits)
 
     def make_search(self, examples: Sequence[Example], limits: Limits) -> Search[Hypothesis]:
-        instances = self.all_binarized([example.instance for example in examples])
-        rows = [e._replace(instance=x) for e, x in zip(examples, instances, strict=True)]
-        return self.binary.make_search(rows, limits)
+        self._check_size(len(examples))
+        return SetSearch(self, self.binary.domains, self._meanings, examples, limits)
 
     def fast_lesson(self, h: Hypothesis, values: Sequence[Sequence[Value]]) -> Iterable[Instance]:
         return shortest_lesson(self, h, values)

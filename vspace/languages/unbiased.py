@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from itertools import chain, islice, product
 from typing import Any, Self, final
 
-from vspace.core.base_language import BaseLanguage, Choice, Sizes, box
+from vspace.core.base_language import BaseLanguage, Sizes
 from vspace.core.examples import (
     Attribute,
     Example,
@@ -147,11 +147,6 @@ class Unbiased(Language[Concept]):
 
     def is_infinite_above(self, s: Concept, consistent: Callable[[Concept], bool]) -> bool:
         return self.top.size == math.inf and not s.all_but
-
-    def choices(self, hypotheses: Sequence[Concept]) -> list[Choice[Concept]]:
-        listed = dict.fromkeys(x for h in hypotheses for x in h.listed)
-        each = [box("instances", _group(x)[1:-1], self.top, self.top.toggled([x])) for x in listed]
-        return [*each, box("instances", "all others", self.top, self.bottom.toggled(listed))]
 
     # Notation
 

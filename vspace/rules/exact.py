@@ -66,7 +66,7 @@ def learn_rules(
 
 
 def _covering(search: Search[H], deadline: Deadline, progress: Progress | None) -> Iterator[H]:
-    size = len(search.instances) * len(search.language.attributes)
+    size = len(search.instances) * search.width
     steps = min(_STEPS_PER_RULE, _WORK_PER_RULE // (size + 1))
     wanted, searching = search.positive, True
     while wanted:

@@ -44,6 +44,8 @@ def patience(limits: Limits, work: str) -> Deadline:
 class Search(Generic[H]):
     def __init__(self, language: Language[H], examples: Sequence[Example], limits: Limits) -> None:
         self.language = language
+        self.width = len(language.attributes)
+        """How many attributes the search has to look at."""
         self.instances = [example.instance for example in examples]
         self.positive = bitset(example.positive for example in examples)
         self.negative = bitset(not example.positive for example in examples)

@@ -261,7 +261,6 @@ class TraceOrder:
         exclusions, rest = self._exclusions, h[:index] + h[index + 1 :]
         if is_flat(h[index]):
             return rest
-        needed = (
-            exclusions.negatives[k] for k in positions(exclusions.covered(rest) & below(step))
-        )
+        covered = positions(exclusions.covered(rest) & below(step))
+        needed = (exclusions.negatives[k][h[index].attribute] for k in covered)
         return replaced(h, index, self._domains.weakest(h[index], needed))

@@ -32,8 +32,12 @@ class RowIndex:
             return self._in_order(c.attribute).known
         if isinstance(c, Bound):
             return self._in_order(c.attribute).admitted(c)
-        groups = self._by_value(c.attribute)
-        return bitset_of(chain.from_iterable(groups[v] for v in c.members), len(self.instances))
+        return self.having(c.attribute, c.members)
+
+    def having(self, i: int, values: Iterable[Value]) -> int:
+        """The rows in which attribute i has one of the values."""
+        rows = chain.from_iterable(self._by_value(i)[value] for value in values)
+        return bitset_of(rows, len(self.instances))
 
     def nearest(self, bound: Bound, outside: int) -> int:
         return self._in_order(bound.attribute).nearest(bound, outside)

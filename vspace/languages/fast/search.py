@@ -9,18 +9,19 @@ from itertools import accumulate, takewhile
 from operator import and_, itemgetter
 from typing import Any
 
+from vspace.bits import unions_from
 from vspace.core.examples import MAX_INTEGER, Example, Value
 from vspace.core.language import Language
 from vspace.languages.constraints import (
     LOWER,
     UPPER,
     Bound,
+    Category,
     Conjunction,
     Constraint,
     Domains,
     Hypothesis,
     conjoin,
-    replaced,
 )
 from vspace.languages.fast.rows import RowIndex
 from vspace.limits import Limits
@@ -48,31 +49,46 @@ class ConjunctionSearch(Search[Hypothesis]):
         limits: Limits,
     ) -> None:
         super().__init__(language, examples, limits)
-        self._domains = domains
+        self.width, self._domains = len(domains), domains
         self._all = self.positive | self.negative
         self._positives = [example.instance for example in examples if example.positive]
         self._index = RowIndex(self.instances)
         self._thresholds: dict[int, Thresholds] = {}
         remembered = lru_cache(_MAX_BITS // (8 * len(examples) + 10_000))
-        self._rows_of, self._cut = remembered(self._index.admitted), remembered(self._new_cut)
+        self._rows_of, self._cut = remembered(self._admitted), remembered(self._new_cut)
+
+    # What the rows hold
+
+    def _column(self, i: int) -> int:
+        """Where in a row the value stands that the constraints of domain i test."""
+        return i
+
+    def _admitted(self, c: Constraint) -> int:
+        return self._index.admitted(c)
+
+    def _sizes(self, i: int, positives_only: bool) -> dict[Constraint, int]:
+        """How many rows each value and group of a nominal attribute has."""
+        counts = Counter(map(itemgetter(i), self._positives if positives_only else self.instances))
+        return {c: sum(counts[v] for v in c.members) for c in self._domains.categories(i)}
+
+    # The best conjunction
 
     @cached_property
     def _coarse(self) -> list[Test]:
         return [t for i in self._attributes_in_time() for t in self._tests(i, _COARSE, 0)[0]]
 
     def _attributes_in_time(self) -> Iterator[int]:
-        attributes = range(len(self.language.attributes))
-        return takewhile(lambda _: not self._patience.passed(), attributes)
+        return takewhile(lambda _: not self._patience.passed(), range(self.width))
 
     def rows(self, h: Hypothesis) -> int:
         return 0 if h is None else reduce(and_, map(self._rows_of, h), self._all)
 
     def _tests(self, i: int, most: int, gain: int) -> tuple[list[Test], bool]:
         """Attribute i's tests that admit more positives than `gain`, and whether that is all."""
-        counts: Counter[Any] = Counter(map(itemgetter(i), self._positives))
-        del counts[None]
         ranked: list[Sequence[Constraint]] = []
-        if self.language.attributes[i].is_numeric:
+        if self._domains[i].attribute.is_numeric:
+            counts: Counter[Any] = Counter(map(itemgetter(self._column(i)), self._positives))
+            del counts[None]
             for side in (UPPER, LOWER):
                 limits = sorted(counts, reverse=side == LOWER)
                 within = zip(limits, accumulate(counts[v] for v in limits), strict=True)
@@ -81,21 +97,14 @@ class ConjunctionSearch(Search[Hypothesis]):
                 )
             chosen = [c for bounds in ranked for c in bounds[:: len(bounds) // (most + 1) + 1]]
         else:
-            ranked.append(self._commonest(i, counts, gain))
+            ranked.append(_commonest(self._sizes(i, True), gain))
             chosen = list(ranked[0][:most])
         return [(c, self._rows_of(c)) for c in chosen], len(chosen) == sum(map(len, ranked))
-
-    def _commonest(self, i: int, counts: Counter[Any], rows: int) -> list[Constraint]:
-        """The values and groups of a nominal attribute that have more than so many rows."""
-        sizes = {c: sum(counts[v] for v in c.members) for c in self._domains.categories(i)}
-        return [c for c in sorted(sizes, key=lambda c: -sizes[c]) if sizes[c] > rows]
 
     def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[Hypothesis]:
         best, tests, complete = self._greedy(wanted, pure), self._coarse, False
         if not pure:  # Only a minimum of errors is ever claimed, so only it needs every test.
-            most = max(
-                _COARSE, _MAX_BITS // (2 * len(self.instances) * len(self.language.attributes))
-            )
+            most = max(_COARSE, _MAX_BITS // (2 * len(self.instances) * self.width))
             found = [self._tests(i, most, best.gain) for i in self._attributes_in_time()]
             tests, complete = [t for some, _ in found for t in some], all(c for _, c in found)
         stack: list[tuple[Conjunction, int, list[Test]]] = [((), wanted | self.negative, tests)]
@@ -129,32 +138,38 @@ class ConjunctionSearch(Search[Hypothesis]):
         return best
 
     def widest_above(self, s: Hypothesis, wanted: int) -> Hypothesis:
-        h = s or ()
         # First to go is the constraint that keeps out the most wanted rows.
-        for c in sorted(h, key=lambda c: (self._rows_of(c) & wanted).bit_count()):
-            index = h.index(c)
-            exposed = self.rows(replaced(h, index, None)) & self.negative
-            h = replaced(h, index, self._weakest(c, exposed) if exposed else None)
-        return h
+        order = sorted(s or (), key=lambda c: (self._rows_of(c) & wanted).bit_count())
+        excluded_later = unions_from([self._all ^ self._rows_of(c) for c in order])
+        weakened, left = {}, self.negative
+        for k, c in enumerate(order, 1):
+            exposed = left & ~excluded_later[k]
+            if exposed and (weakest := self._weakest(c, exposed)):
+                weakened[c] = weakest
+                left &= self._rows_of(weakest)
+        return tuple(weakened[c] for c in s or () if c in weakened)
 
     def _weakest(self, c: Constraint, exposed: int) -> Constraint | None:
         """`c`, weakened as far as it goes while it excludes these rows."""
         if isinstance(c, Bound):
-            return self._domains.weakest(c, self.instances_in(self._index.nearest(c, exposed)))
+            column = self._column(c.attribute)
+            nearest = self.instances_in(self._index.nearest(c._replace(attribute=column), exposed))
+            return self._domains.weakest(c, (x[column] for x in nearest))
         while (wider := c.weaker()) and not self._rows_of(wider) & exposed:
             c = wider
         return c
+
+    # The parts of pruned rules
 
     def conditions(self) -> list[Condition[Hypothesis]]:
         return [c for i in self._attributes_in_time() for c in self._conditions_on(i)]
 
     def _conditions_on(self, i: int) -> list[Condition[Hypothesis]]:
-        values = [x[i] for x in self.instances]
-        if self.language.attributes[i].is_numeric:
-            self._thresholds[i] = Thresholds(values)
+        if self._domains[i].attribute.is_numeric:
+            self._thresholds[i] = Thresholds(map(itemgetter(self._column(i)), self.instances))
             limits = self._thresholds[i].spread()
             return [self._cut(i, side, limit) for limit in limits for side in (UPPER, LOWER)]
-        common = self._commonest(i, Counter(values), 1)[:_MOST_VALUES]
+        common = _commonest(self._sizes(i, False), 1)[:_MOST_VALUES]
         return [Condition((c,), self._rows_of(c)) for c in common]
 
     def nearby(self, condition: Condition[Hypothesis]) -> list[Condition[Hypothesis]]:
@@ -178,6 +193,43 @@ class ConjunctionSearch(Search[Hypothesis]):
             for c in condition.hypothesis or ():
                 h = conjoin(h, c) or h
         return h
+
+
+class SetSearch(ConjunctionSearch):
+    """Sets are conjunctions of "is not this value". Such a test's rows come from the value's own.
+
+    `meanings` has, for each domain, the attribute and the value that it rules out, if any.
+    """
+
+    def __init__(
+        self,
+        language: Language[Hypothesis],
+        domains: Domains,
+        meanings: Sequence[tuple[int, str | None]],
+        examples: Sequence[Example],
+        limits: Limits,
+    ) -> None:
+        super().__init__(language, domains, examples, limits)
+        self._meanings = meanings
+        self._known = [self._index.having(i, a.values) for i, a in enumerate(language.attributes)]
+
+    def _column(self, i: int) -> int:
+        return self._meanings[i][0]
+
+    def _admitted(self, c: Constraint) -> int:
+        column, value = self._meanings[c.attribute]
+        if isinstance(c, Category):
+            return self._known[column] & ~self._index.having(column, [value])
+        return self._index.admitted(c._replace(attribute=column))
+
+    def _sizes(self, i: int, positives_only: bool) -> dict[Constraint, int]:
+        rows = self.positive if positives_only else self._all
+        return {c: (self._rows_of(c) & rows).bit_count() for c in self._domains.categories(i)}
+
+
+def _commonest(sizes: dict[Constraint, int], rows: int) -> list[Constraint]:
+    """The constraints that have more than so many rows."""
+    return [c for c in sorted(sizes, key=lambda c: -sizes[c]) if sizes[c] > rows]
 
 
 def _better(
