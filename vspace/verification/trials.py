@@ -147,17 +147,26 @@ def trials(
         _learns_late,
         *([] if positive_first else [_starts_with_negatives]),
     ]
-    yield easy_trial(attributes or _ATTRIBUTES[:3])
+    yield _easy_trial(attributes or _ATTRIBUTES[:3])
     for number, aim in enumerate(cycle(aims)):
         most = _LONG if aim is _learns_late else _BY_HAND + (3 if number >= len(aims) else 0)
         drawn = (_drawn(rng, attributes, most, positive_first) for _ in range(_DRAWS))
         seen = (trial if declared else trial.as_in_rows() for trial in drawn)
         mixed = (t for t in seen if t.has_both_classes or aim is _has_no_negative)
         fitting = (t for t in mixed if _is_small(t) and aim(t))
-        yield next(fitting, None) or _drawn(rng, attributes, 3, positive_first)
+        yield next(fitting, None) or _drawn(rng, attributes, 3, True)
 
 
-def easy_trial(attributes: Sequence[Attribute]) -> Trial:
+def plain_attributes(count: int) -> tuple[Attribute, ...]:
+    """Attributes whose names and values no program could take for anything else."""
+    more = (
+        Attribute(f"mark{n}", (f"low{n}", f"middle{n}", f"high{n}"))
+        for n in range(len(_ATTRIBUTES) + 1, count + 1)
+    )
+    return (*_ATTRIBUTES[:count], *more)
+
+
+def _easy_trial(attributes: Sequence[Attribute]) -> Trial:
     """Two positives and a negative, which a program gets right if it can read the file at all."""
     first = tuple(a.values[0] for a in attributes)
     other = tuple(a.values[min(1, len(a.values) - 1)] for a in attributes)

@@ -1,33 +1,51 @@
-"""Testing somebody's learner: many trials, then the smallest file on which it fails."""
+"""Testing somebody's learner: find its layout, run many trials, and shrink the one that fails."""
 
+import os
+import re
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from vspace.core.examples import Attribute
-from vspace.course.exercises import Form
 from vspace.dataset import Dataset
-from vspace.errors import InputError
+from vspace.errors import InputError, option
 from vspace.grading.mistakes import MISTAKES
 from vspace.grading.verdict import Asked, Grade
 from vspace.limits import Progress
-from vspace.text import cited
+from vspace.text import cited, plural
 from vspace.traces.runs import Learner, Scope
+from vspace.verification import clues, programs
 from vspace.verification import trials as data
-from vspace.verification.examiner import Examiner, Layout, Result
-from vspace.verification.hints import setup_hints
-from vspace.verification.programs import Program
+from vspace.verification.fitting import Fit, Search
+from vspace.verification.handover import KEYBOARD
+from vspace.verification.judging import Result, Tester
+from vspace.verification.layouts import Form, Layout
+from vspace.verification.running import Outcome, Runner, started
 
+TRIALS, SEED, TIMEOUT = 40, 1, 10
 _SHRINKING_RUNS = 80
+
+_COMPILE_ERROR = re.compile(r"(?:Syntax|Indentation|Tab)Error|\S+: error\b|.*compilation failed")
+_OWN_ERROR = re.compile(r"(?:Name|UnboundLocal|ZeroDivision|Recursion)Error")
+"""No layout of the data and no version of a package is the cause of these."""
+_OTHER_PYTHON = re.compile(
+    r"parentheses in call to|'(?:xrange|raw_input|unicode|reduce|file)' is not|Error: f-string|"
+    r"exception types must be parenthesized"
+)
+_NOT_FOUND = re.compile(
+    r"(?i)no such file|not ?found|can(?:not|'t| ?not) (?:find|open)|could not find|ImportError|"
+    r"permission denied|AttributeError"
+)
 
 
 class Verification(NamedTuple):
     trials: int
     """How many were run, up to the first that failed."""
     grade: Grade
-    """On the counterexample. Its `error` says if the output could not be read."""
+    """On the counterexample. Its `error` says why there is no verdict."""
     reasons: list[str]
     counterexample: str | None = None
     """The text of the smallest failing file that was found."""
@@ -36,6 +54,13 @@ class Verification(NamedTuple):
     right: str = ""
     again: str = ""
     """How to run the program on the counterexample."""
+    layout: Layout | None = None
+    """What data the program expects, if that was found."""
+    data_inside: bool = False
+    """Whether the program holds its own rows, so that at most those were judged."""
+    python: str = ""
+    remarks: Sequence[str] = ()
+    """What is worth knowing, but does not bear on the verdict."""
 
     @property
     def ok(self) -> bool:
@@ -46,114 +71,299 @@ class Verification(NamedTuple):
         return MISTAKES[self.mistake] if self.mistake else None
 
 
+def no_verdict(*reasons: str) -> Verification:
+    return Verification(0, Grade("", error=reasons[0]), list(reasons))
+
+
+class Plan(NamedTuple):
+    """Which trials to run, and what is asked in them."""
+
+    asked: Asked
+    positive_first: bool = False
+    trials: int = TRIALS
+    seed: int = SEED
+    progress: Progress | None = None
+
+
 def verify(
-    command: Sequence[str],
+    command: Sequence[str] | str | os.PathLike[str],
     *,
     file: str | None = None,
     like: Dataset | None = None,
-    form: Form = "csv",
-    header: bool = True,
-    labels: tuple[str, str] = ("yes", "no"),
+    form: Form | None = None,
+    header: bool | None = None,
+    labels: tuple[str, str] | None = None,
     positive_first: bool = False,
     require: Scope | None = None,
     algorithm: Learner | None = None,
-    trials: int = 40,
-    seed: int = 1,
-    timeout: float = 10,
+    trials: int = TRIALS,
+    seed: int = SEED,
+    timeout: float = TIMEOUT,
     progress: Progress | None = None,
+    sandbox: bool = False,
+    python: str | None = None,
 ) -> Verification:
-    """Run a learner on seeded data with the attributes of `like`. It runs with all your rights."""
+    """Test a .py file, a notebook or a folder, or a command that is given as a list of words.
+
+    The layout of its data is found out, apart from what the arguments settle. Without `sandbox`
+    the program runs with all your rights.
+    """
+    given: dict[str, Any] = {
+        "file": programs.checked_name(file),
+        "form": form,
+        "header": header,
+        "labels": labels and _checked_labels(labels),
+    }
+    if like is not None:
+        given |= {"attributes": _nominal(like), "class_name": like.class_attribute.name}
+    if isinstance(command, str | os.PathLike):
+        program = programs.from_path(os.fspath(command), algorithm)
+    elif python:
+        raise InputError(f"{option('python')} is for a path. A command names its own Python.")
+    else:
+        program = programs.from_command(command, sandbox)
+    plan = Plan(Asked(require, algorithm), positive_first, trials, seed, progress)
+    with started(program, timeout, sandbox, python) as runner:
+        return Testing(runner, plan).verdict({k: v for k, v in given.items() if v is not None})
+
+
+def _checked_labels(labels: Sequence[str]) -> tuple[str, str]:
     if len(labels) != 2 or not all(labels) or labels[0].casefold() == labels[1].casefold():
-        raise InputError("`labels` are two different words, the positive first, such as Yes,No.")
-    layout = Layout(form, header, labels, like.class_attribute.name if like else "class")
-    examiner = Examiner(Program(command, file, timeout), layout, Asked(require, algorithm))
-    attributes, results = _nominal(like), list[Result]()
-    for trial in islice(
-        data.trials(attributes, seed, form == "arff", positive_first), max(1, trials)
-    ):
-        if progress:
-            progress(f"Trial {len(results) + 1} of {trials}")
-        results.append(result := examiner.examine(trial))
-        if len(results) == 1 and (hints := setup_hints(examiner, result, attributes is None)):
-            return _report(examiner, results, result, hints)
-        if len(results) == 1 and result.grade.read:  # It will not change its ways.
-            only_the_end: Scope | None = "final" if result.grade.scope == "final" else None
-            examiner.asked = Asked(require or only_the_end, algorithm or result.grade.learner)
-        if result.kind not in ("right", "unread"):
-            if progress:
-                progress("Shrinking the failing file")
-            result = _shrunk(examiner, results, attributes is not None, positive_first)
-            return _report(examiner, results, result, [])
-    return _report(
-        examiner, results, next((r for r in results if r.kind == "unread"), results[0]), []
-    )
+        raise InputError(
+            f"{option('labels')} are two different words, the positive first, such as Yes,No."
+        )
+    return labels[0], labels[1]
 
 
-def _nominal(like: Dataset | None) -> Sequence[Attribute] | None:
-    for attribute in like.attributes if like else ():
+def _nominal(like: Dataset) -> tuple[Attribute, ...]:
+    for attribute in like.attributes:
         if attribute.is_numeric:
             raise InputError(
-                f"trials take nominal attributes, and {cited(attribute.name)} is numeric. Use "
-                "`nominal` or `ignore`."
+                f"trials take nominal attributes, and {cited(attribute.name)} is numeric. Give a "
+                "file in which every attribute is nominal."
             )
-    return like.attributes if like else None
+    return like.attributes
 
 
-def _shrunk(
-    examiner: Examiner, results: list[Result], keep_attributes: bool, positive_first: bool
-) -> Result:
-    """The smallest file that fails in the same way."""
-    best, runs = results[-1], 0
-    likely = _likeliest(results, best)
+class Testing:
+    """All the runs of one program."""
 
-    def is_alike(trial: data.Trial) -> bool:
-        starts_well = trial.examples[0].positive or not positive_first
-        is_mixed = trial.has_both_classes or not best.trial.has_both_classes
-        return starts_well and is_mixed and (best.trial.collapses or not trial.collapses)
+    def __init__(self, runner: Runner, plan: Plan) -> None:
+        self._runner, self._plan = runner, plan
+        self.tester: Tester | None = None
+        """Is set once a layout fits."""
+        self.results: list[Result] = []
 
-    untried = data.smaller(best.trial, keep_attributes)
-    while best.kind != "stopped" and runs < _SHRINKING_RUNS:
-        trial = next((t for t in untried if len(t.examples) > 1 and is_alike(t)), None)
-        if trial is None or (result := examiner.examine(trial)).kind == "stopped":
-            break
-        runs += 1
-        fails_alike = (result.kind, result.failure) == (best.kind, best.failure)
-        if fails_alike and (likely is None or likely in result.variants):
-            best, untried = result, data.smaller(result.trial, keep_attributes)
-    return best
+    def verdict(self, given: dict[str, Any]) -> Verification:
+        self._tell("Finding out what data the program expects")
+        search = Search(self._runner, given, self._plan.asked.algorithm)
+        if fit := search.best():
+            self.tester = self._tester_for(fit, given)
+            found = self._after_trials(self.tester)
+            remarks = list(self._remarks(self.tester, search, fit, found.ok))
+            found = found._replace(layout=fit.layout, remarks=remarks)
+        else:
+            found = self._without_layout(search, "file" in given)
+        if any(result.outcome.left_children for result in [*search.results, *self.results]):
+            found.reasons.append("The program left child processes running, which were stopped.")
+        if left_out := self._runner.program.left_out if self._runner.uses_copy else 0:
+            limits = f"{programs.MAX_FILES} files and {programs.MAX_BYTES:,} bytes"
+            remark = f"The copy of the folder lacks {plural(left_out, 'file')}, past {limits}."
+            found = found._replace(remarks=[*found.remarks, remark])
+        return found._replace(python=self._runner.python)
 
+    def _tell(self, news: str) -> None:
+        if self._plan.progress:
+            self._plan.progress(news)
 
-def _likeliest(results: Sequence[Result], failed: Result) -> tuple[str, ...] | None:
-    """Of the variants that reproduce the failure, the one that reproduces most other trials."""
-    counts = Counter(variant for result in results for variant in result.variants)
-    # On a tiny file two mistakes may agree by chance. One that the easy trial refutes is not it.
-    variants = [
-        v for v in failed.variants if v in results[0].variants or results[0].kind != "right"
-    ]
-    return max(variants if failed.kind == "wrong" else (), key=lambda v: counts[v], default=None)
+    def _tester_for(self, fit: Fit, given: dict[str, Any]) -> Tester:
+        """Steps are easily misread, so they count only in a file that the user has described."""
+        asked, easy = self._plan.asked, fit.result
+        asked = asked._replace(algorithm=asked.algorithm or easy.grade.learner)
+        if not self._runner.program.cells:
+            is_as_told = fit.layout == Layout()._replace(**given)
+            return Tester(self._runner, fit.layout, asked, counts_steps=is_as_told)
+        usual_error = easy.outcome.error if easy.outcome.code else None
+        return Tester(self._runner, fit.layout, asked, usual_error=usual_error)
 
+    def all_trials(self, layout: Layout) -> Iterator[data.Trial]:
+        plan = self._plan
+        made = data.trials(layout.attributes, plan.seed, layout.form == "arff", plan.positive_first)
+        return islice(made, max(1, plan.trials))
 
-def _report(
-    examiner: Examiner, results: list[Result], result: Result, hints: list[str]
-) -> Verification:
-    grade, program = result.grade, examiner.program
-    reasons = [result.failure] if result.failure else list(grade.reasons)
-    if any(r.outcome.left_children for r in results):
-        reasons.append("The program left child processes running, which were stopped.")
-    found = Verification(len(results), grade, [*reasons, *hints])
-    if result.kind == "right":
-        return found
-    found = found._replace(printed=result.outcome.output + result.outcome.errors)
-    if result.kind == "unread":
-        return found
-    likely = None if hints or not grade.mistake else _likeliest([*results, result], result)
-    alone = [name for name in likely or () if (name,) in result.variants]
-    name = program.file or f"counterexample.{examiner.layout.form}"
-    command = shlex.join(word.replace("{}", name) for word in program.command)
-    where = " in a copy of your folder" if program.file else ""
-    return found._replace(
-        counterexample=result.text,
-        mistake=next(iter(alone or likely or ()), None),
-        right=result.grader.right_text(grade.learner or examiner.asked.algorithm),
-        again=f"save the file as {name}{where}, and run: {command}",
-    )
+    def _after_trials(self, tester: Tester) -> Verification:
+        for trial in self.all_trials(tester.layout):
+            self._tell(f"Trial {len(self.results) + 1} of {self._plan.trials}")
+            self.results.append(tester.test(trial))
+            if self.results[-1].has_failed:
+                self._tell("Shrinking the failing file")
+                return self._report(self._shrunk(tester), tester.layout)
+        # The verdict claims only what was judged in every trial.
+        unread = (result for result in self.results if result.kind == "unread")
+        by_the_end = (result for result in self.results if result.steps)
+        return self._report(next(unread, next(by_the_end, self.results[0])), tester.layout)
+
+    def _shrunk(self, tester: Tester) -> Result:
+        """The smallest file that fails in the same way."""
+        best, runs = self.results[-1], 0
+        likely = self._likeliest(best)
+        keep_attributes = tester.layout.attributes is not None
+
+        def is_alike(trial: data.Trial) -> bool:
+            starts_well = trial.examples[0].positive or not self._plan.positive_first
+            is_mixed = trial.has_both_classes or not best.trial.has_both_classes
+            return starts_well and is_mixed and (best.trial.collapses or not trial.collapses)
+
+        untried = data.smaller(best.trial, keep_attributes)
+        while best.kind != "stopped" and runs < _SHRINKING_RUNS:
+            trial = next((t for t in untried if len(t.examples) > 1 and is_alike(t)), None)
+            if trial is None or (result := tester.test(trial)).kind == "stopped":
+                break
+            runs += 1
+            fails_alike = (result.kind, result.failure) == (best.kind, best.failure)
+            if fails_alike and (likely is None or likely in result.variants):
+                best, untried = result, data.smaller(result.trial, keep_attributes)
+        return best
+
+    def _likeliest(self, failed: Result) -> tuple[str, ...] | None:
+        """Of the variants that reproduce the failure, the one that reproduces most other trials."""
+        if failed.kind != "wrong" or not self.results:
+            return None
+        counts = Counter(variant for result in self.results for variant in result.variants)
+        # On a tiny file two mistakes may agree by chance. One that trial 1 refutes is not it.
+        first = self.results[0]
+        variants = [v for v in failed.variants if v in first.variants or first.kind != "right"]
+        return max(variants, key=lambda variant: counts[variant], default=None)
+
+    def _report(self, result: Result, layout: Layout) -> Verification:
+        grade = Grade("") if result.failure else result.grade
+        reasons = [result.failure] if result.failure else list(grade.reasons)
+        found = Verification(max(1, len(self.results)), grade, reasons)
+        if result.kind == "right":
+            return found
+        found = found._replace(printed=result.outcome.output + result.outcome.errors)
+        if result.kind == "unread":
+            return found
+        likely = (self._likeliest(result) if grade.mistake else None) or ()
+        alone = [name for name in likely if (name,) in result.variants]
+        return found._replace(
+            counterexample=result.text,
+            mistake=next(iter(alone or likely), None),
+            right=result.grader.right_text(grade.learner or self._plan.asked.algorithm),
+            again=self._how_to_repeat(layout),
+        )
+
+    def _how_to_repeat(self, layout: Layout) -> str:
+        program = self._runner.program
+        name = layout.file or f"counterexample.{layout.form}"
+        if program.cells and not program.takes_path:
+            return f"save the file as {name} where the program reads it, and run {program.words[0]}"
+        words = ["python", *program.words] if program.cells else program.words
+        where = " in a copy of your folder" if layout.file else ""
+        command = shlex.join(word.replace("{}", name) for word in words)
+        return f"save the file as {name}{where}, and run: {command}"
+
+    def _remarks(self, tester: Tester, search: Search, fit: Fit, is_right: bool) -> Iterator[str]:
+        if search.own_files and not search.uses_own_layout:
+            yield f"The program does not learn from its own {search.own_files[0]} as that file is."
+        ended = [result for result in self.results if result.kind == "right"]
+        if late := next((r for r in ended if r.outcome.code and not r.trial.collapses), None):
+            lack = self._missing_package(late.outcome)
+            yield f"Apart from its answer, {late.outcome.failure}" if lack is None else lack
+        if not is_right:
+            return
+        if wrong := next((r.steps.wrong for r in ended if r.steps and r.steps.wrong), None):
+            yield (
+                f"Its steps seem to differ from the book's: {wrong.reasons[0]}. To have the steps "
+                f"judged, give {option('require', 'steps')}."
+            )
+        if not self._plan.positive_first:
+            trial = fit.result.trial
+            negatives = tuple(e._replace(positive=False) for e in trial.examples[-2:])
+            result = tester.test(trial._replace(examples=negatives))
+            if result.has_failed:
+                what = result.failure or result.grade.reasons[0]
+                yield f"Textbooks leave open a file with no positive example. On one, {what}"
+
+    def _missing_package(self, outcome: Outcome) -> str | None:
+        if not outcome.missing_package:
+            return None
+        other = f", or choose another Python with {option('python')}" if self._runner.python else ""
+        return (
+            f"The program needs the package {cited(outcome.missing_package)}, which this Python "
+            f"lacks. That is a lack of our set-up, and no fault of the program. Install it{other}."
+        )
+
+    def _without_layout(self, search: Search, has_file: bool) -> Verification:
+        """Only a failure that no layout could cause counts against the program."""
+        first, *others = search.results
+        outcome, program = first.outcome, self._runner.program
+        likeliest = next(iter(others), first)
+        if lack := self._missing_package(outcome):
+            return no_verdict(lack)
+        if outcome.code and _OTHER_PYTHON.search(outcome.error):
+            return no_verdict(f"The program seems to be for another Python: {outcome.error}")
+        if KEYBOARD not in outcome.opened:
+            if likeliest.kind == "stopped":
+                return self._report(likeliest, Layout())._replace(again="")
+            if outcome.code and self._is_own_fault(search, has_file):
+                return self._report(first._replace(failure=outcome.failure), Layout())._replace(
+                    again=""
+                )
+        if not search.reads_data and (found := self._on_its_own_data(outcome)):
+            return found
+        if search.reads_data:
+            reasons = [
+                "No layout of the data was found to which the program reacts. If you know it, give "
+                f"{option('like')}, {option('labels')}, {option('header')} or {option('form')}."
+            ]
+        elif KEYBOARD in outcome.opened:
+            reasons = ["The program reads no data file. It wants its data to be typed in."]
+        elif program.cells:
+            reasons = ["The program reads no data file, and no table was found in its source."]
+        else:
+            reasons = [
+                "The program does not seem to read the data. Put {} in the command for the file's "
+                f"path, or give the name that it opens with {option('file')}."
+            ]
+        if detail := likeliest.outcome.failure or likeliest.grade.error:
+            reasons.append(f"On the likeliest file, {detail}" if search.reads_data else detail)
+        printed = likeliest.outcome.output + likeliest.outcome.errors
+        return no_verdict(*reasons)._replace(printed=printed)
+
+    def _is_own_fault(self, search: Search, has_file: bool) -> bool:
+        """Whether the crash of the first run would have come on any data, on any machine."""
+        outcome, program = search.results[0].outcome, self._runner.program
+        if program.is_notebook:  # Its cells may have been run in another order, or not at all.
+            return bool(_COMPILE_ERROR.match(outcome.error)) and not outcome.output
+        if _COMPILE_ERROR.match(outcome.error) and not search.reads_data:
+            return "usage:" not in outcome.errors
+        if program.cells:
+            is_own_data = bool(search.own_files) or not search.reads_data
+            return is_own_data and bool(_OWN_ERROR.match(outcome.error))
+        was_given_data = program.takes_path or has_file
+        return was_given_data and not search.reads_data and not _NOT_FOUND.search(outcome.errors)
+
+    def _on_its_own_data(self, outcome: Outcome) -> Verification | None:
+        """With several tables in the source, a wrong answer may be right about another one."""
+        tables = clues.tables(self._runner.program.source)
+        if not tables:
+            return None
+        asked, results = self._plan.asked, list[Result]()
+        for layout, trial in (way for ways in tables[:10] for way in ways):
+            with suppress(InputError):  # Such as a table with ? in it.
+                results.append(Tester(self._runner, layout, asked).judge(trial, outcome))
+                if results[-1].kind == "right" and results[-1].grade.read:
+                    found = self._report(results[-1], layout)
+                    return found._replace(layout=layout, data_inside=True)
+        layout, trial = tables[0][0]
+        is_sure = len(tables) == 1 and layout.has_known_labels and not trial.collapses
+        if is_sure and results and results[0].kind == "wrong":
+            found = self._report(results[0], layout)
+            found = found._replace(layout=layout, mistake=results[0].grade.mistake, again="")
+        else:
+            unread = outcome.failure or next((r.grade.error for r in results if r.grade.error), "")
+            reason = "The data is inside the program, and its output could not be judged on it."
+            found = no_verdict(*filter(None, [reason, unread]))
+            found = found._replace(printed=outcome.output + outcome.errors)
+        return found._replace(data_inside=True)

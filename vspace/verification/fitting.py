@@ -1,0 +1,219 @@
+"""Finding the layout that a program expects, by trying likely ones on an easy file.
+
+A layout fits when the program reacts to every row and to the labels. It need not be right.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from vspace.core.examples import Attribute, Example
+from vspace.grading.mistakes import State
+from vspace.grading.verdict import Asked
+from vspace.traces.runs import Learner
+from vspace.verification import clues, guessing
+from vspace.verification.handover import KEYBOARD, base_name
+from vspace.verification.judging import MAX_READ, Result, Tester
+from vspace.verification.layouts import Layout
+from vspace.verification.programs import is_inside
+from vspace.verification.running import Runner
+from vspace.verification.trials import Trial, plain_attributes
+
+_MOST_LAYOUTS = {"python": 100, "command": 40}
+"""A command is slower to start."""
+_WIDTHS = (5, 2)
+"""A program that takes any attributes must take the most and the fewest that a trial has."""
+_NO_FILE = re.compile(
+    r"""(?:No such file or directory|(?:FileNotFound|NoSuchFile)Exception): ['"]?([^'"\n(]+)"""
+)
+_TAKES_ARGUMENTS = re.compile(r"\b(?:argv|argparse|click|fileinput)\b")
+
+
+class Fit(NamedTuple):
+    layout: Layout
+    result: Result
+    """On the easy file."""
+    score: tuple[bool, ...]
+    """Whether its S is right, its whole end is right, and it takes no header for a negative."""
+
+
+class Search:
+    """The search for one program's layout. `given` has the fields that the user has settled."""
+
+    def __init__(self, runner: Runner, given: Mapping[str, Any], algorithm: Learner | None) -> None:
+        self._runner, self._given = runner, dict(given)
+        self._asked = Asked("final", algorithm)
+        self.results: list[Result] = []
+        """Of the first run, and then of each layout that did not fit."""
+        self.own_files: list[str] = []
+        """The student's own tables that the program opens."""
+        self.reads_data = False
+        self.uses_own_layout = False
+
+    def best(self) -> Fit | None:
+        program = self._runner.program
+        names = self._opened_files() if program.cells else self._file_of_command()
+        self.reads_data = bool(names)
+        for name in filter(None, names):
+            tables = guessing.tables_in(name, program.files.get(name, b""))
+            self.own_files += [name] if tables else []
+            if fit := self._best_of(guessing.like_own(tables), name, is_own=True):
+                self.uses_own_layout = True
+                return fit
+        # A file of the student's that is no table, such as a list of attributes, stays as it is.
+        names.sort(key=lambda name: name in program.files and name not in self.own_files)
+        return self._best_of(guessing.guesses(program), names[0], is_own=False) if names else None
+
+    def _layout(self, layout: Layout, file: str | None) -> Layout:
+        if file and file.lower().endswith(".arff"):
+            layout = layout._replace(form="arff")
+        layout = layout._replace(file=file)._replace(**self._given)
+        if layout.form == "arff":  # It has one way to write each of these.
+            fixed = ("header", "class_first", "id_name", "separator", "last_newline")
+            return layout._replace(**{name: Layout._field_defaults[name] for name in fixed})
+        return layout
+
+    def _tester(self, layout: Layout) -> Tester:
+        return Tester(self._runner, layout, self._asked)
+
+    def _first_run(self, file: str | None) -> Result:
+        layout = self._layout(Layout(), file)
+        trial = easy_file(layout.attributes or plain_attributes(_WIDTHS[0]))
+        return self._tester(layout).test(trial)
+
+    def _opened_files(self) -> list[str | None]:
+        """A Python program tells us what it opens. At first it gets its own files."""
+        program = self._runner.program
+        result = self._first_run(None)
+        if not set(result.outcome.opened) - {KEYBOARD} and _TAKES_ARGUMENTS.search(program.source):
+            self._runner.program = program._replace(words=[*program.words, "{}"])
+            result = self._first_run(None)
+        self.results.append(result)
+        own = {base_name(path).casefold(): path for path in reversed(list(program.files))}
+        return [
+            own.get(name.casefold(), name if is_inside(name) and len(name) < 100 else "data.csv")
+            for name in result.outcome.opened[:5]
+            if name != KEYBOARD
+        ]
+
+    def _file_of_command(self) -> list[str | None]:
+        """A command reads a file if it does something else without it."""
+        program, first = self._runner.program, self._first_run(self._given.get("file"))
+        self.results.append(first)
+        said = _NO_FILE.findall(first.outcome.errors + first.outcome.output[:MAX_READ])
+        names = [n.strip() for n in [*said, *clues.file_names(program.source)] if is_inside(n)]
+        if "file" in self._given or first.kind == "stopped":
+            names = []
+        for name in [self._given.get("file"), *list(dict.fromkeys(names))[:3]]:
+            if (name or program.takes_path) and first.kind != "stopped":
+                tester = self._tester(self._layout(Layout(), name))
+                if tester.run(first.trial) != tester.run(first.trial, with_file=False):
+                    return [name]
+        return []
+
+    def _best_of(self, likely: Iterable[Layout], file: str | None, is_own: bool) -> Fit | None:
+        best: Fit | None = None
+        tried: set[Layout] = set()
+        most = _MOST_LAYOUTS["python" if self._runner.program.cells else "command"]
+        for layout in (self._layout(layout, file) for layout in likely):
+            if len(tried) == most or (best and all(best.score)) or self._runs_away():
+                break
+            if layout in tried or not _is_usable(layout) or (best and not _may_beat(layout, best)):
+                continue
+            # The user's own words for a command are as good a guide as the student's file.
+            is_told = not tried and not self._runner.program.cells
+            tried.add(layout)
+            fit = self._fit(layout, is_own, is_told)
+            if fit and (best is None or fit.score > best.score):
+                best = fit
+        return best
+
+    def _runs_away(self) -> bool:
+        """Trying on would take minutes."""
+        outcome = self.results[-1].outcome
+        return len(self.results) > 1 and bool(outcome.stopped or len(outcome.output) > MAX_READ)
+
+    def _fit(self, layout: Layout, is_own: bool, is_told: bool) -> Fit | None:
+        tester, fits = self._tester(layout), list[Fit]()
+        choices = [layout.attributes] if layout.attributes else map(plain_attributes, _WIDTHS)
+        for attributes in choices:
+            result = tester.test(easy_file(attributes))
+            if not result.end or not (fits or self._reacts(tester, result, is_own, is_told)):
+                self.results.append(result)
+                return None
+            fits.append(Fit(layout, result, _score(tester, result)))
+        if len({bool(fit.result.outcome.code) for fit in fits}) > 1:
+            return None
+        scores = zip(*(fit.score for fit in fits), strict=True)
+        return fits[0]._replace(score=tuple(map(all, scores)))
+
+    def _reacts(self, tester: Tester, result: Result, is_own: bool, is_told: bool) -> bool:
+        """Whether its end changes with each positive row, and with the label of the negative."""
+        end, trial = result.end, result.trial
+        if result.grade.ok or not end:
+            return result.grade.ok
+        *positives, negative = trial.examples
+
+        def reacts_to(row: int, example: Example) -> bool:
+            examples = (*trial.examples[:row], example, *trial.examples[row + 1 :])
+            other = tester.test(trial._replace(examples=examples))
+            return _shown(other, "S") not in (None, _shown(result, "S"))
+
+        # Unless the file is known, a program that loses row 1 may expect a second line of headings.
+        rows = () if _has_right_S(result) else range(is_own or is_told, len(positives))
+        if not all(reacts_to(row, positives[row - 1]) for row in rows):
+            return False
+        if not reacts_to(len(positives), negative._replace(positive=True)):
+            return False
+        if "G" not in end or is_own:
+            return True
+        # G may be empty since the program knows other values, or whole since it knows other labels.
+        is_whole = set(end["G"]) == {trial.language.top}
+        knows_label = tester.layout.labels[1] in clues.strings(self._runner.program.source)
+        return bool(end["G"]) and (knows_label or not is_whole)
+
+
+def easy_file(attributes: Sequence[Attribute]) -> Trial:
+    """Positives that each change S, and then a negative. Most mistaken learners get it right."""
+    varied = [i for i, attribute in enumerate(attributes) if len(attribute.values) > 1]
+
+    def row(changed: Sequence[int], positive: bool) -> Example:
+        return Example(tuple(a.values[i in changed] for i, a in enumerate(attributes)), positive)
+
+    changes = [[i] for i in varied[1:][-3:]]
+    positives = [row(changed, True) for changed in (changes if changes[1:] else [[], *changes])]
+    return Trial(tuple(attributes), (*positives, row(varied[:-1], False)))
+
+
+def _is_usable(layout: Layout) -> bool:
+    attributes = layout.attributes or plain_attributes(_WIDTHS[0])
+    return layout.class_name not in [attribute.name for attribute in attributes]
+
+
+def _may_beat(layout: Layout, best: Fit) -> bool:
+    """Once S is right, the program finds the positive rows and their values."""
+    same = ("class_first", "id_name", "separator", "class_name", "last_newline")
+    return not best.score[0] or (
+        layout.labels[0] == best.layout.labels[0]
+        and all(getattr(layout, name) == getattr(best.layout, name) for name in same)
+    )
+
+
+def _score(tester: Tester, result: Result) -> tuple[bool, ...]:
+    trial = result.trial
+    alone = tester.test(trial._replace(examples=trial.examples[:-1]))
+    takes_no_header = set((alone.end or {}).get("G", ())) <= {alone.trial.language.top}
+    return _has_right_S(result), result.grade.ok, takes_no_header
+
+
+def _has_right_S(result: Result) -> bool:
+    right = result.grader.keys[0].states("find-s")[-1]
+    return _shown(result, "S") == _texts(result, right, "S")
+
+
+def _shown(result: Result, name: str) -> set[str] | None:
+    return _texts(result, result.end, name) if result.end else None
+
+
+def _texts(result: Result, state: State, name: str) -> set[str]:
+    return set(map(result.trial.language.show, state.get(name, state.get("h", ()))))

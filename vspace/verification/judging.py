@@ -1,0 +1,184 @@
+"""One trial of a program: write the file, run the program, and judge what it prints."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+from vspace.grading.key import Key
+from vspace.grading.mistakes import State
+from vspace.grading.verdict import Asked, Grade, Grader
+from vspace.limits import DEFAULT_LIMITS
+from vspace.model.model import Model
+from vspace.traces.runs import NOTHING, Boundary, WrittenRun, WrittenStep, canonical
+from vspace.verification.layouts import Layout
+from vspace.verification.running import Outcome, Runner
+from vspace.verification.trials import Trial
+
+MAX_READ = 200_000
+"""The most characters of one run's output that are read. A trial has only a few rows."""
+
+_NAME = "the output"
+_GIVING_UP = re.compile(
+    r"(?i)collaps|colaps|kollab|in[ck]on?sisten|incoh[eé]ren|contradi|conflict|widerspr|"
+    r"empty|vac[ií][oa]|vazi[oa]|\bleer|kosong|insufficient|impossible|cannot|can't|"
+    r"\b(?:no|não|keine?|aucune?|tidak)\b.{0,20}(?:h[iy]p[oó]t|con[cs]ep|solu|versi)|"
+    r"not learnable|not consistent|not exist|fail"
+)
+_TRACEBACK = re.compile("Traceback|Exception")
+
+
+class Result(NamedTuple):
+    trial: Trial
+    text: str
+    """The data file."""
+    outcome: Outcome
+    grader: Grader
+    grade: Grade
+    failure: str | None = None
+    """How the program failed to run to its end, if that counts against it."""
+    steps: Grade | None = None
+    """The grade of all the steps, where only the end was counted."""
+
+    @property
+    def kind(self) -> Literal["right", "wrong", "crashed", "stopped", "unread"]:
+        if self.failure:
+            return "stopped" if self.outcome.stopped else "crashed"
+        return "right" if self.grade.ok else "wrong" if self.grade.wrong else "unread"
+
+    @property
+    def has_failed(self) -> bool:
+        return self.kind not in ("right", "unread")
+
+    @property
+    def end(self) -> State | None:
+        """The last S and G, or h, that the program printed."""
+        return self.grader.final_state(self.grade)
+
+    @property
+    def variants(self) -> list[tuple[str, ...]]:
+        """The known mistakes that would print the same."""
+        is_read = self.kind in ("right", "wrong") and self.grade.read
+        return list(self.grader.keys[0].mistakes(self.grade.read[0])) if is_read else []
+
+
+@dataclass
+class Tester:
+    """Tests one program on files of one layout."""
+
+    runner: Runner
+    layout: Layout
+    asked: Asked
+    """With `require` None, the steps are read too, but only the end counts."""
+    counts_steps: bool = False
+    """Whether steps count even so, if they can be read."""
+    usual_error: str | None = None
+    """An error that comes after the answer in every run, such as that of a notebook's last cell."""
+    _usual_words: set[str] = field(default_factory=set)
+    """Words of giving up that the program prints though all is well."""
+
+    def test(self, trial: Trial) -> Result:
+        trial = trial if self.layout.form == "arff" else trial.as_in_rows()
+        return self.judge(trial, self.run(trial))
+
+    def run(self, trial: Trial, with_file: bool = True) -> Outcome:
+        layout = self.layout
+        answers = {
+            r"file|path|csv": layout.file or "data.csv",
+            r"press|continue": "",
+            r"(number|many).*(attribute|feature)": str(len(trial.attributes)),
+            r"(number|many).*(example|row|instance|sample)": str(len(trial.examples)),
+            r"positive.*(label|value|class)": layout.labels[0],
+            r"negative.*(label|value|class)": layout.labels[1],
+            r"(target|class|label).*(column|attribute|name)": layout.class_name,
+        }
+        text = layout.text(trial) if with_file else None
+        return self.runner.run(text, layout.file, layout.form, answers)
+
+    def judge(self, trial: Trial, outcome: Outcome) -> Result:
+        data = self.layout.dataset(trial)
+        grader = Grader.of(Model.untrained(data, trial.language, {}, DEFAULT_LIMITS), data)
+        result = Result(trial, self.layout.text(trial), outcome, grader, Grade(_NAME))
+        if outcome.stopped:
+            return result._replace(failure=outcome.stopped)
+        if len(outcome.output) > MAX_READ:
+            too_long = f"the output has over {MAX_READ:,} characters, and was not read."
+            return result._replace(grade=Grade(_NAME, error=too_long))
+        collapse = None if self.asked.algorithm == "find-s" else _collapse_step(grader.keys[0])
+        gives_up = self._gives_up(outcome, collapse is not None)
+        result = self._graded(result, collapse, gives_up)
+        if not outcome.code or gives_up or outcome.error == self.usual_error:
+            return result
+        # Where the answer is whole and right, what a script does after it is no part of learning.
+        if self.runner.program.cells and result.grade.ok and collapse is None:
+            return result
+        if outcome.missing_package:
+            return result._replace(grade=Grade(_NAME, error=outcome.error))
+        return result._replace(failure=outcome.failure)
+
+    def _gives_up(self, outcome: Outcome, collapses: bool) -> bool:
+        """Whether it says that no hypothesis fits, in words or by an exit code of its own."""
+        said = outcome.output + (outcome.error if outcome.errors else "")
+        words = {word.casefold() for word in _GIVING_UP.findall(said)}
+        if not collapses:
+            self._usual_words |= words
+            return False
+        leaves = outcome.code > 0 and not _TRACEBACK.search(outcome.errors)
+        return leaves or bool(words - self._usual_words)
+
+    def _graded(self, result: Result, collapse: int | None, gives_up: bool) -> Result:
+        grader, output = result.grader, result.outcome.output
+        adjust = partial(_forgiven, collapse=collapse, gives_up=gives_up)
+        grade, steps = grader.grade(_NAME, output, self.asked, adjust), None
+        if not (grade.ok or self.asked.require or (grade.wrong and self.counts_steps)):
+            only_the_end = self.asked._replace(require="final")
+            grade, steps = grader.grade(_NAME, output, only_the_end, adjust), grade
+        if grade.error and collapse is not None:  # noqa: SIM102
+            if gives_up or not grader.may_be_an_answer(output):
+                grade = Grade(_NAME)  # Where nothing fits, there is nothing to print.
+        return result._replace(grade=grade, steps=steps)
+
+
+def _collapse_step(key: Key[Any]) -> int | None:
+    """The step from which textbooks differ: a collapse, or only the empty hypothesis left."""
+    ends = (k for k, step in enumerate(key.steps) if set(step.G) <= {key.language.bottom})
+    return next(ends, None)
+
+
+def _forgiven(run: WrittenRun, key: Key[Any], collapse: int | None, gives_up: bool) -> WrittenRun:
+    """The run as sets, and right from the collapse on if the program saw that it was over."""
+    run = replace(
+        run,
+        steps=list(map(_as_sets, run.steps)),
+        final=run.final and _as_sets(run.final),
+        is_verbatim=False,
+    )
+    if collapse is None or run.learner == "find-s":
+        return run
+    given = [
+        step
+        for step in run.steps[collapse : collapse + 1]
+        if not all(boundary.is_implied for boundary in step.boundaries.values())
+    ]
+    last = given[0] if given else run.final
+    is_empty = last is None or all(
+        canonical(h) == NOTHING for members in last.members.values() for h in members
+    )
+    if not (is_empty or gives_up) or 0 < len(run.steps) < collapse:
+        return run
+    show = key.language.show
+    right = [
+        WrittenStep(0, {name: Boundary(tuple(map(show, state[name])), 0) for name in state})
+        for state in key.states(run.learner)
+    ]
+    steps = run.steps and run.steps[:collapse] + right[collapse:]
+    return replace(run, steps=steps, final=right[-1])
+
+
+def _as_sets(step: WrittenStep) -> WrittenStep:
+    """No member twice, and none in G that covers nothing."""
+    boundaries = {}
+    for name, boundary in step.boundaries.items():
+        members = (h for h in boundary.members if name != "G" or canonical(h) != NOTHING)
+        boundaries[name] = boundary._replace(members=tuple(dict.fromkeys(members)))
+    return replace(step, boundaries=boundaries)
