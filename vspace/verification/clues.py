@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -21,6 +22,7 @@ _COLUMN = re.compile(
     rf"(?:\[|drop\(|pop\(|(?:columns|index_col|target\w{{0,9}}) *= *\[?) *({_STRING}) *[\],)\n]"
 )
 _SEPARATOR = re.compile(rf"(?:(?:sep|delimiter) *= *|split\()({_STRING}|\))")
+_SIGN = re.compile("pos|neg")
 _MARKERS = {"?", "0", "*", *EMPTY_MARKERS}
 
 
@@ -90,19 +92,39 @@ def domains(source: str) -> Iterator[tuple[Attribute, ...]]:
 
 
 def tables(source: str) -> list[list[OwnData]]:
-    """The tables in Python source, each with the ways to understand it."""
-    values = list(_literals(parsed(source) or ast.Pass()))
-    classes = [
-        list(map(str, value))
-        for value in values
-        if isinstance(value, list | tuple) and layouts.known_labels(list(map(str, value)))
-    ]
+    """The tables in Python source, each with the ways to understand it. Likely ones come first."""
+    tree = parsed(source) or ast.Pass()
+    values = list(_literals(tree))
+    columns = [list(map(str, value)) for value in values if isinstance(value, list | tuple)]
+    classes = list(filter(layouts.known_labels, columns))
     found = [layouts.in_text(value) for value in values if isinstance(value, str)]
-    for rows in filter(layouts.is_table, map(_rows, values)):
+    for rows in filter(layouts.is_table, [*map(_rows, values), *_in_calls(tree), _by_class(tree)]):
         beside = [column for column in classes if len(column) == len(rows)]
         joined = [[[*row, y] for row, y in zip(rows, column, strict=True)] for column in beside]
         found.append([way for table in [*joined, rows] for way in layouts.in_rows(table, Layout())])
-    return list(filter(None, found))
+    return sorted(filter(None, found), key=lambda ways: not ways[0].layout.has_known_labels)
+
+
+def _in_calls(tree: ast.AST) -> list[Rows]:
+    """Rows that are written one to a call, as in learn(["big", "red"], True)."""
+    rows = defaultdict(list)
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        with suppress(ValueError, TypeError, RecursionError):
+            arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+            rows[ast.dump(call.func)].append(_cells(list(map(ast.literal_eval, arguments))))
+    return list(rows.values())
+
+
+def _by_class(tree: ast.AST) -> Rows:
+    """Rows in one list of positives and one of negatives."""
+    rows = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([ast.Name(name)], value) if sign := _SIGN.search(name.lower()):
+                with suppress(ValueError, TypeError, RecursionError):
+                    rows += [[*row, sign[0]] for row in _rows(ast.literal_eval(value))]
+    return rows
 
 
 def _literals(tree: ast.AST) -> Iterator[Any]:

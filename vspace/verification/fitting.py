@@ -57,8 +57,8 @@ class Search:
         for name in filter(None, names):
             tables = guessing.tables_in(name, program.files.get(name, b""))
             self.own_files += [name] if tables else []
-            if fit := self._best_of(guessing.like_own(tables), name, is_own=True):
-                self.uses_own_layout = True
+            if fit := self._best_of(guessing.like_own(tables, program.source), name, is_own=True):
+                self.uses_own_layout = fit.layout.header == tables[0].layout.header
                 return fit
         # A file of the student's that is no table, such as a list of attributes, stays as it is.
         names.sort(key=lambda name: name in program.files and name not in self.own_files)

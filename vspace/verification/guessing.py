@@ -27,6 +27,8 @@ _ENJOYSPORT = (
 _UNSAFE_VALUE = re.compile(r"(?i)|[-+.\d]+|na|n/a|nan|none|null|true|false|.*[^\w -].*")
 """pandas changes these, or they may be taken for a sign or a marker."""
 _MOST_VALUES = 3
+_USUAL_WIDTH = 6
+_EASY_WIDTHS = range(3, 9)
 
 
 def tables_in(name: str, content: bytes) -> list[OwnData]:
@@ -40,18 +42,26 @@ def tables_in(name: str, content: bytes) -> list[OwnData]:
     return []
 
 
-def like_own(tables: Sequence[OwnData]) -> Iterator[Layout]:
-    """Each table's layout: with any attributes, with plain values, and with its own values."""
+def like_own(tables: Sequence[OwnData], source: str) -> Iterator[Layout]:
+    """Each table's layout, first with plain attributes, whose three values expose more mistakes.
+
+    The number of attributes stays if it can. A program may count on it in only a few cases.
+    """
+    listed = {word for words in clues.word_lists(source) for word in words}
     for layout, trial in tables:
         own = tuple(map(_with_few_values, trial.attributes))
-        plain = tuple(
+        plain = plain_attributes(len(own) if len(own) in _EASY_WIDTHS else _USUAL_WIDTH)
+        safe = tuple(
             replace(attribute, values=other.values)
             if any(map(_UNSAFE_VALUE.fullmatch, attribute.values))
             else attribute
             for attribute, other in zip(own, plain_attributes(len(own)), strict=True)
         )
-        for attributes in (None, plain, own):
-            yield layout._replace(attributes=attributes)
+        knows_values = any(not listed.isdisjoint(attribute.values) for attribute in own)
+        choices = (safe, own, plain) if knows_values else (plain, safe, own)
+        # A right learner may take its own file's header for a negative, and never notice.
+        for header, attributes in product(dict.fromkeys([layout.header, False]), choices):
+            yield layout._replace(attributes=attributes, header=header)
 
 
 def _with_few_values(attribute: Attribute) -> Attribute:
@@ -65,13 +75,15 @@ def guesses(program: Program) -> Iterator[Layout]:
     source = program.source
     files = [name for name in program.files if name.lower().endswith(DATA_ENDINGS)][:5]
     tables = [tables_in(name, program.files[name]) for name in files] if program.cells else []
-    own = list(like_own([ways[0] for ways in [*tables, *clues.tables(source)] if ways][:3]))
+    likeliest = [ways[0] for ways in [*tables, *clues.tables(source)] if ways]
+    own = list(like_own(likeliest[:2], source))
     yield from own if program.cells else [Layout()]
     columns = clues.column_names(source)
     ids = [name for name in columns if ID_NAME.fullmatch(name)]
     usual = [tuple(pair.split(",")) for pair in _USUAL_LABELS.split()]
     labels = [*clues.labels(source), *(layout.labels for layout in own)]
-    attributes = _attributes(source, [layout.attributes for layout in own])
+    first = plain_attributes(_USUAL_WIDTH) if program.cells else None
+    attributes = [first, *(layout.attributes for layout in own[:3]), *_attributes(source)]
     shapes: list[dict[str, Any]] = [{}, {"id_name": [*ids, "id"][0]}, {"class_first": True}]
     ends = [words[-1] for words in clues.word_lists(source) if len(words) > 3]
     class_names = [name for name in [*reversed(columns), *ends] if name not in ids][:4]
@@ -93,9 +105,7 @@ def _ranked(name: str, values: Sequence[Any], step: float) -> list[tuple[float, 
     return [(place * step, {name: value}) for place, value in enumerate(dict.fromkeys(values))]
 
 
-def _attributes(
-    source: str, own: list[tuple[Attribute, ...] | None]
-) -> list[tuple[Attribute, ...] | None]:
+def _attributes(source: str) -> list[tuple[Attribute, ...]]:
     words = _ENJOYSPORT.lower() if "sunny" in source else _ENJOYSPORT
     enjoysport = tuple(
         Attribute(name, tuple(values)) for name, *values in map(str.split, words.split(","))
@@ -108,5 +118,5 @@ def _attributes(
     ]
     widths = sorted([4, 5, 3, 7, 2, 8], key=lambda n: not re.search(rf"\b{n}\b", source))
     domains = list(clues.domains(source))
-    likely = [None, *own[:3], *domains[:1], *named[:2], enjoysport, *domains[1:], *named[2:]]
+    likely = [*domains[:1], *named[:2], enjoysport, *domains[1:], *named[2:]]
     return [*likely, *map(plain_attributes, widths)]

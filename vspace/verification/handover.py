@@ -40,7 +40,7 @@ class _Files:
     def __init__(self, job: dict[str, Any]) -> None:
         self.ours, self.name = job["data"], base_name(job["file"] or "")
         self.has_read = False
-        self._notes, self._folder = job["notes"], os.getcwd()
+        self._notes, self._folder = str(job["notes"]), os.getcwd()
         self._libraries = tuple(os.path.join(folder, "") for folder in sys.path if folder)
 
     def note(self, name: str) -> None:
@@ -51,11 +51,12 @@ class _Files:
         """Libraries open files too. Those are theirs, and are left alone."""
         if not isinstance(path, (str, os.PathLike)):
             return False
-        text, caller = str(path), sys._getframe(2).f_code.co_filename
+        text: str = str(path)
+        caller = sys._getframe(2).f_code.co_filename
         if caller.startswith(self._folder):
             return not text.startswith(("/dev/", "/proc/")) and not text.endswith(".py")
         is_theirs = text.startswith(self._libraries) and not text.startswith(self._folder)
-        return text.lower().endswith(DATA_ENDINGS) and not is_theirs
+        return not is_theirs and text.lower().endswith(DATA_ENDINGS)
 
     def to_read(self, path: Any) -> str:
         """Our file, unless the program asks for another file of its own."""

@@ -113,7 +113,7 @@ class Tester:
         if self.runner.program.cells and result.grade.ok and collapse is None:
             return result
         if outcome.missing_package:
-            return result._replace(grade=Grade(_NAME, error=outcome.error))
+            return result._replace(grade=Grade(_NAME, error=outcome.missing_package))
         return result._replace(failure=outcome.failure)
 
     def _gives_up(self, outcome: Outcome, collapses: bool) -> bool:

@@ -10,9 +10,10 @@ from vspace.text import printable
 from vspace.traces.runs import Learner
 from vspace.verification import reports
 from vspace.verification.judging import Tester
-from vspace.verification.programs import from_files
+from vspace.verification.programs import from_files, imports_in
 from vspace.verification.programs import is_program as is_program
 from vspace.verification.running import started
+from vspace.verification.sandbox import unavailable
 from vspace.verification.trials import Trial
 from vspace.verification.verify import TIMEOUT, Plan, Testing
 
@@ -61,8 +62,8 @@ def mark_program(
     """Test the program among one student's files, which are given by their relative paths."""
     try:
         with started(from_files(files, algorithm), TIMEOUT, sandbox) as runner:
-            testing = Testing(runner, Plan(Asked(algorithm=algorithm)))
-            found = testing.verdict({})
+            testing = Testing(runner, Plan(Asked(algorithm=algorithm)), {})
+            found = testing.verdict()
             groups = _results_by_group(testing)
     except InputError as error:
         return ProgramMark(None, f"the program was not run: {printable(str(error))}", [])
@@ -74,6 +75,8 @@ def mark_program(
         why = f"the data is inside the program, so it could not be tested. {headline}"
     elif not found.ok and found.counterexample is None:
         why = details[0]
+    elif "vspace" in {name.partition(".")[0] for name in imports_in(runner.program.source)}:
+        why = "the program imports vspace, which could do the learning for it."
     elif "unread" in kinds:
         why = f"the output of some trials could not be read. {headline}"
     else:
@@ -115,5 +118,6 @@ def _share(groups: Mapping[str, list[str]]) -> float:
 
 def require_sandbox() -> None:
     """Raises InputError, with the remedy, if programs cannot be run in a sandbox here."""
-    with started(from_files({"empty.py": b""}, None), TIMEOUT, is_sandboxed=True):
-        pass
+    with started(from_files({"empty.py": b""}, None), TIMEOUT, is_sandboxed=True) as runner:
+        if failure := runner.run(None, None, "csv", {}).failure:
+            raise unavailable(f"an empty program was tried, and {failure}")

@@ -58,7 +58,7 @@ def is_program(name: str) -> bool:
 
 def imports_in(source: str) -> list[str]:
     """The modules that it may import. For `from a import b`, those are a and a.b."""
-    modules = []
+    modules: list[str] = []
     for package, names in _IMPORT.findall(source):
         members = [name.split()[0] for name in names.split(",") if name.strip()]
         modules += [package, *(f"{package}.{m}" for m in members)] if package else members

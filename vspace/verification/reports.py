@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from vspace.errors import option
 from vspace.grading.reports import Case, judged
 from vspace.text import plural, printable
 from vspace.verification.verify import Verification
@@ -29,9 +30,9 @@ def details(found: Verification) -> Iterator[str]:
     if found.layout and found.data_inside:
         yield "The program reads no file. Its output on its own rows is all that was judged."
     elif found.layout:
-        yield printable(f"It reads {found.layout.describe()}.")
+        yield printable(f"It was given {found.layout.describe()}.")
     if found.python:
-        yield printable(f"It ran on {found.python}.")
+        yield printable(f"It ran on {found.python}; {option('python')} chooses another.")
     yield from (f"Remark: {printable(remark)}" for remark in found.remarks)
 
 

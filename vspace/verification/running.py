@@ -55,8 +55,14 @@ class Outcome(NamedTuple):
 
     @property
     def missing_package(self) -> str | None:
+        """What to say if it crashed for lack of a package."""
         missing = re.match(r"ModuleNotFoundError: No module named '([^.']+)", self.error)
-        return missing[1] if missing and self.code else None
+        if not (missing and self.code):
+            return None
+        return (
+            f"The program needs the package {cited(missing[1])}, which is not installed. That is a "
+            "lack of our set-up, and no fault of the program. Install the package, and try again."
+        )
 
     @property
     def failure(self) -> str | None:

@@ -9,13 +9,20 @@ from typing import NamedTuple
 
 from vspace.errors import InputError
 
-_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
+_SYSTEM = [
+    os.path.join(root, part)
+    for root in ("/", "/usr", "/usr/local")
+    for part in ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share")
+    if (root, part) != ("/", "share")
+]
+"""Not all of /usr, since containers keep people's work in /usr/src."""
 _SETTINGS = ("alternatives", "ld.so.cache", "fonts", "matplotlibrc", "java*", "python3*", "R")
 """What programs need of /etc."""
 _WHERE_PYTHON_IS = """
-import os, sys
+import os, site, sys
 print(sys.executable)
-for prefix in {sys.prefix, sys.base_prefix}:
+print(site.getuserbase())
+for prefix in {sys.prefix, sys.base_prefix, os.path.realpath(sys.base_prefix)}:
     for part in ("bin", "lib", "lib64", "pyvenv.cfg"):
         print(os.path.join(prefix, part))
 print(*(path for path in sys.path if path.endswith("-packages")), sep="\\n")
@@ -55,7 +62,7 @@ def in_sandbox(python: str, environment: dict[str, str]) -> list[str]:
     asked = subprocess.run([python, "-c", _WHERE_PYTHON_IS], capture_output=True, cwd="/")
     if asked.returncode:
         raise unavailable(f"{python} did not start")
-    executable, *places = os.fsdecode(asked.stdout).splitlines()
+    executable, user_packages, *places = os.fsdecode(asked.stdout).splitlines()
     words = [bwrap, "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     words += [f"--unshare-{kind}" for kind in ("net", "pid", "ipc", "uts", "cgroup-try")]
     if os.getuid() == 0:  # The supervisor uses these once, to become another user.
@@ -67,7 +74,8 @@ def in_sandbox(python: str, environment: dict[str, str]) -> list[str]:
     words += _read_only([*_SYSTEM, *settings, *places, os.path.dirname(__file__)])
     words += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp", "--clearenv"]
     path = os.pathsep.join([os.path.dirname(executable), "/usr/local/bin", os.defpath])
-    for name, value in {**environment, "PATH": path, "HOME": "/tmp", "LANG": "C.UTF-8"}.items():
+    own = {"PATH": path, "HOME": "/tmp", "LANG": "C.UTF-8", "PYTHONUSERBASE": user_packages}
+    for name, value in (environment | own).items():
         words += ["--setenv", name, value]
     return [*words, executable]
 

@@ -93,7 +93,8 @@ def _fill(folder: Path, files: dict[str, bytes], request: dict[str, Any]) -> Pat
     name, text = request["file"], request["text"]
     contents = {folder / path: content for path, content in files.items() if path != name}
     # Python is handed a file outside its folder, where the program does not write over it.
-    data = folder / name if name and not request["cells"] else folder.parent / request["default"]
+    is_by_name = name and not request["cells"]
+    data = Path(folder, name) if is_by_name else Path(folder.parent, request["default"])
     if text is not None:
         contents[data] = contents[folder / name if name else data] = text.encode()
     for path, content in contents.items():

@@ -159,11 +159,12 @@ def trials(
 
 def plain_attributes(count: int) -> tuple[Attribute, ...]:
     """Attributes whose names and values no program could take for anything else."""
+    named = (*_ATTRIBUTES, Attribute("weight", ("light", "heavy", "average")))
     more = (
         Attribute(f"mark{n}", (f"low{n}", f"middle{n}", f"high{n}"))
-        for n in range(len(_ATTRIBUTES) + 1, count + 1)
+        for n in range(len(named) + 1, count + 1)
     )
-    return (*_ATTRIBUTES[:count], *more)
+    return (*named[:count], *more)
 
 
 def _easy_trial(attributes: Sequence[Attribute]) -> Trial:

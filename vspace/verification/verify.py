@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
@@ -124,7 +124,7 @@ def verify(
         program = programs.from_command(command, sandbox)
     plan = Plan(Asked(require, algorithm), positive_first, trials, seed, progress)
     with started(program, timeout, sandbox, python) as runner:
-        return Testing(runner, plan).verdict({k: v for k, v in given.items() if v is not None})
+        return Testing(runner, plan, {k: v for k, v in given.items() if v is not None}).verdict()
 
 
 def _checked_labels(labels: Sequence[str]) -> tuple[str, str]:
@@ -148,22 +148,23 @@ def _nominal(like: Dataset) -> tuple[Attribute, ...]:
 class Testing:
     """All the runs of one program."""
 
-    def __init__(self, runner: Runner, plan: Plan) -> None:
-        self._runner, self._plan = runner, plan
+    def __init__(self, runner: Runner, plan: Plan, given: Mapping[str, Any]) -> None:
+        """`given` has the fields of the layout that the user has settled."""
+        self._runner, self._plan, self._given = runner, plan, given
         self.tester: Tester | None = None
         """Is set once a layout fits."""
         self.results: list[Result] = []
 
-    def verdict(self, given: dict[str, Any]) -> Verification:
+    def verdict(self) -> Verification:
         self._tell("Finding out what data the program expects")
-        search = Search(self._runner, given, self._plan.asked.algorithm)
+        search = Search(self._runner, self._given, self._plan.asked.algorithm)
         if fit := search.best():
-            self.tester = self._tester_for(fit, given)
+            self.tester = self._tester_for(fit)
             found = self._after_trials(self.tester)
             remarks = list(self._remarks(self.tester, search, fit, found.ok))
             found = found._replace(layout=fit.layout, remarks=remarks)
         else:
-            found = self._without_layout(search, "file" in given)
+            found = self._without_layout(search)
         if any(result.outcome.left_children for result in [*search.results, *self.results]):
             found.reasons.append("The program left child processes running, which were stopped.")
         if left_out := self._runner.program.left_out if self._runner.uses_copy else 0:
@@ -176,12 +177,12 @@ class Testing:
         if self._plan.progress:
             self._plan.progress(news)
 
-    def _tester_for(self, fit: Fit, given: dict[str, Any]) -> Tester:
+    def _tester_for(self, fit: Fit) -> Tester:
         """Steps are easily misread, so they count only in a file that the user has described."""
         asked, easy = self._plan.asked, fit.result
         asked = asked._replace(algorithm=asked.algorithm or easy.grade.learner)
         if not self._runner.program.cells:
-            is_as_told = fit.layout == Layout()._replace(**given)
+            is_as_told = fit.layout == Layout()._replace(**self._given)
             return Tester(self._runner, fit.layout, asked, counts_steps=is_as_told)
         usual_error = easy.outcome.error if easy.outcome.code else None
         return Tester(self._runner, fit.layout, asked, usual_error=usual_error)
@@ -207,7 +208,10 @@ class Testing:
         """The smallest file that fails in the same way."""
         best, runs = self.results[-1], 0
         likely = self._likeliest(best)
-        keep_attributes = tester.layout.attributes is not None
+        # Only a named mistake shows that fewer attributes are not themselves what goes wrong.
+        keep_attributes = "attributes" in self._given or bool(
+            tester.layout.attributes and not likely
+        )
 
         def is_alike(trial: data.Trial) -> bool:
             starts_well = trial.examples[0].positive or not self._plan.positive_first
@@ -265,11 +269,10 @@ class Testing:
 
     def _remarks(self, tester: Tester, search: Search, fit: Fit, is_right: bool) -> Iterator[str]:
         if search.own_files and not search.uses_own_layout:
-            yield f"The program does not learn from its own {search.own_files[0]} as that file is."
+            yield f"The program expects another layout than its own {search.own_files[0]} has."
         ended = [result for result in self.results if result.kind == "right"]
         if late := next((r for r in ended if r.outcome.code and not r.trial.collapses), None):
-            lack = self._missing_package(late.outcome)
-            yield f"Apart from its answer, {late.outcome.failure}" if lack is None else lack
+            yield late.outcome.missing_package or f"Apart from its answer, {late.outcome.failure}"
         if not is_right:
             return
         if wrong := next((r.steps.wrong for r in ended if r.steps and r.steps.wrong), None):
@@ -285,31 +288,21 @@ class Testing:
                 what = result.failure or result.grade.reasons[0]
                 yield f"Textbooks leave open a file with no positive example. On one, {what}"
 
-    def _missing_package(self, outcome: Outcome) -> str | None:
-        if not outcome.missing_package:
-            return None
-        other = f", or choose another Python with {option('python')}" if self._runner.python else ""
-        return (
-            f"The program needs the package {cited(outcome.missing_package)}, which this Python "
-            f"lacks. That is a lack of our set-up, and no fault of the program. Install it{other}."
-        )
-
-    def _without_layout(self, search: Search, has_file: bool) -> Verification:
+    def _without_layout(self, search: Search) -> Verification:
         """Only a failure that no layout could cause counts against the program."""
         first, *others = search.results
         outcome, program = first.outcome, self._runner.program
         likeliest = next(iter(others), first)
-        if lack := self._missing_package(outcome):
-            return no_verdict(lack)
+        if outcome.missing_package:
+            return no_verdict(outcome.missing_package)
         if outcome.code and _OTHER_PYTHON.search(outcome.error):
             return no_verdict(f"The program seems to be for another Python: {outcome.error}")
-        if KEYBOARD not in outcome.opened:
-            if likeliest.kind == "stopped":
-                return self._report(likeliest, Layout())._replace(again="")
-            if outcome.code and self._is_own_fault(search, has_file):
-                return self._report(first._replace(failure=outcome.failure), Layout())._replace(
-                    again=""
-                )
+        failed = likeliest if likeliest.kind == "stopped" else first
+        if KEYBOARD not in outcome.opened and (
+            failed.outcome.stopped or self._is_own_fault(search)
+        ):
+            failed = failed._replace(failure=failed.outcome.failure)
+            return self._report(failed, Layout())._replace(right="", again="")
         if not search.reads_data and (found := self._on_its_own_data(outcome)):
             return found
         if search.reads_data:
@@ -331,9 +324,11 @@ class Testing:
         printed = likeliest.outcome.output + likeliest.outcome.errors
         return no_verdict(*reasons)._replace(printed=printed)
 
-    def _is_own_fault(self, search: Search, has_file: bool) -> bool:
+    def _is_own_fault(self, search: Search) -> bool:
         """Whether the crash of the first run would have come on any data, on any machine."""
         outcome, program = search.results[0].outcome, self._runner.program
+        if not outcome.code:
+            return False
         if program.is_notebook:  # Its cells may have been run in another order, or not at all.
             return bool(_COMPILE_ERROR.match(outcome.error)) and not outcome.output
         if _COMPILE_ERROR.match(outcome.error) and not search.reads_data:
@@ -341,7 +336,7 @@ class Testing:
         if program.cells:
             is_own_data = bool(search.own_files) or not search.reads_data
             return is_own_data and bool(_OWN_ERROR.match(outcome.error))
-        was_given_data = program.takes_path or has_file
+        was_given_data = program.takes_path or "file" in self._given
         return was_given_data and not search.reads_data and not _NOT_FOUND.search(outcome.errors)
 
     def _on_its_own_data(self, outcome: Outcome) -> Verification | None:
@@ -357,8 +352,9 @@ class Testing:
                     found = self._report(results[-1], layout)
                     return found._replace(layout=layout, data_inside=True)
         layout, trial = tables[0][0]
-        is_sure = len(tables) == 1 and layout.has_known_labels and not trial.collapses
-        if is_sure and results and results[0].kind == "wrong":
+        is_the_only = [ways[0].layout.has_known_labels for ways in tables].count(True) == 1
+        is_sure = is_the_only and not trial.collapses and KEYBOARD not in outcome.opened
+        if is_sure and results and results[0].trial == trial and results[0].kind == "wrong":
             found = self._report(results[0], layout)
             found = found._replace(layout=layout, mistake=results[0].grade.mistake, again="")
         else:
