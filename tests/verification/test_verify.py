@@ -1,5 +1,6 @@
 """verify, on a learner that shares no code with vspace."""
 
+import json
 import os
 import sys
 import time
@@ -59,18 +60,42 @@ def test_options_that_courses_allow(vspace):
 
 
 @pytest.mark.parametrize(
-    ("quirks", "options"),
+    ("quirks", "options", "found"),
     [
-        ("fixed-name", "--file enjoysport.csv"),
-        ("capitals", "--labels Yes,No"),
-        ("no-header", "--no-header"),
-        ("six capitals", "-t enjoysport.arff --labels Yes,No"),
+        ("fixed-name", "--file enjoysport.csv", {"file": "enjoysport.csv"}),
+        ("capitals", "--labels Yes,No", {"labels": ["Yes", "No"]}),
+        ("no-header", "--no-header", {"header": False}),
+        ("six capitals", "-t enjoysport.arff --labels Yes,No", {"labels": ["Yes", "No"]}),
     ],
+    ids=["file", "labels", "header", "attributes"],
 )
-def test_it_names_the_option_that_helps(vspace, quirks, options):
-    done = vspace("verify --", LEARNER, quirks)
-    assert done.code in (1, 2) and options in done.out and "Mistake" not in done.out
-    assert vspace("verify --trials 8", options, "--", LEARNER, quirks).code == 0
+def test_the_layout_is_found_or_may_be_given(vspace, quirks, options, found):
+    for given in ("", options):
+        done = vspace("verify --trials 6 --format json", given, "--", LEARNER, quirks)
+        assert done.code == 0 and found.items() <= done.json["layout"].items()
+
+
+def test_where_no_layout_fits_there_is_no_verdict_and_no_mark(vspace):
+    command = ["--labels", "ja,nein", "--", *LEARNER]
+    done = vspace("verify --format json", command)
+    assert done.code == 2 and json.loads(done.out)["counterexample"] is None
+    results = vspace("verify --format gradescope --marks 10", command).json
+    assert results["tests"][0]["max_score"] == 0 and "not a mark" in results["output"]
+
+
+def test_a_lost_first_row_is_a_mistake_in_the_file_that_the_user_describes():
+    assert api.verify([*LEARNER, "only-the-end"], header=False).mistake == "skips-first-row"
+
+
+def test_a_program_in_another_language(vspace):
+    write(
+        "find_s.awk",
+        'BEGIN { FS = "," }\n'
+        '$NF == "Y" { for (i = 1; i < NF; i++) h[i] = !(i in h) || h[i] == $i ? $i : "?" }\n'
+        'END { s = h[1]; for (i = 2; i < NF; i++) s = s ", " h[i]; print "h = <" s ">" }\n',
+    )
+    done = vspace("verify --trials 12 --format json -- awk -f find_s.awk {}")
+    assert (done.code, done.json["layout"]["labels"]) == (0, ["Y", "N"])
 
 
 def test_a_file_of_the_same_name_is_never_touched(vspace):
@@ -92,8 +117,13 @@ def test_a_file_of_the_same_name_is_never_touched(vspace):
         ("while True: print('x' * 9999)", 1, "flooded"),
         ("input()", 1, "waits for input"),
         ("1 / 0", 1, "ZeroDivisionError"),
+        ("def learn(:", 1, "SyntaxError"),
+        ("import not_installed", 2, "no fault of the program"),
         ("print('hello \\x1b[2J')", 2, "hello \\033"),
+        ("print('[' * 1_900_000)", 2, "was not read"),
+        ("import sys; print(open(sys.argv[1]).read(), '[' * 1_900_000)", 2, "was not read"),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_a_program_that_misbehaves(vspace, text, code, words):
     timeout = "--timeout 0.5" if words == "timed out" else ""
