@@ -9,7 +9,7 @@ from vspace.grading.key import Key
 from vspace.grading.mistakes import State
 from vspace.grading.verdict import Asked, Grade, Grader
 from vspace.limits import DEFAULT_LIMITS
-from vspace.model.model import Model
+from vspace.model import Model
 from vspace.traces.runs import NOTHING, Boundary, WrittenRun, WrittenStep, canonical
 from vspace.verification.layouts import Layout
 from vspace.verification.running import Outcome, Runner
