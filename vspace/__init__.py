@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from vspace.core.simple_learners import find_s as find_s
     from vspace.core.simple_learners import list_then_eliminate as list_then_eliminate
     from vspace.core.space import candidate_elimination as candidate_elimination
+    from vspace.course.banks import write_quiz as write_quiz
     from vspace.course.checking import check_assignment as check_assignment
     from vspace.course.exercises import generate as generate
     from vspace.course.grade import grade_assignment as grade_assignment
@@ -75,6 +76,7 @@ _EXPORTS = {
     "model.version_space": ["VersionSpace"],
     "rules.exact": ["learn_rules"],
     "questions.sizes": ["examples_needed"],
+    "course.banks": ["write_quiz"],
     "course.setting": ["set_assignment"],
     "course.checking": ["check_assignment"],
     "course.grade": ["grade_assignment"],

@@ -103,7 +103,7 @@ class Homework:
 
     def shares(self, text, program=None):
         marks = self.marks(text, program)
-        return [None if m.earned is None else round(m.earned / m.out_of, 2) for m in marks]
+        return [None if m.earned is None else round(m.earned / m.out_of + 0.001, 2) for m in marks]
 
 
 def test_mitchells_published_numbers():
@@ -134,7 +134,8 @@ def test_a_number(reply, share):
     [
         ("Q1: 96, 5120, 973", 1),
         ("Q1\n(a) 3*2^5 = 96\n(b) 5,120\n(c) 1 + 4 × 3⁵", 1),
-        ("1c) 973\n1a) 96\n1b) 5120", None),
+        ("1c) 973\n1a) 96\n1b) 5120", 1),
+        ("the last is 973\nQ1a: 96\nQ1b: 5120", None),
         ("Q1c. 973\nQ1a. 96\nQ1b. 5120", 1),
         ("Q1a: 96, Q1b: 5120, Q1c: 973", 1),
         ("Q1\ninstances: 96\nsyntactic: 5120\nsemantic: 973", 1),
@@ -238,9 +239,9 @@ def test_own_spaces_against_brute_force():
 
 
 HEADINGS = [
-    "Q{}:", "Q{}.", "q{})", "Question {}:", "## Question {}\n", "**Question {} (2 marks):**", "Aufgabe {}\n",
-    "{})", "{}.", "({})", "{}:", "Answer {} -",
-]  # fmt: skip
+    *("Q{}:", "Q{}.", "q{})", "Question {}:", "## Question {}\n", "**Question {} (2 marks):**"),
+    *("Aufgabe {}\n", "Answer {} -", "{})", "{}.", "({})", "{}:"),
+]
 RUNS = {
     "labels": "S{0} = {{{1}}}\nG{0} = {{{2}}}\n",
     "steps with points": "{0}. S = {{{1}}}, G = {{{2}}}\n",
@@ -255,7 +256,7 @@ def test_headings_as_people_type_them(line):
     answers = ["\n" + trace([*STEPS[:3], (S, SKY)], line), " 5\n", f" {S}, {SKY}, {AIR}\n"]
     for heading in HEADINGS:
         text = "".join(heading.format(n) + answer for n, answer in enumerate(answers, 1))
-        assert hw.shares("Name: Student A\nHomework 2\n\n" + text) == [0.88, 0, 0.75], heading
+        assert hw.shares("Name: Student A\nHomework 2\n\n" + text) == [0.88, 0, 0.5], heading
 
 
 @pytest.mark.parametrize(
@@ -322,7 +323,7 @@ def test_every_way_to_leave_boxes_empty_gets_a_mark():
     for filled in range(0, 2 ** len(lines), 3):
         kept = [line for n, line in enumerate(lines) if filled >> n & 1]
         text = f"{hw.signature}\nQ1:\n" + "\n".join(kept) + "\n\nQ2:\n"
-        assert hw.shares(text) == [round(len(kept) / 8, 2), 0], text
+        assert hw.shares(text) == [round(len(kept) / 8 + 0.001, 2), 0], text
 
 
 def test_a_file_from_another_sheet_gets_no_mark():

@@ -160,7 +160,10 @@ def open_assignment(
         students = [Student(str(id), str(name)) for id, name in index["students"]]
         check_roster(students)
         ask = [[question["kind"], question["weight"]] for question in index["questions"]]
-        plan = Plan({**index["options"], "seed": index["seed"], "ask": ask}, limits, language)
+        try:
+            plan = Plan({**index["options"], "seed": index["seed"], "ask": ask}, limits, language)
+        except InputError as error:
+            raise ValueError from error
         sheets = {
             id: Sheet(str(sheet["code"]), [tuple(x) for x in sheet["unseen"]])
             for id, sheet in index["sheets"].items()

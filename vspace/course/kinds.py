@@ -3,7 +3,6 @@
 import random
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -26,9 +25,9 @@ from vspace.course.task import VERDICTS, OwnSpace, Task, is_same
 from vspace.errors import InputError, option
 from vspace.grading import reports
 from vspace.grading.mistakes import MISTAKES, State
-from vspace.grading.verdict import Asked
+from vspace.grading.verdict import Asked, Grade
 from vspace.text import cell, cited, plural, series, suggestion, unquote
-from vspace.traces.runs import Learner, Scope, WrittenRun
+from vspace.traces.runs import Boundary, Learner, Scope, WrittenRun, WrittenStep
 from vspace.verification.marking import task_wording
 
 _LONGEST_LIST = 100
@@ -64,8 +63,7 @@ class Trace(Question):
         return reply.asked._replace(marks=reply.out_of)
 
     def mark(self, task: Task, reply: Reply) -> Mark:
-        asked, adjust = self.asked(reply), _only_filled_boxes if reply.origin == "sheet" else None
-        grade = task.grader.grade(reply.file, reply.text, asked, adjust)
+        grade = self._grade(task, reply)
         feedback = list(reports.feedback(grade._replace(mark=None)))
         if grade.error:
             return Mark(None, reply.out_of, "not graded", feedback, None, grade.doubt, grade)
@@ -80,14 +78,35 @@ class Trace(Question):
         )
         return Mark(earned, reply.out_of, verdict, feedback, grade.mistake, None, grade)
 
+    def _grade(self, task: Task, reply: Reply) -> Grade:
+        asked = self.asked(reply)
+        if reply.origin == "sheet" and (run := self._in_the_boxes(task, reply.text)):
+            return task.grader.grade(
+                reply.file, task.grader.right_text(self.learner), asked, lambda *_: run
+            )
+        return task.grader.grade(reply.file, reply.text, asked)
 
-def _only_filled_boxes(run: WrittenRun, _: object) -> WrittenRun:
-    """On a sheet, an empty box is no answer. It does not mean "as before"."""
-    steps = [
-        replace(step, boundaries={n: b for n, b in step.boundaries.items() if not b.is_implied})
-        for step in run.steps
-    ]
-    return replace(run, steps=steps)
+    def _in_the_boxes(self, task: Task, text: str) -> WrittenRun | None:
+        """Each line that a sheet saves is one box. None if the text holds anything else."""
+        blanks = {blank.label: blank for blank in self.blanks(task)}
+        steps: dict[int, WrittenStep] = {}
+        for number, line in enumerate(text.split("\n"), 1):
+            if not line.strip():
+                continue
+            name, sign, answer = line.strip().partition("=")
+            if not (blank := blanks.pop(name + sign, None)) or not answer.strip():
+                return None
+            try:
+                members = dict.fromkeys(map(task.language.show, task.grader.hypotheses_in(answer)))
+            except InputError:
+                return None
+            step = steps.setdefault(blank.step or 0, WrittenStep(number))
+            step.boundaries[name[0]] = Boundary(tuple(members), number)
+        if self.scope == "final":
+            return WrittenRun(self.learner, final=steps[0])
+        return WrittenRun(
+            self.learner, [steps.get(n, WrittenStep()) for n in range(max(steps) + 1)]
+        )
 
 
 class Final(Trace):

@@ -54,6 +54,8 @@ class Reply(NamedTuple):
     ends: Sequence[State] = ()
     """The student's own last S and G, from each question that asks for them."""
     program: ProgramMark | None = None
+    may_lack_lines: bool = False
+    """Whether the text has lines that belong to no question."""
 
     def doubt(self, *options: Option) -> Doubt | None:
         """Points at the first line."""
@@ -160,6 +162,10 @@ class ShortQuestion(Question):
         try:
             for part, text in enumerate(parts_of(reply.text, len(blanks))):
                 label = blanks[part].label
+                if not text and reply.may_lack_lines:
+                    raise InputError(
+                        f"no answer to {label[:-1]} was found, but the text may hold one."
+                    )
                 if not text:
                     shares.append(0.0)
                     feedback.append(f"{label} there is no answer.")

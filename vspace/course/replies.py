@@ -116,7 +116,9 @@ def _lists(text: str, questions: int) -> list[list[Heading]]:
     lists: list[list[Heading]] = []
     for heading in _headings(_BARE, text):
         alike = [items for items in lists[-20:] if items[0].style == heading.style or heading.part]
-        earlier = [items for items in alike if items[-1][2:4] < heading[2:4]]
+        earlier = [
+            items for items in alike if items[-1].number < heading.number + bool(heading.part)
+        ]
         next_in = [items for items in earlier if items[-1].number >= heading.number - 1]
         if continued := next_in or earlier:
             continued[-1].append(heading)

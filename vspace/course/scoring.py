@@ -57,7 +57,10 @@ class _Marker:
 
     def _reply(self, question: Question, split: Split) -> Reply:
         text = split.replies.get(question.number, "")
-        return self._blank._replace(text=text, out_of=self.out_of(question))
+        may_lack_lines = bool(split.before.strip()) and self._blank.origin != "sheet"
+        return self._blank._replace(
+            text=text, out_of=self.out_of(question), may_lack_lines=may_lack_lines
+        )
 
     def marks(self, text: str) -> list[Mark]:
         """A split is chosen for being readable, and never for being right."""
