@@ -355,3 +355,12 @@ def test_a_test_file_is_given_back_as_it_was_written(vspace):
     write("t.arff", header + "@attribute shape {circle}\n@data\n'Ann Lee',big,red,circle\n")
     lines = vspace("classify --format csv -t figure.arff -T t.arff").lines
     assert lines[1].startswith("Ann Lee,big,red,circle,")
+
+
+def test_rows_to_classify_may_have_more_columns(vspace):
+    write("t.csv", "region,size,color,shape,class\nnorth,big,red,circle,positive\n")
+    done = vspace("classify --format csv -t figure.arff -T t.csv")
+    assert done.lines[1].startswith("north,big,") and "did not use 'region'" in done.err
+    assert vspace("train -t figure.arff -T t.csv").refused("'region'")
+    write("t.csv", "size,colour,shape\nbig,red,circle\n")
+    assert vspace("classify -t figure.arff -T t.csv").refused("'colour'", "'color'")

@@ -29,7 +29,9 @@ def read_matching(
     table = reading.raw(path, list(wanted.values()))
     written = {column: copy(column) for column in table.columns}
     by_name = table.named and schema.named
-    columns = _by_name(table, schema) if by_name else _by_position(table, schema, wanted)
+    columns = (
+        _by_name(table, schema, needs_class) if by_name else _by_position(table, schema, wanted)
+    )
     for name, column in columns.items():
         if not table.named:
             written[column].attribute = Attribute(name)
@@ -78,7 +80,7 @@ def _is_identifier(table: Table, column: Column) -> bool:
     return identifies_rows(table, column) or counts_rows(table, column)
 
 
-def _by_name(table: Table, schema: Schema) -> dict[str, Column]:
+def _by_name(table: Table, schema: Schema, needs_class: bool) -> dict[str, Column]:
     known = Spellings(schema.layout)
     columns: dict[str, Column] = {}
     extra = []
@@ -88,7 +90,10 @@ def _by_name(table: Table, schema: Schema) -> dict[str, Column]:
             columns[name] = column
         elif not (column.unusable or is_remark(table, column) or _is_identifier(table, column)):
             extra.append(cited(column.attribute.name))
-    if extra:
+    # Rows that are only to be classified often carry more, such as a phone number.
+    if extra and not needs_class and all(a.name in columns for a in schema.attributes):
+        table.note(f"did not use {series(extra, most=5)}, which the training data does not have.")
+    elif extra:
         absent = [cited(name) for name in schema.layout if name not in columns]
         instead = f"where training has {series(absent)}" if absent else "which training has not"
         raise _misfit(table, f"it has {series(extra)}, {instead}")
