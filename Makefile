@@ -30,7 +30,6 @@ $(SITE)/pyodide-$(PYODIDE):
 # Needs a JDK and Weka 3.6. `make bench BENCH=--full` adds the case that takes Weka minutes.
 bench: $(VENV)/.installed
 	$(BIN)/python -m tests.benchmark $(BENCH)
-	$(BIN)/python -m tests.benchmark_rules
 
 fuzz: $(VENV)/.dev-installed
 	VSPACE_FUZZ=30000 VSPACE_CASES=1000 $(BIN)/python -m pytest -q tests/test_fuzz.py \

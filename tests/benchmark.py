@@ -1,10 +1,14 @@
-"""Whole processes, timed beside our textbook implementation hosted in Weka. Run `make bench`.
+"""Whole processes, timed. Run `make bench`, or `python -m tests.benchmark [GROUP ...]`.
 
-It prints the tables of docs/performance.md, as Markdown.
+It prints the tables of docs/performance.md as Markdown, and then each floor: the figure that a row
+has to reach. It exits 1 if a floor is missed.
+
+A group is a function under `@group`. To add a row, call `timed` or `race` in one.
 """
 
 import argparse
 import compileall
+import contextlib
 import importlib.util
 import json
 import os
@@ -19,6 +23,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import vspace
+from tests import benchmark_rules
 from tests.answers.handwriting import PROSE, Hand, states_of
 from tests.weka.reference import java, sections
 from tests.workloads import deep_taxonomy
@@ -44,6 +49,16 @@ for row in open(sys.argv[1]):
 print(counter.count())
 """
 
+GROUPS = {}
+FLOORS = []
+"""For each row that has a floor: its name, the floor, the figure, and whether the floor is met."""
+options = argparse.Namespace(cpu=False)
+
+
+def group(function):
+    GROUPS[function.__name__] = function
+    return function
+
 
 class Cost(NamedTuple):
     seconds: float
@@ -62,6 +77,8 @@ def measure(command, output):
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"failed: {command}\n{Path('errors').read_text()}")
+    if options.cpu:
+        seconds = usage.ru_utime + usage.ru_stime
     return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
@@ -92,8 +109,22 @@ def heading(*names, left=1):
     print("|" + "---|" * left + "---:|" * (len(names) - left))
 
 
-def floor_cell(figure, floor, unit=""):
-    return f"{floor:,}{unit}" + ("" if figure >= floor else ", missed")
+def at_least(name, figure, floor, unit):
+    FLOORS.append((name, f"at least {floor:,}{unit}", f"{figure:,.2f}{unit}", figure >= floor))
+
+
+def at_most(name, figure, floor, unit):
+    FLOORS.append((name, f"at most {floor:,}{unit}", f"{figure:,.2f}{unit}", figure <= floor))
+
+
+def timed(name, command, seconds=None, megabytes=None):
+    """A row of a table with the columns Work and Time. `seconds` and `megabytes` are floors."""
+    cost = alone(command.split())
+    row(name, cost)
+    if seconds:
+        at_most(name, cost.seconds, seconds, " s")
+    if megabytes:
+        at_most(name, cost.megabytes, megabytes, " MB")
 
 
 def same_trace():
@@ -120,22 +151,26 @@ def race(name, ours, theirs, agree, runs, floor):
         sys.exit(f"{name}: the answers differ")
     us, them = map(typical, zip(*costs, strict=True))
     ratio = them.seconds / us.seconds
-    row(name, runs, us, them, f"{ratio:.{0 if ratio > 10 else 1}f}x", floor_cell(ratio, floor, "x"))
+    row(name, runs, us, them, f"{ratio:.{0 if ratio > 10 else 1}f}x")
+    at_least(name, ratio, floor, "x")
 
 
-def baselines(options):
-    heading("Work", "Runs", "vspace", "Baseline", "Ratio", "Floor")
-    traced = [
-        ("`figure.arff` with `-v`", str(ROOT / "data/figure.arff"), 21, 2.2),
-        ("`haussler 14` with `-v` (G reaches 16,384)", workload("haussler", 14), 5, 35),
-    ]
+def race_traces(name, data, runs, floor):
+    race(name, ["train", "-t", data, "-v"], java("-t", data, "-v", "-P"), same_trace, runs, floor)
+
+
+@group
+def traces():
+    heading("Work", "Runs", "vspace", "Baseline", "Ratio")
+    race_traces("`figure.arff` with `-v`", str(ROOT / "data/figure.arff"), 21, 2.2)
+    race_traces("`haussler 14` with `-v` (G reaches 16,384)", workload("haussler", 14), 5, 35)
     if options.full:
-        traced += [("`dense 30 60` with `-v` (G ends at 49,210)", workload("dense", 30, 60), 1, 80)]
-    for name, data, runs, floor in traced:
-        race(
-            name, ["train", "-t", data, "-v"], java("-t", data, "-v", "-P"), same_trace, runs, floor
-        )
+        race_traces("`dense 30 60` with `-v` (G ends at 49,210)", workload("dense", 30, 60), 1, 80)
 
+
+@group
+def large():
+    heading("Work", "Runs", "vspace", "Baseline", "Ratio")
     tall = workload("tall", 1_000_000)
     both = ["-t", tall, "-T", shutil.copy(tall, "test.arff")]  # One name would be read only once.
     name = "`tall 1000000`, with a copy as `-T`; the baseline with `-R`"
@@ -145,15 +180,15 @@ def baselines(options):
     if importlib.util.find_spec("pyganak"):
         race(name, ["count", "-t", dense], [sys.executable, "-c", GANAK, dense], same_count, 3, 1)
     else:
-        row(name, 3, alone(["count", "-t", dense]), "not installed", "", "")
+        row(name, 3, alone(["count", "-t", dense]), "not installed", "")
 
     cost = alone(["list", "--boundary", "G", "-t", workload("haussler", 20)])
     with open("ours") as listed:
         if sum(1 for _ in listed) != 2**20:
             sys.exit("haussler 20: G should have 2^20 members")
-    rate = 2**20 / cost.seconds
-    name = "`list --boundary G` on `haussler 20`, in members a second"
-    row(name, 3, cost, "", f"{round(rate, -3):,.0f}", floor_cell(rate, 400_000))
+    name = "`list --boundary G` on `haussler 20` (1,048,576 members)"
+    row(name, 3, cost, "", "")
+    at_least(name, 2**20 / cost.seconds, 400_000, " a second")
 
 
 def deep(depth):
@@ -190,7 +225,8 @@ SHAPES = [
 ]
 
 
-def growth(_):
+@group
+def growth():
     heading("Ten times the", "Work", "From", "Small", "Large", "Ratio", left=2)
     for name, work, size, command in SHAPES:
         small, large = (alone(command(n).split()) for n in (size, 10 * size))
@@ -203,7 +239,8 @@ def answer(command, *arguments):
     return f"{cost.seconds:.2f} s", json.loads(Path("ours").read_text())
 
 
-def real_data(options):
+@group
+def real():
     heading("Command", "Result", "Time", left=2)
     seconds, found = answer("train --positive diaporthe-stem-canker -t", SOYBEAN)
     name = "`train` on soybean, `--positive diaporthe-stem-canker`"
@@ -233,6 +270,28 @@ def real_data(options):
         row(path.stem, value, drop, why_seconds, f"{len(found['rules'])}{uncovered}", rules_seconds)
 
 
+@group
+def jrip():
+    heading("Data", "Right", "Rules", "Time", "JRip: right", "Rules", "Time")
+    scores = []
+    for path in options.data or benchmark_rules.samples():
+        us, them = benchmark_rules.ours(path), benchmark_rules.jrip(path)
+        row(path.stem, us, them)
+        at_most(f"`rules --prune` on {path.stem}", them.percent - us.percent, 4, " points behind")
+        scores.append((us, them))
+    us, them = map(benchmark_rules.mean, zip(*scores, strict=True))
+    row("Mean", us, them)
+    at_most("`rules --prune`, the mean", them.percent - us.percent, 0, " points behind")
+
+
+@group
+def limits():
+    heading("Work", "Time")
+    name = "`rules --prune --language sets --max-seconds 1` on `many_values 1000`"
+    command = f"rules --prune --language sets --max-seconds 1 -t {workload('many_values', 1000)}"
+    timed(name, command, seconds=2, megabytes=100)
+
+
 def page_long_answers(count):
     """Right answers to EnjoySport, each in its own mix of notations, with prose to fill a page."""
     data, rng = vspace.load(ROOT / "data/enjoysport.arff"), random.Random(1)
@@ -247,14 +306,9 @@ def page_long_answers(count):
     return "answers"
 
 
-def teaching(_):
-    heading("Work", "Time", "Floor")
-
-    def timed(name, command, floor=None):
-        cost = alone(command.split())
-        missed = ", missed" if floor and cost.seconds > floor else ""
-        row(name, cost, f"{floor} s{missed}" if floor else "")
-
+@group
+def teaching():
+    heading("Work", "Time")
     pages = f"check -t enjoysport.arff {page_long_answers(1000)} --format gradescope"
     timed("`check` on 1,000 answers of 2,500 characters", pages, 5)
     Path("roster.csv").write_text("id\n" + "".join(f"{n}\n" for n in range(1000, 1500)))
@@ -263,7 +317,7 @@ def teaching(_):
     make = [sys.executable, "-m", "tests.course.mixed_download", "hw"]
     subprocess.run(make, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
     mixed = "grade hw download.zip --worksheet worksheet.csv"
-    timed("`grade` on their answers in text, Word and PDF (at most 200 MB)", mixed, 20)
+    timed("`grade` on their answers in text, Word and PDF", mixed, 20, megabytes=200)
     learner = shutil.copy(ROOT / "tests/programs/learner.py", ".")
     timed("`verify` on a right Python learner", f"verify -- {sys.executable} {learner} {{}}", 10)
     for size in (13, 16):
@@ -272,21 +326,37 @@ def teaching(_):
         timed(f"`diff` of two traces of {megabytes:.1f} MB", "diff long.trace long.trace")
 
 
-PARTS = {"baselines": baselines, "growth": growth, "real": real_data, "teaching": teaching}
+def report_floors():
+    heading("Work", "Floor", "Measured", "Result", left=2)
+    for *cells, is_met in FLOORS:
+        row(*cells, "met" if is_met else "MISSED")
+    missed = sum(not is_met for *_, is_met in FLOORS)
+    print(f"\n{missed} of {len(FLOORS)} floors missed.")
+    return bool(missed)
+
+
+def absolute(name):
+    return Path(name).resolve()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    add = parser.add_argument
+    add("groups", nargs="*", metavar="GROUP", help=f"only these of: {', '.join(GROUPS)}")
+    add("--full", action="store_true", help="add the case that takes Weka minutes")
+    add("--cpu", action="store_true", help="count processor time, for a busy machine")
+    add("--uci", type=absolute, metavar="DIR", help=f"where these are, as ARFF: {', '.join(UCI)}")
+    add("--data", type=absolute, nargs="+", metavar="ARFF", help="other files for jrip, class last")
+    parser.parse_args(namespace=options)
+    if unknown := [name for name in options.groups if name not in GROUPS]:
+        parser.error(f"there is no group {unknown[0]}. Choose from {', '.join(GROUPS)}.")
+    compileall.compile_dir(Path(vspace.__file__).parent, quiet=1)  # As pip does on installing.
+    os.environ.pop("PYTHONUNBUFFERED", None)
+    for name in options.groups or GROUPS:
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            GROUPS[name]()
+    return report_floors() if FLOORS else 0
+
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=PARTS, help="run one part")
-    parser.add_argument("--full", action="store_true", help="add the case that takes Weka minutes")
-    parser.add_argument(
-        "--uci",
-        type=lambda name: Path(name).resolve(),
-        metavar="FOLDER",
-        help=f"where these are, as ARFF: {', '.join(UCI)}",
-    )
-    options = parser.parse_args()
-    compileall.compile_dir(ROOT / "vspace", quiet=1)  # As pip does on installing.
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        for part in [options.only] if options.only else PARTS:
-            PARTS[part](options)
+    sys.exit(main())

@@ -1,7 +1,4 @@
-"""Pruned rules beside Weka's JRip, on the same ten folds. Run `make bench`.
-
-python -m tests.benchmark_rules [FILE.arff ...] compares them on other files, class last.
-"""
+"""Pruned rules beside Weka's JRip, on the same ten folds: the benchmark's group `jrip`."""
 
 import itertools
 import json
@@ -9,7 +6,6 @@ import re
 import resource
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -23,7 +19,6 @@ NAMES = (
     *("ionosphere", "iris", "labor", "segment-challenge", "unbalanced"),
 )
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
-MOST_POINTS_BEHIND = 4
 
 
 class Score(NamedTuple):
@@ -33,7 +28,7 @@ class Score(NamedTuple):
     seconds: float
 
     def __str__(self):
-        return f"{self.percent:8.1f} %{self.rules:7.3g}{self.seconds:8.2f} s"
+        return f"{self.percent:.1f}% | {self.rules:.3g} | {self.seconds:.1f} s"
 
 
 def tic_tac_toe():
@@ -73,23 +68,11 @@ def jrip(path):
     return Score(float(percent), int(re.search(r"Number of Rules : (\d+)", output)[1]), seconds)
 
 
-def compare(paths):
-    def show(name, us, them, allowed):
-        missed = "  MISSED" if us.percent < them.percent - allowed else ""
-        print(f"{name:20}{us}{them}{missed}", flush=True)
-
-    print(f"\n{'Data, with -x 10':20}{'vspace':>10}{'Rules':>7}{'Time':>10}", end="")
-    print(f"{'JRip':>10}{'Rules':>7}{'Time':>10}")
-    scores = []
-    for path in paths:
-        scores.append((ours(path), jrip(path)))
-        show(Path(path).stem, *scores[-1], MOST_POINTS_BEHIND)
-    means = [Score(*map(fmean, zip(*side, strict=True))) for side in zip(*scores, strict=True)]
-    show("Mean", *means, 0)
+def mean(scores):
+    return Score(*map(fmean, zip(*scores, strict=True)))
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        game = Path(folder, "tic-tac-toe.arff")
-        game.write_text(tic_tac_toe())
-        compare(sys.argv[1:] or [game, *(SAMPLES / f"{name}.arff" for name in NAMES)])
+def samples():
+    game = Path("tic-tac-toe.arff")
+    game.write_text(tic_tac_toe())
+    return [game, *(SAMPLES / f"{name}.arff" for name in NAMES)]
