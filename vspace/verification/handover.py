@@ -17,6 +17,7 @@ import types
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -139,8 +140,26 @@ def _replace_readers(files: _Files, imports: list[str]) -> None:
     if pandas := modules.get("pandas"):
         pandas.read_excel = reading(pandas.read_excel, pandas.read_csv)
         pandas.read_csv, pandas.read_table = reading(pandas.read_csv), reading(pandas.read_table)
+        _index_by_position(pandas.Series)
     if plots := modules.get("matplotlib.pyplot"):
         plots.show = plots.savefig = plots.pause = _do_nothing
+
+
+def _index_by_position(series: Any) -> None:
+    """Before pandas 3, row[0] was the first value of a row with named columns."""
+
+    def by_position(method: str) -> None:
+        by_label = getattr(series, method)
+
+        def index(row: Any, key: Any, *value: Any) -> Any:
+            if isinstance(key, Integral) and row.index.inferred_type == "string":
+                return getattr(row.iloc, method)(key, *value)
+            return by_label(row, key, *value)
+
+        setattr(series, method, index)
+
+    by_position("__getitem__")
+    by_position("__setitem__")
 
 
 def _replace_input(files: _Files, answers: dict[str, str]) -> None:

@@ -10,7 +10,7 @@ from vspace.text import printable
 from vspace.traces.runs import Learner
 from vspace.verification import reports
 from vspace.verification.judging import Tester
-from vspace.verification.programs import from_files, imports_in
+from vspace.verification.programs import from_files, packages_of
 from vspace.verification.programs import is_program as is_program
 from vspace.verification.running import started
 from vspace.verification.sandbox import unavailable
@@ -75,7 +75,7 @@ def mark_program(
         why = f"the data is inside the program, so it could not be tested. {headline}"
     elif not found.ok and found.counterexample is None:
         why = details[0]
-    elif "vspace" in {name.partition(".")[0] for name in imports_in(runner.program.source)}:
+    elif "vspace" in {name.partition(".")[0] for name in packages_of(runner.program)}:
         why = "the program imports vspace, which could do the learning for it."
     elif "unread" in kinds:
         why = f"the output of some trials could not be read. {headline}"

@@ -4,6 +4,7 @@ import ast
 import json
 import os
 import re
+import sys
 import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -56,7 +57,14 @@ def is_program(name: str) -> bool:
     return name.lower().endswith((".py", ".ipynb"))
 
 
-def imports_in(source: str) -> list[str]:
+def packages_of(program: Program) -> list[str]:
+    """What it imports that is neither its own nor part of Python."""
+    own = {part.removesuffix(".py") for name in program.files for part in name.split("/")}
+    known = own | sys.stdlib_module_names
+    return [name for name in _imports_in(program.source) if name.partition(".")[0] not in known]
+
+
+def _imports_in(source: str) -> list[str]:
     """The modules that it may import. For `from a import b`, those are a and a.b."""
     modules: list[str] = []
     for package, names in _IMPORT.findall(source):
@@ -123,7 +131,7 @@ def from_path(path: str, algorithm: Learner | None) -> Program:
 
 def _named_in(source: str, folder: Path) -> Iterator[Path]:
     """The modules that it imports, and the data files that it names."""
-    names = [module.replace(".", "/") + ".py" for module in imports_in(source)]
+    names = [module.replace(".", "/") + ".py" for module in _imports_in(source)]
     strings = re.findall(r"""["']([^"'\n]{1,200})["']""", source)
     paths = [text for text in strings if text.lower().endswith(DATA_ENDINGS)]
     names += [*paths, *map(base_name, paths)]
@@ -177,7 +185,7 @@ def _main(files: Mapping[str, bytes], algorithm: Learner | None) -> str:
 
 
 def _modules_of(source: str, names: Iterable[str]) -> list[str]:
-    endings = tuple(f"/{module.replace('.', '/')}.py" for module in imports_in(source))
+    endings = tuple(f"/{module.replace('.', '/')}.py" for module in _imports_in(source))
     return [name for name in names if f"/{name}".endswith(endings)]
 
 

@@ -17,13 +17,12 @@ from typing import IO, Any, NamedTuple
 from vspace.errors import InputError, option
 from vspace.text import cited
 from vspace.verification import sandbox
-from vspace.verification.programs import Program, imports_in
+from vspace.verification.programs import Program, packages_of
 
 MAX_OUTPUT = 2_000_000
 NO_INPUT = re.compile(r"EOFError|NoSuchElementException|No line found")
 
 _SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
-_SLOW_TO_IMPORT = ("numpy", "pandas", "matplotlib", "seaborn", "scipy", "sklearn")
 _SECONDS_TO_START = 120
 _ENVIRONMENT = {
     "PYTHONUTF8": "1",
@@ -88,11 +87,7 @@ class Runner:
     ) -> None:
         self.program, self._timeout, self._is_sandboxed = program, timeout, is_sandboxed
         self._supervisor, self._complaints = supervisor, complaints
-        self._imports = [
-            module
-            for module in (imports_in(program.source) if program.cells else ())
-            if module.partition(".")[0] in _SLOW_TO_IMPORT
-        ]
+        self._imports = packages_of(program) if program.cells else []
         self.uses_copy = False
         """Whether it has run in a copy of its folder. A command that takes a path need not."""
         self.python = ""

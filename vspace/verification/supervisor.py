@@ -37,7 +37,7 @@ def serve() -> None:
     files = {name: base64.b64decode(content) for name, content in settings["files"].items()}
     # pandas takes a hundred times longer to import than a learner takes to run.
     for module in settings["imports"] if CAN_FORK else ():
-        with suppress(Exception), redirect_stdout(sys.stderr):
+        with suppress(Exception, SystemExit), redirect_stdout(sys.stderr):
             importlib.import_module(module)
     print(json.dumps(sys.version.split()[0]), flush=True)
     for line in sys.stdin:

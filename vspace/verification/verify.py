@@ -35,10 +35,8 @@ _OTHER_PYTHON = re.compile(
     r"parentheses in call to|'(?:xrange|raw_input|unicode|reduce|file)' is not|Error: f-string|"
     r"exception types must be parenthesized"
 )
-_NOT_FOUND = re.compile(
-    r"(?i)no such file|not ?found|can(?:not|'t| ?not) (?:find|open)|could not find|ImportError|"
-    r"permission denied|AttributeError"
-)
+_UNCAUGHT = re.compile(r"Traceback|Exception in thread")
+_SET_UP_ERROR = re.compile(r"(?i)no ?such ?file|not ?found|permission|ImportError|AttributeError")
 
 
 class Verification(NamedTuple):
@@ -195,13 +193,15 @@ class Testing:
     def _after_trials(self, tester: Tester) -> Verification:
         for trial in self.all_trials(tester.layout):
             self._tell(f"Trial {len(self.results) + 1} of {self._plan.trials}")
-            self.results.append(tester.test(trial))
-            if self.results[-1].has_failed:
+            self.results.append(result := tester.test(trial))
+            if len(self.results) == 1 and result.grade.scope == "final":  # It will keep its ways.
+                tester.asked = tester.asked._replace(require=tester.asked.require or "final")
+            if result.has_failed:
                 self._tell("Shrinking the failing file")
                 return self._report(self._shrunk(tester), tester.layout)
         # The verdict claims only what was judged in every trial.
         unread = (result for result in self.results if result.kind == "unread")
-        by_the_end = (result for result in self.results if result.steps)
+        by_the_end = (result for result in self.results if result.steps and result.grade.read)
         return self._report(next(unread, next(by_the_end, self.results[0])), tester.layout)
 
     def _shrunk(self, tester: Tester) -> Result:
@@ -317,7 +317,8 @@ class Testing:
         else:
             reasons = [
                 "The program does not seem to read the data. Put {} in the command for the file's "
-                f"path, or give the name that it opens with {option('file')}."
+                f"path, or give the name that it opens with {option('file')}. For Python, give "
+                "only the program's path, and no command."
             ]
         if detail := likeliest.outcome.failure or likeliest.grade.error:
             reasons.append(f"On the likeliest file, {detail}" if search.reads_data else detail)
@@ -337,7 +338,9 @@ class Testing:
             is_own_data = bool(search.own_files) or not search.reads_data
             return is_own_data and bool(_OWN_ERROR.match(outcome.error))
         was_given_data = program.takes_path or "file" in self._given
-        return was_given_data and not search.reads_data and not _NOT_FOUND.search(outcome.errors)
+        is_before_reading = was_given_data and not search.reads_data
+        is_uncaught = _UNCAUGHT.search(outcome.errors) and not _SET_UP_ERROR.search(outcome.error)
+        return is_before_reading and bool(is_uncaught)
 
     def _on_its_own_data(self, outcome: Outcome) -> Verification | None:
         """With several tables in the source, a wrong answer may be right about another one."""
