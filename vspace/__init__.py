@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.2.0"
 
 if TYPE_CHECKING:
+    from vspace.answers.diff import diff as diff
     from vspace.cause import find_cause as find_cause
     from vspace.core.examples import Attribute as Attribute
     from vspace.core.examples import Example as Example
@@ -48,7 +49,6 @@ if TYPE_CHECKING:
     from vspace.questions.sizes import examples_needed as examples_needed
     from vspace.rendering import render as render
     from vspace.rules.exact import learn_rules as learn_rules
-    from vspace.traces.comparison import diff as diff
     from vspace.traces.writing import trace_lines as trace_lines
     from vspace.verification.verify import verify as verify
 
@@ -85,7 +85,7 @@ _EXPORTS = {
     "course.roster": ["read_roster"],
     "course.lessons": ["teach"],
     "verification.verify": ["verify"],
-    "traces.comparison": ["diff"],
+    "answers.diff": ["diff"],
     "traces.writing": ["trace_lines"],
     "rendering": ["render"],
 }

@@ -15,8 +15,8 @@ import vspace as api
 from tests.brute_force import WORLDS
 from tests.conftest import DATA, write
 from vspace.text import taken_apart, unquote
-from vspace.traces.reading.reader import Reader
-from vspace.traces.reading.vocabulary import Vocabulary
+from vspace.answers.reader import Reader
+from vspace.answers.vocabulary import Vocabulary
 
 KEY = DATA / "figure4.trace"
 TRACE = KEY.read_text()
@@ -37,7 +37,8 @@ def assert_reads_back(language, examples):
     steps = list(api.candidate_elimination(language, examples))
     text = "\n".join(api.trace_lines(language, steps))
     for reader in (Reader([Vocabulary.of(language, examples)]), Reader.without_data([text])):
-        (run,) = reader.read(text)
+        ((run,), _), *others = reader.readings(text)
+        assert not others
         for step, written in zip(steps, run.steps, strict=True):
             for name, true in (("S", step.S), ("G", step.G)):
                 assert tuple(language.parse(taken_apart(h)) for h in written.members[name]) == true

@@ -1,10 +1,11 @@
 import click
 
+from vspace.answers.diff import diff
 from vspace.cli import options, output
 from vspace.cli.options import Exit
 from vspace.files import read_text, source_name
-from vspace.traces.comparison import diff
-from vspace.traces.reading.reader import MAX_LINE
+
+MAX_LINE = 300_000_000
 
 
 @click.command("diff", cls=options.Command)

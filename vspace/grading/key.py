@@ -1,29 +1,24 @@
 """What one concept's examples really lead to, and how an answer compares with that."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice, zip_longest
 from typing import Generic
 
+from vspace.answers.vocabulary import plain
 from vspace.core.examples import Example
 from vspace.core.language import H, Language
 from vspace.core.learner import Status, Step, generalized
 from vspace.core.simple_learners import Guess, find_s
 from vspace.core.space import candidate_elimination
 from vspace.errors import InputError
-from vspace.grading.doubts import (
-    Texts,
-    doubt_a_collapse,
-    doubt_a_gap,
-    doubt_a_wrong_boundary,
-    doubt_the_count,
-)
 from vspace.grading.mistakes import VARIANTS, State, reproduces
-from vspace.grading.witnesses import boundary_faults
+from vspace.grading.reasons import boundary_faults
 from vspace.limits import Limits
 from vspace.text import cells, plural, taken_apart
-from vspace.traces.comparison import Difference, news
-from vspace.traces.reading.vocabulary import key
+from vspace.traces.comparison import Difference, new_messages
 from vspace.traces.runs import (
     ANYTHING,
     NOTHING,
@@ -36,6 +31,7 @@ from vspace.traces.runs import (
 from vspace.traces.writing import MESSAGES
 
 _MOST_REASONS = 8
+_LONGEST_ECHO = 200
 
 
 class Key(Generic[H]):
@@ -102,7 +98,8 @@ class Key(Generic[H]):
                     members.append(self.parse(text))
                 except InputError as error:
                     raise doubt(
-                        boundary.line, f"{text} in {name} is not a hypothesis: {error}"
+                        boundary.line,
+                        f"{text[:_LONGEST_ECHO]} in {name} is not a hypothesis: {error}",
                     ) from None
             state[name] = members
         return state
@@ -130,19 +127,26 @@ class Key(Generic[H]):
             if faults := faults or _message_faults(*next(messages, (None, None))):
                 return self._difference(number, faults)
         if 0 < len(run.steps) <= last and not self._may_end_at(len(run.steps) - 1, run):
-            if not run.is_verbatim:
-                doubt_a_gap(run, len(run.steps), list(true[0])[-1], is_last=len(run.steps) == last)
             left = plural(len(true) - len(run.steps), "step")
             return self._difference(len(run.steps), [f"the trace stops early, with {left} to go"])
         faults = self._faults(run, last, run.final) if run.final else []
         return self._difference(last, faults) if faults else None
 
+    def wrong_line(self, run: WrittenRun, number: int) -> int:
+        """The line of the first boundary that is wrong at this step, or else of the step."""
+        step = run.all_steps[min(number, len(run.all_steps) - 1)]
+        for name, boundary in step.boundaries.items():
+            with suppress(InputError):
+                if self.is_right(run, number, name, list(map(self.parse, boundary.members))):
+                    continue
+            return boundary.line
+        return step.line
+
     def _difference(self, number: int, reasons: list[str]) -> Difference:
         if len(reasons) > _MOST_REASONS:
             reasons[_MOST_REASONS:] = ["and more"]
-        return Difference(
-            number, reasons, self.heading, str(self.examples[number - 1]) if number else None
-        )
+        instance = str(self.examples[number - 1]) if number else None
+        return Difference(number, reasons, self.heading, instance)
 
     def _messages(self, run: WrittenRun) -> Iterator[tuple[Status | None, Status | None]]:
         """The message that is due at each step, and the one given. Only Weka's form needs any."""
@@ -151,7 +155,7 @@ class Key(Generic[H]):
         due = [step.status if step.status in MESSAGES else None for step in self.steps]
         said = [step.message for step in run.steps]
         if run.is_verbatim and (run.has_header or any(said)):
-            return zip_longest(news(due), news(said))
+            return zip_longest(new_messages(due), new_messages(said))
         return ((message and true, message) for true, message in zip(due, said, strict=False))
 
     def _faults(
@@ -159,12 +163,11 @@ class Key(Generic[H]):
     ) -> list[str]:
         seen = self.examples[:number]
         if given.instance and not _is_row(given.instance, seen[-1]):
-            return [f"row {seen[-1].row} is next, not {','.join(given.instance)}"]
+            return [f"row {seen[-1].row} is next, not {','.join(given.instance)[:_LONGEST_ECHO]}"]
         faults = []
         for name, right in self._state_at(number, run.learner).items():
             if name not in given.boundaries:
                 if is_whole:
-                    self._doubt(run, number, name, None)
                     faults.append(f"there is no {name} at this step")
                 continue
             boundary, claimed = given.boundaries[name], []
@@ -172,9 +175,8 @@ class Key(Generic[H]):
                 try:
                     claimed.append(self.parse(text))
                 except InputError as error:
-                    faults.append(f"{text} in {name} is not a hypothesis: {error}")
+                    faults.append(f"{text[:_LONGEST_ECHO]} in {name} is not a hypothesis: {error}")
             if not self.is_right(run, number, name, claimed):
-                self._doubt(run, number, name, boundary)
                 if boundary.is_implied:
                     faults.append(f"{name} is left as it was, and it must change here")
                 faults += islice(
@@ -206,21 +208,35 @@ class Key(Generic[H]):
             and run.steps[number].members.get("G") == ()
         )
 
-    def _doubt(self, run: WrittenRun, number: int, name: str, given: Boundary | None) -> None:
-        show = self.language.show
-        if run.is_verbatim:
-            return
-        members = self._state_at(number, run.learner)[name]
-        if not members:
-            doubt_a_collapse(run, number, name)
-        if given is None or given.is_implied:
-            doubt_a_gap(run, number, name)
-        else:
-            doubt_a_wrong_boundary(run, name, given, list(map(show, members)))
-        if given and run.is_counted:
-            true = self.states(run.learner)
-            right: list[Texts] = [{n: list(map(show, state[n])) for n in state} for state in true]
-            doubt_the_count(run, given.line, right)
+    def at_best(self, run: WrittenRun) -> tuple[WrittenRun, list[tuple[int, str]]]:
+        """The run as it is if the words that were not understood say what is right.
+
+        The list has the line of those words and the name, for each boundary that this changes.
+        """
+        changed: list[tuple[int, str]] = []
+
+        def filled(number: int, step: WrittenStep) -> WrittenStep:
+            boundaries = dict(step.boundaries)
+            for name, boundary in step.boundaries.items():
+                right = self._state_at(number, run.learner)[name]
+                if self._might_be(boundary, right):
+                    members = tuple(map(self.language.show, right))
+                    boundaries[name] = Boundary(members, boundary.words_line)
+                    changed.append((boundary.words_line, name))
+            return replace(step, boundaries=boundaries)
+
+        steps = [filled(number, step) for number, step in enumerate(run.steps)]
+        final = run.final and filled(len(self.examples), run.final)
+        return replace(run, steps=steps, final=final), changed
+
+    def _might_be(self, boundary: Boundary, right: Sequence[H]) -> bool:
+        if boundary.might_be is None or (boundary.might_be == "empty" and right):
+            return False
+        try:
+            claimed = set(map(self.parse, boundary.members))
+        except InputError:
+            return False
+        return claimed != set(right) and (boundary.might_be == "any" or claimed > set(right))
 
     def mistakes(self, run: WrittenRun) -> Iterator[tuple[str, ...]]:
         """The variants of the learner that reproduce the answer."""
@@ -251,11 +267,11 @@ def _message_faults(due: Status | None, said: Status | None) -> list[str]:
 
 def _is_row(given: Sequence[str], example: Example) -> bool:
     """Whether the cells are this row, with its class or without."""
-    row = list(map(key, cells(str(example))))
+    row = list(map(plain, cells(str(example))))
     at = len(row) - 1 if example.label_at is None else example.label_at
-    instance, written = row[:at] + row[at + 1 :], list(map(key, given))
+    instance, written = row[:at] + row[at + 1 :], list(map(plain, given))
     if (
-        [key(text.strip("<>()")) for text in given[: len(instance)]]
+        [plain(text.strip("<>()")) for text in given[: len(instance)]]
         == instance
         != written[: len(instance)]
     ):

@@ -1,14 +1,21 @@
 """From an answer's text to its grade."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
+from vspace.answers.formats.plain import PICTURE
+from vspace.answers.reader import Expected, NoTraceError, Reader
+from vspace.answers.vocabulary import Vocabulary, cells_of
 from vspace.core.examples import Example, Instance, Taxonomy, checked_instance, in_order
 from vspace.dataset import Dataset
-from vspace.errors import InputError
+from vspace.errors import InputError, error_at
 from vspace.files import require_decoded
+from vspace.grading.agreement import Doubt as Doubt
+from vspace.grading.agreement import Option as Option
+from vspace.grading.agreement import disagreement
 from vspace.grading.key import Key
 from vspace.grading.marks import share
 from vspace.grading.mistakes import MISTAKES, State
@@ -16,11 +23,11 @@ from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model import LanguageChoice, Model
 from vspace.text import cited, printable, series, unquote
-from vspace.traces.comparison import Difference, compare_bytes, in_source
-from vspace.traces.reading.reader import Expected, NoTraceError, Reader
-from vspace.traces.reading.vocabulary import Vocabulary
-from vspace.traces.runs import Learner, Scope, WrittenRun
+from vspace.traces.comparison import Difference, compare_bytes
+from vspace.traces.runs import Learner, Scope, WrittenRun, doubt
 from vspace.traces.writing import class_heading, guess_trace_lines, trace_lines
+
+_LONGEST_QUOTE = 160
 
 
 class Asked(NamedTuple):
@@ -39,26 +46,11 @@ class Asked(NamedTuple):
         )
 
 
-class Option(NamedTuple):
-    """One way to read an answer, and what it would earn."""
-
-    meaning: str
-    """Such as "line 12 adds [?,red,?] to G"."""
-    verdict: str
-    """Such as "right" or "wrong at step 2"."""
-    mark: float | None = None
-
-
-class Doubt(NamedTuple):
-    """The line that a person must look at. `options` is empty if it has no reading at all."""
-
-    line: int
-    quote: str
-    options: tuple[Option, ...] = ()
-
-
 class Grade(NamedTuple):
-    """The verdict on one answer: right, `wrong`, or with an `error` that says why there is none."""
+    """The verdict on one answer: right, `wrong`, or with an `error` that says why there is none.
+
+    A wrong answer has an `error` too if its mark is in doubt.
+    """
 
     trace: str
     wrong: Difference | None = None
@@ -71,6 +63,7 @@ class Grade(NamedTuple):
     doubt: Doubt | None = None
     unjudged: Sequence[int] = ()
     """The lines that hold more than was judged, such as the answers to other questions."""
+    wrong_line: int = 0
 
     @property
     def ok(self) -> bool:
@@ -81,8 +74,15 @@ class Grade(NamedTuple):
         return self.wrong.step if self.wrong else None
 
     @property
+    def line(self) -> int | None:
+        """The line to look at: the one in doubt, or where the first wrong step is written."""
+        if self.doubt or not (self.wrong and self.read):
+            return self.doubt.line if self.doubt else None
+        return self.wrong_line or None
+
+    @property
     def reasons(self) -> list[str]:
-        return self.wrong.reasons if self.wrong else [self.error] if self.error else []
+        return [*(self.wrong.reasons if self.wrong else []), *filter(None, [self.error])]
 
     @property
     def advice(self) -> str | None:
@@ -146,14 +146,9 @@ class Grader:
                 lines += trace_lines(key.language, key.steps)
         return "".join(line + "\n" for line in lines)
 
-    def read(self, text: str, asked: Asked) -> list[WrittenRun]:
-        return self._reader.read(
-            text, Expected(asked.algorithm, asked.require == "final", asked.is_key)
-        )
-
     def may_be_an_answer(self, text: str) -> bool:
         try:
-            self.read(text, Asked())
+            self._reader.readings(text)
         except InputError as error:
             return not isinstance(error, NoTraceError)
         return True
@@ -171,13 +166,15 @@ class Grader:
 
     def hypotheses_in(self, text: str) -> list[Any]:
         """The hypotheses of a text that is a list of them, and nothing else."""
-        run = self.read("G = " + text, Asked(require="final"))[0]
-        return list(self.keys[0].understood(run.all_steps[-1])["G"])
+        return [self.keys[0].parse(h) for h in self._reader.hypotheses(text)]
 
     def instance_in(self, text: str) -> Instance:
         """The instance that a text is."""
-        words = [word.strip() for word in text.strip().strip("<>()[]⟨⟩").split(",")]
-        return checked_instance(self._model.language.attributes, words)
+        found = self._reader.hypotheses(text)
+        if len(found) != 1:
+            raise InputError("this is not one instance.")
+        words = map(unquote, cells_of(found[0]))
+        return checked_instance(self._model.language.attributes, list(words))
 
     def grade(
         self,
@@ -189,46 +186,105 @@ class Grader:
         """`adjust` may change each reading before it is judged."""
         if asked.marks is not None or asked.is_key:
             asked = asked.in_full()
-        try:
-            runs = self.read(text, asked)
-            runs = [adjust(run, self.keys[0]) for run in runs] if adjust else runs
-            grade = self.judge(name, runs, asked)
-            if asked.strict and grade.ok:
-                right = self.right_text()
-                grade = grade._replace(wrong=compare_bytes(right, self.read(right, Asked()), text))
-        except InputError as error:
-            grade = Grade(name, error=in_source(name, error))
-        try:
-            require_decoded(text if grade.error else "")
-        except InputError as error:
-            remedy = str(error).replace("`encoding", "`trace_encoding")
-            grade = grade._replace(error=in_source(name, InputError(remedy)))
-        return grade
+        grade = Grade(name)
 
-    def judge(self, name: str, runs: Sequence[WrittenRun], asked: Asked) -> Grade:
+        def judged(runs: Sequence[WrittenRun] | InputError) -> Grade:
+            if isinstance(runs, InputError):
+                raise runs
+            runs = [adjust(run, self.keys[0]) for run in runs] if adjust else runs
+            return self._judge(name, runs, asked)
+
+        def outcome(runs: Sequence[WrittenRun] | InputError) -> Option:
+            try:
+                return _outcome(grade if runs is plainest.result else judged(runs))
+            except InputError:
+                return Option("", "unreadable")
+
+        expected = Expected(asked.algorithm, asked.require == "final", asked.is_key)
+        try:
+            readings = self._reader.readings(text, expected)
+            plainest = next(readings)
+            if not isinstance(plainest.result, InputError):
+                grade = _as_read(name, plainest.result)
+            grade = judged(plainest.result)
+            split = disagreement(chain([plainest], readings), outcome, self._at_best)
+            self._require_all_seen(grade, text, asked)
+        except InputError as error:
+            return _refused(grade, text, error)
+        if split:
+            refusal = _refused(grade, text, doubt(split.line, str(split)), split.options)
+            return refusal._replace(wrong=grade.wrong if split.is_only_about_the_mark else None)
+        if asked.strict and grade.ok:
+            right = self.right_text()
+            runs = next(self._reader.readings(right)).result
+            assert not isinstance(runs, InputError)
+            return grade._replace(wrong=compare_bytes(right, runs, text))
+        return self._with_the_mistake(grade, asked)
+
+    def grade_run(self, name: str, run: WrittenRun, asked: Asked) -> Grade:
+        """Grade a run that needs no reading, such as one from the boxes of a sheet."""
+        asked = asked.in_full()
+        return self._with_the_mistake(self._judge(name, [run], asked), asked)
+
+    def _at_best(self, runs: Sequence[WrittenRun]) -> tuple[list[WrittenRun], int, str] | None:
+        found = [key.at_best(run) for key, run in zip(self.keys, runs, strict=False)]
+        changed = [change for _, changes in found for change in changes]
+        return ([run for run, _ in found], *changed[0]) if changed else None
+
+    def _require_all_seen(self, grade: Grade, text: str, asked: Asked) -> None:
+        """What seems to be missing from an answer may be in a part that was not judged."""
+        if grade.wrong is None:
+            return
+        run, number = grade.read[0], grade.wrong.step
+        step = run.steps[number] if number < len(run.steps) else None if run.steps else run.final
+        names = "h" if (asked.algorithm or run.learner) == "find-s" else "SG"
+        is_written = step is not None and all(name in step.boundaries for name in names)
+        lacks_steps = asked.require == "steps" and not run.steps
+        if is_written and not lacks_steps:
+            return
+        if picture := re.search(f"{PICTURE}|<img", text):
+            line = text.count("\n", 0, picture.start()) + 1
+            raise doubt(line, "a part of the answer may be in a picture, which needs a person.")
+        for line in grade.unjudged:
+            if not (step and is_written and line > step.last_line):
+                raise doubt(line, f"{grade.wrong.reasons[0]}, unless this line gives the rest.")
+
+    def _judge(self, name: str, runs: Sequence[WrittenRun], asked: Asked) -> Grade:
+        """The verdict on one reading. It raises an InputError if that reading has none."""
         if asked.require == "final":
             runs = [replace(run, steps=[], final=run.final or run.steps[-1]) for run in runs]
-        grade = Grade(name, scope=runs[0].scope, learner=runs[0].learner, read=runs)
         pairs = list(zip(self.keys, runs, strict=False))
-        try:
-            is_understood = self._is_understood(pairs, asked)
-            wrong = next(self._faults(runs, asked), None)
-        except InputError as error:
-            return grade._replace(error=in_source(name, error))
-        if wrong and is_understood:
-            key, run = next((pair for pair in pairs if pair[0].heading == wrong.heading), pairs[0])
-            is_asked = asked.algorithm in (None, run.learner) and asked.require in (None, run.scope)
-            variant = next(key.mistakes(run), None) if is_asked and not key.gives(run) else None
-            grade = grade._replace(mistake=variant[0] if variant else None)
-        if asked.marks is not None:
-            shares = [
-                share(key, run, asked.require == "final") if run.learner == asked.algorithm else 0
-                for key, run in pairs
-            ]
-            grade = grade._replace(mark=round(asked.marks * sum(shares) / len(self.keys), 2))
-        return grade._replace(wrong=wrong)
+        self._require_hypotheses(pairs, asked)
+        wrong = next(self._faults(runs, asked), None)
+        lines = (
+            key.wrong_line(run, wrong.step)
+            for key, run in pairs
+            if wrong and key.heading == wrong.heading
+        )
+        grade = _as_read(name, runs)._replace(wrong=wrong, wrong_line=next(lines, 0))
+        if asked.marks is None:
+            return grade
+        shares = [
+            share(key, run, asked.require == "final") if run.learner == asked.algorithm else 0
+            for key, run in pairs
+        ]
+        return grade._replace(mark=round(asked.marks * sum(shares) / len(self.keys), 2))
 
-    def _is_understood(self, pairs: Sequence[tuple[Key[Any], WrittenRun]], asked: Asked) -> bool:
+    def _with_the_mistake(self, grade: Grade, asked: Asked) -> Grade:
+        if not grade.wrong:
+            return grade
+        pairs = list(zip(self.keys, grade.read, strict=False))
+        key, run = next((p for p in pairs if p[0].heading == grade.wrong.heading), pairs[0])
+        is_asked = asked.algorithm in (None, run.learner) and asked.require in (None, run.scope)
+        try:
+            variant = next(key.mistakes(run), None) if is_asked and not key.gives(run) else None
+        except InputError:  # Weka's form, with a misspelled value.
+            return grade
+        return grade._replace(mistake=variant[0] if variant else None)
+
+    def _require_hypotheses(
+        self, pairs: Sequence[tuple[Key[Any], WrittenRun]], asked: Asked
+    ) -> None:
         """A misspelled value is wrong in Weka's form. In any other it may be our misreading."""
         try:
             for key, run in pairs:
@@ -239,8 +295,6 @@ class Grader:
                 self._explain_unlisted_values([run for _, run in pairs], asked, error)
             if asked.marks is not None or not pairs[0][1].is_verbatim:
                 raise
-            return False
-        return True
 
     def _faults(self, runs: Sequence[WrittenRun], asked: Asked) -> Iterator[Difference]:
         if len(self.keys) > 1 and runs[0].heading is None and not runs[0].is_verbatim:
@@ -285,9 +339,9 @@ class Grader:
         members = chain.from_iterable(
             step.members.get("G", ()) for run in runs for step in run.all_steps
         )
-        for cells in (c for c in map(vocabulary.cells, members) if len(c) == len(new)):
+        for cells in (c for c in map(cells_of, members) if len(c) == len(new)):
             for place, word in enumerate(cells):
-                if word not in ("?", "#") and not vocabulary.is_value(place, word):
+                if word not in ("?", "#") and not vocabulary.value(place, word):
                     new[place][unquote(word)] = None
         pairs = list(zip(model.schema.attributes, new, strict=True))
         if not any(new) or any(attribute.is_numeric for attribute, more in pairs if more):
@@ -295,7 +349,11 @@ class Grader:
         attributes = tuple(replace(a, values=(*a.values, *more)) for a, more in pairs)
         schema = model.schema._replace(attributes=attributes, declared=True)
         wider = Model(schema, model.positive, type(model.language), model.taxonomy, model.limits)
-        if Grader(wider, self._examples).judge("", runs, asked).ok:
+        try:
+            is_right = Grader(wider, self._examples)._judge("", runs, asked).ok
+        except InputError:
+            return
+        if is_right:
             lacking = series(
                 f"{cited(a.name)} can be {series(map(cited, more), 'or')}"
                 for a, more in pairs
@@ -306,3 +364,29 @@ class Grader:
                 "its rows. Check it against an ARFF file that declares them all; vspace convert "
                 "writes one to start from."
             ) from error
+
+
+def _as_read(name: str, runs: Sequence[WrittenRun]) -> Grade:
+    unjudged = [line for run in runs for line in run.unjudged]
+    return Grade(name, scope=runs[0].scope, learner=runs[0].learner, read=runs, unjudged=unjudged)
+
+
+def _outcome(grade: Grade) -> Option:
+    if grade.wrong is None:
+        return Option("", "right", grade.mark)
+    of_class = f" of class {printable(grade.wrong.heading)}" if grade.wrong.heading else ""
+    return Option("", f"wrong at step {grade.wrong.step}{of_class}", grade.mark)
+
+
+def _refused(grade: Grade, text: str, error: InputError, options: tuple[Option, ...] = ()) -> Grade:
+    """No verdict and no mark, with the line that a person must look at."""
+    try:
+        require_decoded(text, "trace_encoding")
+    except InputError as undecoded:
+        error = undecoded
+    message, found = str(error_at(grade.trace, None, error)), None
+    if error.line:
+        line = re.split(r"\r\n?|\n", text, maxsplit=error.line)[: error.line][-1].strip()
+        quote = printable(line if len(line) < _LONGEST_QUOTE else line[:_LONGEST_QUOTE] + "...")
+        message, found = f"{message} The line is: {quote}", Doubt(error.line, quote, options)
+    return grade._replace(wrong=None, mark=None, error=message, doubt=found)

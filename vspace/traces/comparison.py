@@ -6,10 +6,7 @@ from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from vspace.core.learner import Status
-from vspace.errors import InputError
-from vspace.files import require_decoded
 from vspace.text import cited, printable, series
-from vspace.traces.reading.reader import Reader
 from vspace.traces.runs import WrittenRun, WrittenStep, canonical
 from vspace.traces.writing import MESSAGES
 
@@ -30,30 +27,7 @@ class Difference(NamedTuple):
         return f"step {self.step}{within}" + (f" ({printable(which)})" if which else "")
 
 
-def diff(
-    first: str,
-    second: str,
-    *,
-    strict: bool = False,
-    names: tuple[str, str] = ("the first trace", "the second trace"),
-) -> Difference | None:
-    """How the second text differs from the first in what it says, or if `strict` in any way."""
-    reader, runs = Reader.without_data([first, second]), []
-    for name, text in zip(names, (first, second), strict=True):
-        try:
-            runs.append(reader.read(text))
-        except InputError as error:
-            require_decoded(text)
-            raise InputError(in_source(name, error)) from None
-    return _compare(*runs) or (compare_bytes(first, runs[0], second) if strict else None)
-
-
-def in_source(name: str, error: Exception) -> str:
-    """The reader's message, with the name of the file before it."""
-    return f"{name}{',' if str(error).startswith('line ') else ':'} {error}"
-
-
-def _compare(a: Sequence[WrittenRun], b: Sequence[WrittenRun]) -> Difference | None:
+def compare_runs(a: Sequence[WrittenRun], b: Sequence[WrittenRun]) -> Difference | None:
     for first, second in zip_longest(a, b):
         if first is None or second is None:
             reason = f"the {'second' if first else 'first'} trace lacks this whole run"
@@ -71,8 +45,10 @@ def _compare(a: Sequence[WrittenRun], b: Sequence[WrittenRun]) -> Difference | N
 
 def _compare_steps(a: WrittenRun, b: WrittenRun) -> Difference | None:
     first, second = (run.steps or [run.final or WrittenStep()] for run in (a, b))
-    said = zip_longest(news(s.message for s in first), news(s.message for s in second))
-    has_messages = a.has_wekas_lines and b.has_wekas_lines
+    said = zip_longest(
+        new_messages(s.message for s in first), new_messages(s.message for s in second)
+    )
+    has_messages = all(run.has_header or any(s.instance for s in run.steps) for run in (a, b))
     # By hand or by program, the initial state is a convention, and may be left out.
     both_start = not a.steps or all(run.is_verbatim for run in (a, b))
     for number, (x, y) in enumerate(zip_longest(first, second)):
@@ -94,7 +70,7 @@ def _is_conventional(*traces: Sequence[WrittenStep]) -> bool:
     )
 
 
-def news(messages: Iterable[Status | None]) -> Iterator[Status | None]:
+def new_messages(messages: Iterable[Status | None]) -> Iterator[Status | None]:
     """The messages, less those that only repeat the last one."""
     last = None
     for message in messages:

@@ -11,6 +11,8 @@ from vspace.text import taken_apart
 
 Learner = Literal["candidate-elimination", "find-s"]
 Scope = Literal["steps", "final"]
+Leeway = Literal["any", "fewer", "empty"]
+"""Any value at all, only some of the members, or none of them."""
 
 NOTHING, ANYTHING = "[#]", "[?]"
 
@@ -21,17 +23,11 @@ class Boundary(NamedTuple):
     members: tuple[str, ...]
     line: int
     is_implied: bool = False
-    """Whether the text leaves it out, so that it is the one from the step before."""
-
-
-class Aside(NamedTuple):
-    """Hypotheses that the text mentions, or words that it says, which may bear on a boundary."""
-
-    members: tuple[str, ...]
-    line: int
-    is_removal: bool = False
-    is_shared: bool = False
-    """Whether it is one state for several examples, which may hold only after the last."""
+    """Whether the text does not write it out, so that it is the one from the step before."""
+    might_be: Leeway | None = None
+    """What it might be instead, because of words near it that the reader does not understand."""
+    words_line: int = 0
+    """Where those words stand."""
 
 
 @dataclass
@@ -42,13 +38,13 @@ class WrittenStep:
     instance: tuple[str, ...] | None = None
     message: Status | None = None
 
-    @staticmethod
-    def collapsed(line: int) -> "WrittenStep":
-        return WrittenStep(line, {name: Boundary((), line) for name in "SG"})
-
     @property
     def members(self) -> dict[str, tuple[str, ...]]:
         return {name: boundary.members for name, boundary in self.boundaries.items()}
+
+    @property
+    def last_line(self) -> int:
+        return max((boundary.line for boundary in self.boundaries.values()), default=self.line)
 
     @property
     def is_collapsed(self) -> bool:
@@ -66,16 +62,10 @@ class WrittenRun:
     """The end, where the text gives it apart from the steps."""
     heading: str | None = None
     has_header: bool = False
-    has_wekas_lines: bool = False
-    """Whether it has the header or Instance: lines, and so should have the messages too."""
     is_verbatim: bool = False
     """Whether it has the form of Weka's trace, which leaves nothing out."""
-    is_counted: bool = False
-    """Whether only their order says which steps these are."""
-    says_collapsed: bool = False
-    ends_in_dashes: bool = False
-    asides: list[Aside] = field(default_factory=list)
-    heading_lines: list[int] = field(default_factory=list)
+    unjudged: list[int] = field(default_factory=list)
+    """The lines that hold more than the run, such as other questions or a listed version space."""
 
     @property
     def scope(self) -> Scope:
@@ -91,13 +81,13 @@ class WrittenRun:
             yield f"Class: {self.heading}"
         for number, step in [*enumerate(self.steps), (" at the end", self.final or WrittenStep())]:
             for name in sorted(step.boundaries, key="SGh".index):
-                members, line, is_implied = step.boundaries[name]
+                members, line, is_implied, *_ = step.boundaries[name]
                 source = "unchanged" if is_implied else f"line {line}"
                 yield f"{name}{number} = [{', '.join(members)}]  ({source})"
 
 
 def doubt(line: int, problem: str) -> InputError:
-    return InputError(f"line {line}: {problem}")
+    return InputError(problem, line=line)
 
 
 @lru_cache(maxsize=1024)

@@ -19,7 +19,7 @@ def boundary_faults(
     for h, times in counts.items():
         if h not in expected:
             place = "" if name == "h" else f" in {name}"
-            yield f"{phrase(language, h)}{place} {_witness(language, name, h, true, seen)}"
+            yield f"{phrase(language, h)}{place} {_why_not(language, name, h, true, seen)}"
         elif times > 1:
             yield f"{phrase(language, h)} stands {times} times in {name}"
     extreme = "general" if name == "G" else "specific"
@@ -33,7 +33,7 @@ def boundary_faults(
             )
 
 
-def _witness(
+def _why_not(
     language: Language[H], name: str, h: H, true: Sequence[H], seen: Sequence[Example]
 ) -> str:
     for example in seen:

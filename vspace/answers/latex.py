@@ -1,9 +1,14 @@
-"""From LaTeX to plain text, line for line.
+"""From LaTeX to plain text.
 
 pylatexenc would need 10 ms for a page, which is twice what a whole answer may take.
 """
 
 import re
+
+BREAK = "\r"
+"""A new line that the source does not have, such as the one that \\\\ makes."""
+JOIN = "\v"
+"""A line end of the source that starts no new line. It stays so that lines can be counted."""
 
 _IS_LATEX = re.compile(
     r"\\(?:langle|begin|end\{|emptyset|varnothing|phi|left|text|math|\{)|\$[SGh]"
@@ -15,7 +20,7 @@ _TABLE = re.compile(r"(?s)\\begin\{(?:tabular|longtable)(?:(?!\\(?:begin|end)\{[
 _UNSEEN = re.compile(
     rf"\\begin\{{(?:tabular|longtable|array)[x*]?\}}(?:\[\w\])?(?:{_ARGUMENT})*+"
     rf"|\\multi(?:column|row)(?:{_ARGUMENT}){{2}}"
-    rf"|\\(?:begin|end|label|cline|[vh]space\*?|\w{{0,4}}color|sout|x?cancel|unichar){_ARGUMENT}"
+    rf"|\\(?:begin|end|label|cline|[vh]space\*?|\w{{0,4}}color|sout|st|[xb]?cancel|unichar){_ARGUMENT}"
 )
 _TOKEN = re.compile(r"(?s)\\char(\d{1,3})(?:\{\})?|(\\[a-zA-Z]++\*?|\\.|[_^])( ?\{)?|[{}&$~]")
 _COMMANDS_BY_SIGN = {
@@ -26,6 +31,12 @@ _COMMANDS_BY_SIGN = {
     "Ø": "emptyset varnothing empty phi varphi Phi bot O o",
     "→": "to rightarrow Rightarrow implies mapsto",
     "∪": "cup",
+    "∨": "vee lor",
+    "≤": "le leq leqslant",
+    "≥": "ge geq geqslant",
+    "×": "times",
+    "∈": "in",
+    "≠": "ne neq notin neg lnot",
     "∧": "wedge land",
     " ": ", ; : quad qquad",
     "*": "ast star",
@@ -34,7 +45,7 @@ _COMMANDS_BY_SIGN = {
     "'": "textquotesingle",
     "`": "textasciigrave",
     "\\": "setminus textbackslash",
-    "\n": "\\",
+    BREAK: "\\ newline",
     "- ": "item",
 }
 _SIGNS = {name: sign for sign, names in _COMMANDS_BY_SIGN.items() for name in names.split()}
@@ -47,11 +58,13 @@ def is_latex(text: str) -> bool:
 
 
 def from_latex(text: str) -> str:
+    # In a row of a Markdown table, \\ only parts the lines of a cell.
+    text = re.sub(r"(?m)^\|.*", lambda row: row[0].replace("\\\\", " "), text)
     preamble, _, body = text.rpartition(r"\begin{document}")
-    body = "\n" * preamble.count("\n") + _expanded(_MACRO.sub("", body), text)
+    body = "\n" * preamble.count("\n") + _expanded(_MACRO.sub(line_ends, body), text)
     body = re.sub(r"(?m)(?<=[\s$}])% .*|^%.*", "", body)
-    body = _UNSEEN.sub("", _TABLE.sub(_by_rows, body))
-    body = re.sub(r"\\\\(?:\[\w{1,6}\])? *+\n|\\\\\[\w{1,6}\]", "\n", body)
+    body = _UNSEEN.sub(line_ends, _TABLE.sub(_by_rows, body))
+    body = re.sub(r"\\\\(?:\[\w{1,6}\])?(?: *+(\n))?", lambda m: m[1] or BREAK, body)
     body = re.sub(r"\\(['`^\"~]|c(?=\{))\{?(\w)\}?", lambda m: m[2] + _ACCENTS[m[1]], body)
     # What only aligns or protects a sign: S &= and {[}.
     body = re.sub(r"& *+(?==)|(?<==) *+&|(?<=-)\{\}|\{([\[\],<>?])\}", r"\1", body)
@@ -67,6 +80,7 @@ def _expanded(body: str, text: str) -> str:
 
     def meaning(use: re.Match[str]) -> str:
         _, has_argument, value = macros[use[1]].groups()
+        value = value.replace("\n", " ")
         argument = use[2] or ""
         if has_argument:
             return value[1:-1].replace("#1", argument[1:-1], 1)
@@ -77,11 +91,15 @@ def _expanded(body: str, text: str) -> str:
 
 
 def _by_rows(table: re.Match[str]) -> str:
-    """One row a line, and as many lines as before."""
-    rows = re.split(r"(?<=\\\\) *+\n?", table[0])
-    return "".join(
-        " ".join(row.removesuffix("\\\\").split()) + "\n" * (1 + row.count("\n")) for row in rows
-    )
+    """One row on each line. Inside a \\makecell, \\\\ starts no new row."""
+    inner = rf"(?s)\\(?:makecell|shortstack)(?:\[\w*\])?{_ARGUMENT}"
+    text = re.sub(inner, lambda cell: cell[0].replace("\\\\", " "), table[0])
+    return text.replace("\n", JOIN).replace("\\\\", BREAK).replace("\t", " ")
+
+
+def line_ends(dropped: re.Match[str]) -> str:
+    """What is left of some text that is dropped."""
+    return JOIN * (dropped[0].count("\n") + dropped[0].count(JOIN))
 
 
 def _without_commands(body: str) -> str:
@@ -97,7 +115,8 @@ def _without_commands(body: str) -> str:
         if command:
             is_argument = command[-1].isalpha() or command[-1] in "*_^"
             closers.extend(["" if is_argument else "}"] if brace else [])
-            return _SIGNS.get(command[1:], "") + ("{" if brace and not is_argument else "")
+            sign = "_" if command == "_" else _SIGNS.get(command[1:], "")
+            return sign + ("{" if brace and not is_argument else "")
         if token[0] == "{":
             closers.append("}")
         elif token[0] == "}" and closers:

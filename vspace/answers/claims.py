@@ -1,0 +1,401 @@
+"""What each phrase of an answer claims, and the headings that stand between the claims."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
+from typing import Literal, NamedTuple
+
+from vspace.answers.sentences import LABELS, LINKS, VALUES, Tokens, clauses, phrases, sentences
+from vspace.answers.tokens import Token
+from vspace.answers.vocabulary import Vocabulary, cells_of, is_instance
+from vspace.core.learner import Status
+
+Verb = Literal[
+    "is",  # G = {...}
+    "same",  # G is unchanged, or G2 = G1
+    "equals",  # G = S
+    "add",  # G also contains ...
+    "remove",  # We drop ...
+    "only",  # Only ... are left
+    "deny",  # ... is not in G
+    "list",  # The version space is ...
+    "bare",  # Hypotheses with no word around them
+    "unclear",  # Any other phrase with a label or a hypothesis
+    "collapse",  # The version space collapses
+    "message",  # One of the two messages of Weka's trace
+    "words",  # A phrase with no label and no hypothesis
+]
+
+TAKING_BACK = frozenset(["unknown", "not", "if", "wrong"])
+"""With one of these in its sentence, a claim may not be meant as it stands."""
+_LOOKING_BACK = frozenset(["old", "before", "because"])
+_SIGNS = frozenset(
+    ["newline", "bullet", "item", "number", "stop", "comma", "open", "close", "plus", "minus"]
+)
+_ACTIONS = frozenset(["add", "remove", "only", "not"])
+
+
+class Claim(NamedTuple):
+    verb: Verb
+    line: int
+    name: str | None = None
+    """S, G or h. A claim with hypotheses and no name is called loose."""
+    numbers: tuple[int, ...] = ()
+    members: tuple[str, ...] = ()
+    source: Token | None = None
+    """What stands for the value: G1 in "G2 = G1", or the ordinal in "its first member"."""
+    words: frozenset[str] = frozenset()
+    """The kinds of token in its sentence."""
+    lead: frozenset[str] = frozenset()
+    """The kinds of token in the words that lead up to its sentence."""
+    remark: frozenset[str] = frozenset()
+    """The kinds of token after its value."""
+    wording: str = ""
+    place: str = ""
+    """"start" or "final", if the words before it say so."""
+    is_set: bool = False
+    is_named_in_words: bool = False
+    is_bulleted: bool = False
+    is_broken: bool = False
+    """Whether a part of the value could not be read."""
+    example: tuple[str, ...] = ()
+    """The cells, if the text calls the value an example."""
+    is_apart: bool = False
+    """Whether it stands away from the other claims for its step."""
+
+    @property
+    def gives(self) -> bool:
+        """Whether it gives the whole value of a boundary."""
+        return self.name is not None and self.verb in ("is", "same")
+
+    @property
+    def is_understood(self) -> bool:
+        return TAKING_BACK.isdisjoint(self.words)
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether no word that stands near it could take it back."""
+        return (TAKING_BACK | _LOOKING_BACK).isdisjoint(self.words | self.lead)
+
+
+class Heading(NamedTuple):
+    style: str
+    """"step", "example", "row" or "question", or else the word that stands before the number."""
+    line: int
+    numbers: tuple[int, ...] = ()
+    """One number, or for a row each place where the data has it."""
+    cells: tuple[str, ...] = ()
+
+
+Statement = Claim | Heading
+KNOWN_STYLES = ("example", "step", "row")
+
+
+def statements(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Statement]:
+    parser = _Parser(vocabulary)
+    return [found for sentence in sentences(tokens) for found in parser.read(sentence)]
+
+
+class _Parser:
+    """It carries the words of one sentence over to the claims that they lead up to."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._lead: frozenset[str] = frozenset()
+        self._place = ""
+        self._led: set[str | None] = set()  # A lead holds for each boundary once.
+        self._placed: set[str | None] = set()
+
+    def read(self, sentence: Tokens) -> Iterator[Statement]:
+        parts = clauses(sentence)
+        kinds = [_kinds(clause) for clause in parts]
+        broken = set(_broken_values(sentence)) if "open" in _kinds(sentence) else set()
+        last_value = max((i for i, k in enumerate(kinds) if k & VALUES), default=-1)
+        words: frozenset[str] = frozenset()
+        has_value = False
+        for index, clause in enumerate(parts):
+            if clause[0].kind == "so":
+                self._lead, self._led, words = self._lead | words, set(), frozenset()
+            is_an_aside = has_value and (index > last_value or clause[0].text == "(")
+            if not is_an_aside and clause[0].kind != "because":
+                yield from self._headings(clause, kinds[index], is_first=index == 0)
+            has_value = has_value or bool(kinds[index] & VALUES)
+            remarks = takewhile(_is_remark, kinds[index + 1 : index + 6])
+            *firsts, last = phrases(clause)
+            for phrase, remark in [*((p, ()) for p in firsts), (last, remarks)]:
+                words |= _kinds(phrase)
+                base = Claim(
+                    "words", phrase[0].line, words=words, remark=frozenset().union(*remark)
+                )
+                for claim in _claims(phrase, base, broken, self._vocabulary):
+                    yield self._with_lead(claim)
+        self._end(sentence, words, has_value or bool(words & {"same", "empty"}))
+
+    def _headings(self, clause: Tokens, kinds: frozenset[str], is_first: bool) -> list[Heading]:
+        found = list(_headings(clause, is_first)) if kinds & _IN_HEADINGS else []
+        if place := next((kind for kind in ("start", "final") if kind in kinds), ""):
+            self._placed = self._placed if place == self._place else set()
+            self._place = place
+        elif any(heading.style in KNOWN_STYLES for heading in found):
+            self._place = ""
+        return found
+
+    def _with_lead(self, claim: Claim) -> Claim:
+        if not (claim.gives or claim.members):
+            return claim
+        if claim.name in self._led:
+            self._lead, self._led = frozenset(), set()
+        if claim.name in self._placed and self._place not in claim.words:
+            self._place = ""
+        if claim.gives or claim.verb == "bare":
+            self._led.add(claim.name)
+            self._placed.add(claim.name)
+        return claim._replace(lead=self._lead, place=self._place)
+
+    def _end(self, sentence: Tokens, words: frozenset[str], has_claims: bool) -> None:
+        if has_claims:
+            self._lead |= words
+        elif words - _SIGNS:
+            is_finished = [token.kind for token in sentence[-2:]] == ["stop", "newline"]
+            kept = words & {"wrong"} | ({"earlier"} if "unknown" in words else set())
+            self._lead, self._led = (kept if is_finished else words), set()
+
+
+def _kinds(tokens: Sequence[Token]) -> frozenset[str]:
+    return frozenset([token.kind for token in tokens])
+
+
+def _is_remark(kinds: frozenset[str]) -> bool:
+    return kinds.isdisjoint(("because", *LABELS, *VALUES))
+
+
+def _broken_values(sentence: Tokens) -> Iterator[Token]:
+    """The lists that go on with something that is no hypothesis."""
+    tokens = [token for token in sentence if token.kind not in ("newline", "bullet", "stop")]
+    for index, token in enumerate(tokens):
+        if token.kind == "value":
+            after = [t.text for t in tokens[index + 1 : index + 3]]
+            is_unclosed = index and tokens[index - 1].text in ("[", "{")
+            is_unclosed = is_unclosed and tokens[index - 1].kind == "open"
+            goes_on = after in ([",", "<"], [",", "["], [",", "⟨"]) and not token.is_set
+            if goes_on or (is_unclosed and after and tokens[index + 1].kind not in LABELS):
+                yield token
+
+
+_IN_HEADINGS = frozenset(["number", "item", "ordinals", "part"])
+
+
+def _headings(clause: Tokens, is_first: bool) -> Iterator[Heading]:
+    """The numbers before the clause's first value, each with the word that it belongs to."""
+    before_value = takewhile(lambda token: token.kind not in VALUES, clause)
+    tokens = [t for t in before_value if t.kind not in ("filler", "colon", "equals", "bullet")]
+    kinds = ["", "", *(token.kind for token in tokens), "", ""]
+    for index, token in enumerate(tokens):
+        earlier, before, kind, after, later = kinds[index : index + 5]
+        shift = int("before" in (earlier, before))
+        if kind == "part" or (kind == "number" and before == "question" and index == 1):
+            yield Heading("question", token.line)
+        elif token.number is None or kind in LABELS or "than" in (earlier, before):
+            continue
+        elif kind != "ordinals" and before in ("step", "example"):
+            yield Heading(before, token.line, (token.number - shift,))
+        elif after in ("step", "example") and later != "number":
+            yield Heading(after, token.line, (token.number - shift,))
+            yield from [Heading("after ", token.line, (token.number,))] * (kind == "item")
+        elif kind == "ordinals":
+            if (after, later) == ("is", "sign"):
+                yield Heading("example", token.line, (token.number,))
+        elif is_first and index < 8 and {"label", "newline"}.isdisjoint(kinds[: index + 2]):
+            word = tokens[index - 1].text.split(" ")[-1] if index else ""
+            yield Heading(f"after {word}", token.line, (token.number,))
+
+
+def _claims(
+    phrase: Tokens, base: Claim, broken: set[Token], vocabulary: Vocabulary
+) -> Iterator[Claim]:
+    labels = [token for token in phrase if token.kind in LABELS]
+    places = [index for index, token in enumerate(phrase) if token.kind in VALUES]
+    if not places:
+        yield from _without_value(phrase, labels, base)
+        return
+    before, after = phrase[: places[0]], _kinds(phrase[places[-1] + 1 :]) | base.remark
+    base = base._replace(
+        words=base.words | after,
+        remark=after,
+        wording=" ".join(token.text for token in before if token.kind not in _SIGNS),
+        is_bulleted=any(token.kind in ("bullet", "item") for token in before[-2:]),
+    )
+    values = [_with_value(base, phrase[i], phrase[i] in broken, vocabulary) for i in places]
+    if subjects := _subjects(before, phrase[places[0]], after):
+        signs = [phrase[index - 1].kind for index in places]
+        yield from _assigned(subjects, values, signs, len(vocabulary.rows))
+        return
+    kinds = _kinds(phrase) | after
+    names = {label.text for label in labels if label.kind == "label" or label.text != "h"}
+    name = names.pop() if len(names) == 1 else None
+    is_called = kinds & {"example", "sign"} and "newline" not in _kinds(before[-3:])
+    for index, claim in zip(places, values, strict=True):
+        verb = _verb(kinds, _link(phrase[:index]), name, is_after=not _kinds(before) & LABELS)
+        if is_called and len(claim.members) == 1 and not claim.example and not name:
+            claim = claim._replace(example=tuple(cells_of(claim.members[0])))
+        yield claim._replace(verb=verb, name=name, is_named_in_words="label" not in kinds)
+
+
+def _with_value(base: Claim, value: Token, is_broken: bool, vocabulary: Vocabulary) -> Claim:
+    claim = base._replace(
+        line=value.line, members=value.members, is_set=value.is_set, is_broken=is_broken
+    )
+    if value.kind == "value":
+        return claim
+    cells = cells_of(value.members[0])
+    instance = vocabulary.spelled(vocabulary.without_class(cells) or cells)
+    return claim._replace(members=(f"[{','.join(instance)}]",), example=tuple(cells))
+
+
+def _link(before: Tokens) -> str:
+    """The last token before a value, apart from those that say nothing."""
+    silent = ("filler", "open", "newline", "bullet", "item", "number")
+    return next((token.kind for token in reversed(before) if token.kind not in silent), "")
+
+
+def _subjects(before: Tokens, value: Token, after: frozenset[str]) -> Tokens:
+    """The labels that the value is given to, if the phrase has the form "label is value"."""
+    labels = [token for token in before if token.kind in LABELS]
+    if not labels:
+        return []
+    kinds, link = _kinds(before), _link(before)
+    between = _kinds(before[before.index(labels[-1]) + 1 :])
+    is_below = "newline" in between
+    is_a_change = kinds & {"add", "remove", "not"} and "after" not in kinds
+    is_a_remark = after & _ACTIONS and link in LABELS
+    is_linked = link in (*LINKS, *LABELS, "same", "minus", "plus", "old", "final", "after")
+    if link != "equals" and (is_a_change or is_a_remark or not (is_linked or is_below)):
+        return []
+    if len({label.text for label in labels}) == 1:
+        return labels
+    joints = _kinds(before[before.index(labels[0]) : before.index(labels[-1])])
+    if is_below and "equals" not in joints:
+        return []  # It only announces the two values.
+    is_one_value = "and" in joints and len(value.members) < 2 and "unknown" not in kinds
+    return labels if "equals" in joints or is_one_value else labels[-1:]
+
+
+def _assigned(
+    labels: Tokens, values: Sequence[Claim], signs: Sequence[str], rows: int
+) -> Iterator[Claim]:
+    """From "G = A", "G = A → B", "G4 = G3 - A" and "G4 = G3 - A = B"."""
+    changes: dict[str, Verb] = {"minus": "remove", "plus": "add"}
+    is_derived = len(labels) > 1 and signs[0] in changes
+    verbs = [changes.get(s, "is") if i or is_derived else "is" for i, s in enumerate(signs)]
+    subjects = labels[:-1] if is_derived else labels
+    for subject in _each_name(subjects, values[0]):
+        if verbs.count("is") == len(verbs) > 2 and len(verbs) - rows in (0, 1):
+            for number, value in enumerate(values, rows + 1 - len(values)):  # One for each step.
+                yield _named(value, subject)._replace(verb="is", numbers=(number,))
+            continue
+        if "is" not in verbs and (labels[-1].number is not None or labels[-1].text != subject.name):
+            yield subject._replace(verb="same", members=(), source=labels[-1])
+        # Words after the last link may be about that link alone, so the one before it stays.
+        whole = [i for i, verb in enumerate(verbs) if verb == "is"]
+        kept = whole[-2:] if values[-1].remark & (TAKING_BACK | _ACTIONS) else whole[-1:]
+        for verb, value in list(zip(verbs, values, strict=True))[min(kept, default=0) :]:
+            yield _named(value, subject)._replace(verb=verb)
+
+
+def _each_name(labels: Tokens, base: Claim) -> Iterator[Claim]:
+    for name in dict.fromkeys(label.text for label in labels):
+        own = [label for label in labels if label.text == name]
+        yield base._replace(
+            name=name,
+            numbers=tuple(sorted({label.number for label in own if label.number is not None})),
+            is_named_in_words=all(label.kind == "name" for label in own),
+        )
+
+
+def _named(value: Claim, subject: Claim) -> Claim:
+    return value._replace(
+        name=subject.name,
+        numbers=subject.numbers,
+        is_named_in_words=subject.is_named_in_words,
+        example=(),
+    )
+
+
+def _verb(kinds: frozenset[str], link: str, name: str | None, is_after: bool) -> Verb:
+    """What a phrase does with hypotheses that it does not simply give to a label."""
+    if "remove" in kinds and "not" not in kinds:
+        return "only" if link == "is" or (link == "colon" and "after" in kinds) else "remove"
+    if "not" in kinds:
+        return "deny" if kinds.isdisjoint(("add", "remove", "only", "same")) else "unclear"
+    if "only" in kinds:
+        return "only"
+    if kinds & {"add", "same"}:
+        return "add"
+    if name:  # As in "<a> is the general boundary".
+        return (
+            "is" if is_after and kinds <= {*_SIGNS, "value", "name", "is", "filler"} else "unclear"
+        )
+    if kinds & {"space", "converged"}:
+        return "list"
+    return "bare" if kinds <= {*_SIGNS, *VALUES, "and"} else "unclear"
+
+
+def _without_value(phrase: Tokens, labels: Tokens, base: Claim) -> Iterator[Claim]:
+    kinds = _kinds(phrase)
+    message = next((token.text.lower() for token in phrase if token.kind == "message"), "")
+    if message:
+        status = Status.COLLAPSED if message.startswith("language") else Status.CONVERGED
+        yield base._replace(verb="message", wording=status)
+    is_meant = {"not", "if", "wrong"}.isdisjoint(kinds) and "if" not in base.words
+    is_over = "collapsed" in kinds or {"space", "empty"} <= kinds
+    labels = [label for label in labels if label.kind == "label" or label.text != "h"]
+    if (is_over and not labels) or message.startswith("language"):
+        yield base._replace(verb="collapse" if is_meant else "words", words=kinds)
+    elif labels:
+        yield from _about_labels(phrase, labels, base, is_meant)
+    elif "same" in kinds and is_meant and kinds.isdisjoint(("unknown", *_ACTIONS)):
+        yield base._replace(verb="same", words=kinds)
+    elif kinds - _SIGNS:
+        yield base._replace(words=kinds)
+
+
+def _about_labels(phrase: Tokens, labels: Tokens, base: Claim, is_meant: bool) -> Iterator[Claim]:
+    """From "G is unchanged", "S and G are empty", "G2 = G1" and "S = G"."""
+    kinds = _kinds(phrase)
+    start, end = phrase.index(labels[0]), len(phrase) - phrase[::-1].index(labels[-1])
+    between, after = _kinds(phrase[start:end]), [token.kind for token in phrase[end:]]
+    said = [kind for kind in after if kind not in (*LINKS, "filler", "stop", "newline")]
+    base = base._replace(words=base.words | base.remark, remark=frozenset(after) | base.remark)
+    is_meant = is_meant and kinds.isdisjoint(_ACTIONS)
+    is_empty = said[:1] in (["empty"], ["collapsed"]) or ("empty" in kinds and base.is_understood)
+    is_same = said[:1] == ["same"] or said == ["minus"] or ("same" in kinds and not said)
+    is_same = is_same or ("same" in kinds and "unknown" not in kinds)
+    if is_meant and is_empty:
+        yield from _each_name(labels, base._replace(verb="is", is_set=True))
+    elif is_meant and between & {"equals", "is", "same"} and "unknown" not in between | {*said}:
+        yield from _references(labels, base)
+    elif {"remove", "ordinals"} <= kinds and base.is_understood and "example" not in kinds:
+        place = next(token for token in phrase if token.kind == "ordinals")
+        yield from _each_name(labels[-1:], base._replace(verb="remove", source=place))
+    elif is_meant and is_same:
+        for claim in _each_name(labels, base._replace(verb="same")):
+            yield claim._replace(numbers=claim.numbers[1:] or claim.numbers)
+    elif "label" in kinds or {*LINKS, "same"} & {*after} or start < 2:
+        yield from _each_name(labels, base._replace(verb="unclear"))
+    else:
+        yield base._replace(words=kinds)
+
+
+def _references(labels: Tokens, base: Claim) -> Iterator[Claim]:
+    if len({label.text for label in labels}) == 1 and None not in (t.number for t in labels):
+        labels = sorted(labels, key=lambda label: -(label.number or 0))  # G0 = G1 gives G1.
+    for label, source in reversed(list(pairwise(labels))):
+        (claim,) = _each_name([label], base._replace(source=source))
+        if label.text == source.text or label.number != source.number:
+            yield claim._replace(verb="same")
+        else:  # Either of the two may be the one that is known.
+            (other,) = _each_name([source], base._replace(source=label))
+            yield from (claim._replace(verb="equals"), other._replace(verb="equals"))
+
+
+def is_an_instance(claim: Claim) -> bool:
+    return len(claim.members) == 1 and is_instance(claim.members[0])

@@ -1,0 +1,260 @@
+"""Finding the hypotheses and the examples in a text, by the data's own values."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from vspace.answers.vocabulary import ANY_MARKERS, INTERVAL, NO_MARKERS, Vocabulary, plain
+from vspace.text import QUOTED, cells, is_quoted, quote, unquote
+
+# The lines of our own traces are matched whole, which is quick, and safe for any values.
+_OWN_CELL = rf"""(?:{QUOTED}|[^ \n,'"]++)"""
+OWN_ROW = rf"(?<=^Instance: )(?P<own_row>{_OWN_CELL}(?:,{_OWN_CELL})++)$(?!\n ?,)"
+_OWN_MEMBER = rf"""\[(?:[^\[\]'"\n]++|{QUOTED})*+\]|⟨(?:[^⟨⟩'"\n]++|{QUOTED})*+⟩"""
+_OWN_BOUNDARY = (
+    r"^(?:[SG] = [\[{]|h = )"
+    rf"(?P<own_members>(?:(?:{_OWN_MEMBER})(?:, )?)++)(?=[\]}}]?$)"
+)
+_OPEN, _CLOSE = r"[\[{(<⟨]", r"[\]})>⟩]"
+_SHORT_QUOTE = r"""'(?:[^'\\\n]|\\.|''){0,200}+'|"(?:[^"\\\n]|\\.){0,200}+\""""
+_NUMBER = r"-?[0-9]{1,20}+(?:\.[0-9]{1,20}+)?"
+_AND = r"\)? *+(?:[∧^]|&&?|\band\b) *+\(?"
+_LONGEST_CELL = 200
+
+
+class Found(NamedTuple):
+    members: tuple[str, ...]
+    """As a trace would write them. A near miss is here too, so that it cannot be overlooked."""
+    has_class: bool = False
+    """Whether it is an example, with its class among the cells."""
+
+
+def bracketed(width: int, odd_values: str = "") -> str:
+    """A pattern for what stands between two brackets, and holds none but those in a value."""
+    piece = rf"""{odd_values}(?<!\w)(?:{_SHORT_QUOTE})|<(?=\.\.)|(?<=\.\.)<|[^\[\]{{}}()<>⟨⟩'"]++"""
+    if odd_values:  # Such a value may begin anywhere.
+        return rf"{_OPEN}((?:{piece.removesuffix('++')}){{1,{100 * width}}}+){_CLOSE}"
+    return rf"{_OPEN}((?:{piece}){{1,{8 * width + 16}}}+){_CLOSE}"
+
+
+class Finder:
+    """It remembers what it has read, because the answers of a class repeat each other."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._tuple = lru_cache(maxsize=20_000)(self._read_tuple)
+        odd = [word for word in vocabulary.words if re.search(r"""[\[\]{}()<>'",; ]""", word)]
+        self._odd_values = _any_of(odd) + "|" if odd else ""
+        self._group = bracketed(vocabulary.width, self._odd_values)
+        known = _any_of(
+            [*vocabulary.words, *map(quote, vocabulary.words), *ANY_MARKERS, *NO_MARKERS]
+        )
+        known += f"|{INTERVAL}" * vocabulary.has_numbers
+        self._word = rf"""(?:'(?:{known})'|"(?:{known})"|{known})(?![\w'*])"""
+        self._places = {name.casefold(): i for i, name in enumerate(vocabulary.names)}
+        names = _any_of(name for name in vocabulary.names if name not in ("S", "G", "h"))
+        self._constraint = (
+            rf"""(?:({_NUMBER}) *+(<=?|≤) *+)?(?<!\w)['"]?({names or "(?!)"})['"]?(?!\w)"""
+            rf"(?: *+(==?|:|[<>]=?|[≤≥]) *+({self._word})"
+            rf"| *+(?:∈|in) *+\[({_NUMBER}, *{_NUMBER})\])?"
+        )
+        self._pattern = "(?i:" + "|".join(f"(?P<{k}>{p})" for k, p in self._forms()) + ")"
+
+    def _forms(self) -> Iterator[tuple[str, str]]:
+        vocabulary = self._vocabulary
+        if vocabulary.has_groups:
+            yield "tuple", r"[\[<⟨][?#Ø, ]++[\]>⟩]"
+            yield "groups", rf"{_OPEN}[a-z ]*+(?:[\s,]*+{self._group})++\s*+{_CLOSE}"
+        else:
+            yield "named", rf"{self._constraint}(?:(?:{_AND}| *+[,;\n]\s*+){self._constraint})*+"
+        if vocabulary.is_numeric and vocabulary.width > 1:
+            pair, more = rf"[\[(] *+{_NUMBER} *+, *+{_NUMBER} *+[\])]", vocabulary.width - 1
+            yield "product", rf"{pair}(?: *+[x×] *+{pair}){{{more}}}"
+            yield "pairs", rf"{_OPEN} *+{pair}(?:[ ,;-]*+{pair}){{{more}}} *+{_CLOSE}"
+        # Numbers side by side could be anything, and two cells of a table may be S and G.
+        gaps = [r" *+,\s*+", " ", " ++", r" *+[|\t] *+"]
+        gaps = gaps[: 1 if vocabulary.has_numbers else 3 if vocabulary.width < 3 else 4]
+        runs = (rf"(?:{gap}{self._word}){{{max(1, vocabulary.width - 1)},}}+" for gap in gaps)
+        yield "words", rf"(?<![\w'*]){self._word}(?:{'|'.join(runs)})"
+        if not vocabulary.has_groups:
+            yield "tuple", self._group
+
+    def find(self, text: str, is_own: bool) -> Iterator[tuple[int, int, Found]]:
+        """Each find, with its start and its end."""
+        own = f"{OWN_ROW}|{_OWN_BOUNDARY}|" if is_own else ""
+        pattern = re.compile(own + self._pattern, re.MULTILINE)
+        has_and = bool(re.search(rf"(?i)= ?\w++{_AND}\w++ ?=", text))
+        position = 0
+        while match := pattern.search(text, position):
+            kind = match.lastgroup or ""
+            if found := self._read(kind, match, has_and):
+                yield *match.span(kind), found
+            # A later part of it may be a hypothesis. Trying every part of a long one is slow.
+            is_long = len(match[0]) > 30 * (self._vocabulary.width + 2) and kind != "tuple"
+            position = match.end() if found or is_long else match.start() + 1
+
+    def _read(self, kind: str, match: re.Match[str], has_and: bool) -> Found | None:
+        text = match[kind]
+        if kind == "tuple":
+            return self._tuple(text[1:-1], text[0])
+        if kind == "words":
+            return self._tuple(text, "")
+        if kind == "own_row":
+            return Found((_text(cells(text)),), has_class=True)
+        if kind == "own_members":
+            return Found(tuple(re.findall(_OWN_MEMBER, text)))
+        if kind == "named":
+            bracket = match.string[max(0, match.start() - 3) : match.start()].strip()[-1:]
+            return self._named(text, bracket, has_and)
+        if kind == "groups":
+            return self._groups(text)
+        numbers = re.findall(_NUMBER, text)  # Pairs in a bracket may be sides, or corners.
+        return Found((_text(_sides(numbers) if kind == "product" else numbers),))
+
+    def _read_tuple(self, text: str, bracket: str) -> Found | None:
+        """What one run of words is. `bracket` is the one that opens it, if any."""
+        vocabulary, width = self._vocabulary, self._vocabulary.width
+        if bracket and re.search("[=:]", text) and re.match(f"(?i) *+{self._constraint}", text):
+            return None
+        words = self._words(text)
+        if not bracket and len(words) == width + 1 and re.match(r"\d++  ", text):
+            words = words if vocabulary.row_numbers(words) else words[1:]  # A DataFrame's index.
+        if list(map(plain, words)) == vocabulary.labels and not vocabulary.row_numbers(words):
+            return None
+        instance = vocabulary.without_class(words)
+        if instance and 2 * vocabulary.misfits(vocabulary.spelled(instance)) < width:
+            if vocabulary.row_numbers(instance) or not _has_any(instance):
+                is_numbered = len(words) > width + 1 and not bracket  # The number is a heading.
+                row = _text([quote(unquote(word)) for word in words])
+                return None if is_numbered else Found((row,), has_class=True)
+            words = list(instance)  # Some programs keep the class in their hypothesis.
+        if len(words) == 1 < width:
+            return _lone_marker(words[0], bracket)
+        if bracket:
+            return self._in_brackets(words, bracket)
+        if "  " in text and len(words) > width + 1:
+            return None  # Several columns of a table, each to be found alone.
+        several = [vocabulary.spelled(words[i : i + width]) for i in range(0, len(words), width)]
+        if not any(map(vocabulary.misfits, several)):
+            return Found(tuple(map(_text, several)))
+        return Found((_text(vocabulary.spelled(words)),)) if "?" in words else None
+
+    def _in_brackets(self, words: Sequence[str], bracket: str) -> Found | None:
+        vocabulary, width = self._vocabulary, self._vocabulary.width
+        spelled = vocabulary.spelled(words)
+        if len(words) > width and set(spelled) in ({"?"}, {"#"}):
+            spelled = spelled[:width]  # A program's banner may be that of other data.
+        if vocabulary.is_numeric and len(words) == 2 * width > 2:
+            spelled = _sides(spelled)
+        is_prose = any(len(word.split()) > 2 and not vocabulary.is_known(word) for word in words)
+        is_near_miss = len(words) > 1 and (
+            _has_any(words) or (bracket in "<⟨" and len(words) == width)
+        )
+        fits = 2 * vocabulary.misfits(spelled) < width
+        return Found((_text(spelled),)) if fits or (is_near_miss and not is_prose) else None
+
+    def _words(self, text: str) -> list[str]:
+        """The cells: between commas, or else as numpy and C print them."""
+        lengths = (self._vocabulary.width, self._vocabulary.width + 1)
+        words = by_commas = self._split(text, ",")
+        for gap in (";", r"\s", r",;\s"):
+            if len(words) in lengths:
+                return words
+            words = self._split(text, gap)
+        is_plausible = len(words) in lengths or all(map(self._vocabulary.is_known, words))
+        return words if is_plausible else by_commas
+
+    def _split(self, text: str, gap: str) -> list[str]:
+        words = re.findall(rf"(?i)(?:{self._odd_values}{_SHORT_QUOTE}|[^{gap}])++", text)
+        return [self._bare(word.strip()[:_LONGEST_CELL]) for word in words if word.strip(" \t\n|")]
+
+    def _bare(self, word: str) -> str:
+        """The cell without padding, Markdown, or a line end that cut it."""
+        if is_quoted(word) and unquote(word) not in self._vocabulary.words:
+            return word[0] + " ".join(word[1:-1].split()) + word[-1]
+        unmarked = re.sub(r"\\(?=[_|<>*])|`|\*\*", "", word).strip("\\")
+        spellings = (word, word.replace("\n", ""), unmarked, unmarked.strip("*_ "))
+        found = next(filter(self._vocabulary.is_known, spellings), unmarked)
+        return " ".join(found.split()) if "\n" in found else found
+
+    def _groups(self, text: str) -> Found | None:
+        """A hypothesis that is made of groups, such as a pair."""
+        lead, *rest = re.split(self._group, text[1:-1])
+        groups = [self._split(group, ",") for group in rest[::2]]
+        is_a_set_of_one = len(groups) == 1 and "{" not in text[1:]
+        if is_a_set_of_one or not all(any(map(self._vocabulary.is_known, g)) for g in groups):
+            return None
+        spelled = ("{" + ",".join(self._vocabulary.spelled(group)) + "}" for group in groups)
+        return Found((f"[{lead.lstrip()}{','.join(spelled)}]",))
+
+    def _named(self, text: str, bracket: str, has_and: bool) -> Found | None:
+        """From sky=sunny ∧ wind=strong, from 4<=x<=6, or from a dictionary.
+
+        A comma may part two constraints or two members. It parts members where ∧ is in use.
+        """
+        whole = self._constrained(text)
+        if whole is None:
+            return None
+        parts = re.split(r"[,;\n]\s*+(?![^\[]*\])", text)
+        is_whole = len(whole) == self._vocabulary.width and (not has_and or "?" in whole.values())
+        if is_whole or len(parts) == 1 or (bracket and bracket in "(<⟨") or ":" in text:
+            return Found((self._filled(whole),))
+        if has_and:
+            return Found(tuple(self._filled(self._constrained(part) or {}) for part in parts))
+        return Found((_text([quote(part[:_LONGEST_CELL]) for part in parts[:9]] + ["..."]),))
+
+    def _constrained(self, text: str) -> dict[int, str] | None:
+        """The cell for each attribute that is named. Two for one attribute make a wrong cell."""
+        bounds: dict[int, list[str]] = {}
+        for low, below, name, sign, value, pair in re.findall(f"(?i){self._constraint}", text):
+            if not (low or sign or pair):
+                return None
+            cell = bounds.setdefault(self._places.get(name.casefold(), 0), ["", "", ""])
+            if pair:
+                cell[0], cell[2] = re.findall(_NUMBER, pair)
+            cell[0] += low + "<" * (below == "<")
+            if sign[:1] in (">", "≥"):
+                cell[0] += value + "<" * (sign == ">")
+            elif sign[:1] in ("<", "≤"):
+                cell[2] += "<" * (sign == "<") + value
+            else:
+                cell[1] += f" and {value}" if cell[1] and value else value
+        return {
+            place: f"{low}{value}..{high}" if low or high else value
+            for place, (low, value, high) in bounds.items()
+        }
+
+    def _filled(self, named: dict[int, str]) -> str:
+        cells = [named.get(place, "?") for place in range(self._vocabulary.width)]
+        return _text(self._vocabulary.spelled(cells))
+
+
+def _sides(numbers: Sequence[str]) -> list[str]:
+    """From Mitchell's (a, b, c, d) to a..b and c..d."""
+    if set(numbers) == {"#"}:
+        return list(numbers[::2])
+    sides = (f"{low}..{high}" for low, high in zip(numbers[::2], numbers[1::2], strict=True))
+    return ["?" if side == "?..?" else side.strip("?") for side in sides]
+
+
+def _lone_marker(word: str, bracket: str) -> Found | None:
+    """<?> is a whole hypothesis, and {Ø} is an empty set."""
+    marker = unquote(word).casefold()
+    if marker in ("?", "*") and bracket != "(":
+        return Found(("[?]",))
+    if marker in NO_MARKERS - {"0", "empty"} or (marker == "0" and bracket in "<⟨{"):
+        return Found(() if bracket in "[{" else ("[#]",))
+    return None
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(set(words) - {""}, key=lambda w: (-len(w), w))))
+
+
+def _has_any(words: Sequence[str]) -> bool:
+    return not {"?", "*", "any"}.isdisjoint(map(plain, words))
+
+
+def _text(cells: Sequence[str]) -> str:
+    return f"[{','.join(cells)}]"

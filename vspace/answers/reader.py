@@ -1,0 +1,337 @@
+"""From a text to every way of reading it, as runs of a learner.
+
+The stages are markup, tokens, claims and readings. docs/architecture.md explains the rules.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from vspace.answers.boundaries import Members, Step
+from vspace.answers.choices import Chooser, Reading, readings
+from vspace.answers.claims import Claim, Heading, Statement, statements
+from vspace.answers.guessing import guessed_vocabulary
+from vspace.answers.markup import Line, plain_lines
+from vspace.answers.naming import Naming
+from vspace.answers.numbering import END, Numbering, Plan
+from vspace.answers.tables import without_tables
+from vspace.answers.tokens import Scanner, with_sets
+from vspace.answers.vocabulary import Vocabulary, cells_of, is_all_nothing
+from vspace.answers.weka import HEADER, has_wekas_form, is_own_trace, weka_steps
+from vspace.core.learner import Status
+from vspace.errors import InputError
+from vspace.traces.runs import (
+    ANYTHING,
+    NOTHING,
+    Boundary,
+    Learner,
+    Leeway,
+    WrittenRun,
+    WrittenStep,
+    doubt,
+)
+
+_CLASS = re.compile(r"(?:#++ (`++ ?))?Class: (.*)")
+_EVALUATION = re.compile(r"(?m)^=== (?:Error on|Stratified|Cross-val|Confusion|Predictions)")
+_CRASH = re.compile(
+    r"(?m)(?P<python>Traceback \(most recent call last\))|^Exception in thread .*"
+    r"|^(?:Syntax|Indentation|Tab)Error: .*"
+    r"|^\S{1,200}\.(?:java|c|cc|cpp):[\d:]++ (?:fatal )?error.*"
+)
+_IN_A_LIST = {
+    *("value", "row", "empty", "collapsed", "space", "filler", "is", "and", "plus"),
+    *("newline", "gap", "cell", "bullet", "item", "comma", "stop", "colon", "equals"),
+}
+
+
+class NoTraceError(InputError):
+    """The text has nothing that could be an answer."""
+
+
+class Expected(NamedTuple):
+    """What was asked for, as far as it bears on the reading."""
+
+    learner: Learner | None = None
+    only_the_end: bool = False
+    is_key: bool = False
+
+
+class _Part(NamedTuple):
+    """The statements of one run."""
+
+    heading: str | None
+    said: list[Statement]
+    vocabulary: Vocabulary
+    has_header: bool
+    mentions_find_s: bool
+    is_own: bool
+
+
+class Reader:
+    """Reads any number of texts about the same data."""
+
+    def __init__(self, vocabularies: Sequence[Vocabulary]) -> None:
+        """There is a vocabulary for each class that has a run of its own."""
+        self._vocabularies = vocabularies
+        self._scanner = Scanner(vocabularies[0])
+
+    @staticmethod
+    def without_data(texts: Sequence[str]) -> "Reader":
+        plain = ["\n".join(line.text for line in _lines(text)[0]) for text in texts]
+        return Reader([guessed_vocabulary(plain)])
+
+    def readings(
+        self, text: str, expected: Expected | None = None
+    ) -> Iterator[Reading[list[WrittenRun]]]:
+        """Each reading has one run, or one for each class. The plainest reading comes first."""
+        lines, is_own = _lines(text)
+        if not is_own:
+            _refuse_a_crash(lines)
+        parts = list(self._parts(lines, is_own))
+        if not parts:
+            sample = self._vocabularies[0].sample("S")
+            raise NoTraceError(
+                f"it holds no trace: no S, G or h was found. Write them as in {sample}."
+            )
+        wanted = expected or Expected()
+        return readings(lambda chooser: [_run(part, wanted, chooser) for part in parts])
+
+    def hypotheses(self, text: str) -> list[str]:
+        """The members of a text that is a list of hypotheses, and nothing else."""
+        lines = _lines(text)[0]
+        tokens = with_sets(self._scanner.tokens(lines))
+        kinds = {token.kind for token in tokens}
+        if not kinds & {"value", "row", "empty", "collapsed"} or not kinds <= _IN_A_LIST:
+            raise InputError("this is not just a list of hypotheses, such as <a, ?>, <?, b>.")
+        return [member for token in tokens for member in token.members]
+
+    def _parts(self, lines: list[Line], is_own: bool) -> Iterator[_Part]:
+        has_classes = len(self._vocabularies) > 1
+        count = 0
+        for start, end in pairwise([0, *_starts_of_runs(lines, has_classes), len(lines)]):
+            heading = _CLASS.fullmatch(lines[start].text) if start < end else None
+            name = heading[2].removesuffix((heading[1] or "")[::-1]).strip() if heading else None
+            own = lines[start + bool(heading) : end]
+            vocabulary = self._vocabularies[min(count, len(self._vocabularies) - 1)]
+            tokens = with_sets(without_tables(self._scanner.tokens(own, is_own))) if own else []
+            said = statements(tokens, vocabulary)
+            if any(isinstance(s, Claim) and _says_something(s) for s in said):
+                first = next(line.text for line in own if line.text.strip())
+                is_find_s = any(token.kind == "find-s" for token in tokens)
+                yield _Part(name, said, vocabulary, bool(HEADER.match(first)), is_find_s, is_own)
+                count += 1
+
+
+def _lines(text: str) -> tuple[list[Line], bool]:
+    """The lines without markup, and whether the text is ours, whose values might look like some."""
+    if "\r" in text or "\x1b" in text:  # Line ends, and a terminal's colours.
+        text = re.sub(r"\x1b\[[0-9;]*+m", "", re.sub(r"\r\n?", "\n", text))
+    if evaluation := _EVALUATION.search(text):
+        text = text[: evaluation.start()]
+    if is_own_trace(text):
+        text = re.sub("(?m)^([SGh])[₀-₉]++", r"\1", text.removeprefix("\ufeff"))
+        return [Line(*pair) for pair in enumerate(text.split("\n"), 1)], True
+    return plain_lines(text), False
+
+
+def _refuse_a_crash(lines: Sequence[Line]) -> None:
+    text = "\n".join(line.text for line in lines)
+    if crash := _CRASH.search(text):
+        cause = text.strip().rpartition("\n")[2] if crash["python"] else crash[0]
+        line = lines[text.count("\n", 0, crash.start())]
+        raise doubt(line.number, f"the program crashed: {cause.strip()[:300]}")
+
+
+def _starts_of_runs(lines: Sequence[Line], has_classes: bool) -> Iterator[int]:
+    last = -1  # The last line with any text.
+    for index, line in enumerate(lines):
+        if has_classes and _CLASS.fullmatch(line.text):
+            yield index
+        elif not has_classes and HEADER.match(line.text):
+            yield last if last >= 0 and lines[last].text.startswith("Class: ") else index
+        last = index if line.text.strip() else last
+
+
+def _says_something(claim: Claim) -> bool:
+    is_a_value = claim.verb == "is" or (claim.members and "row" not in claim.words)
+    return bool(is_a_value) or (claim.verb == "collapse" and claim.is_understood)
+
+
+def _run(part: _Part, expected: Expected, chooser: Chooser) -> WrittenRun:
+    naming = Naming(part.said, part.vocabulary, chooser)
+    if has_wekas_form(part.said, part.has_header, expected.is_key):
+        steps = weka_steps(part.said)
+        learner: Learner = "find-s" if "h" in steps[0].boundaries else "candidate-elimination"
+        run = WrittenRun(learner, steps, is_verbatim=True)
+    else:
+        learner = naming.learner(expected.learner, part.mentions_find_s, expected.only_the_end)
+        names = "h" if learner == "find-s" else "SG"
+        numbering = Numbering(part.vocabulary, names)
+        said, others = _one_question(naming.statements(), numbering, chooser)
+        plan = numbering.plan(said, expected.only_the_end, chooser)
+        run = _Builder(plan, names, part.vocabulary, chooser).run(learner)
+        run.unjudged = sorted({*run.unjudged, *naming.unjudged, *others})
+    run.heading, run.has_header = part.heading, part.has_header
+    return run if part.is_own else _with_nothing_settled(run, part.vocabulary)
+
+
+def _one_question(
+    said: list[Statement], numbering: Numbering, chooser: Chooser
+) -> tuple[list[Statement], list[int]]:
+    """The statements of the question that is judged, and the lines of the other questions."""
+    starts = [i for i, s in enumerate(said) if isinstance(s, Heading) and s.style == "question"]
+    cut = next((i for i in starts[:_MOST_QUESTIONS] if numbering.is_whole(said[:i])), None)
+    if cut is None:
+        return said, []
+    first, rest = said[:cut], said[cut:]
+    given = [
+        {(s.name, s.members) for s in p if isinstance(s, Claim) and s.gives} for p in (first, rest)
+    ]
+    options = {"starts another question": (first, [said[i].line for i in starts if i >= cut])}
+    if 2 * len(given[1]) > len(given[0]) and given[0] != given[1] and numbering.is_whole(rest):
+        later, others = _one_question(rest, numbering, chooser)
+        options["starts the answer"] = later, [first[0].line, *others]
+    return chooser.choose(said[cut].line, options)
+
+
+_MOST_QUESTIONS = 20
+
+
+class _Builder:
+    """It settles the steps of a plan in their order, as each may build on the one before."""
+
+    def __init__(self, plan: Plan, names: str, vocabulary: Vocabulary, chooser: Chooser) -> None:
+        self._plan, self._names, self._chooser = plan, names, chooser
+        self._vocabulary = vocabulary
+        self._claims = _claims_by_step(plan)
+        self._before: dict[str, Members] = {}
+        self._numbered: dict[tuple[str, int | None], Members] = {}
+        self._unjudged: set[int] = set()
+        given = [claim for state, _ in plan for claim in state.claims if claim.gives]
+        self._wordings = Counter(claim.wording for claim in given)
+        self._is_terse = 2 * sum(claim.is_understood for claim in given) > len(given)
+        self._labels = {step: state.number for state, step in plan if state.given}
+        self._omissions = sum(
+            len(names) - len({claim.name for claim in claims if claim.name})
+            for step, claims in self._claims.items()
+            if step > 0
+        )
+        pairs = pairwise(plan)
+        self._run_on = {step for (_, step), (after, _) in pairs if after.is_unheaded}
+
+    def run(self, learner: Learner) -> WrittenRun:
+        run = WrittenRun(learner)
+        last = max((step for step in self._claims if self._is_told(step)), default=END)
+        if last != END:
+            self._before = {name: (ANYTHING if name == "G" else NOTHING,) for name in self._names}
+            run.steps = [self._step(number) for number in range(min(last, self._most()) + 1)]
+        if END in self._claims or last == END:
+            run.final = self._step(END)
+        self._go_on_to_the_end(run)
+        run.unjudged = sorted(self._unjudged)
+        return run
+
+    def _most(self) -> int:
+        return (len(self._vocabulary.rows) or len(self._plan)) + 1
+
+    def _is_told(self, step: int) -> bool:
+        return any(
+            claim.name or claim.members or claim.verb != "words" or "unknown" in claim.words
+            for claim in self._claims[step]
+        ) and (step != 0 or any(claim.gives for claim in self._claims[step]))
+
+    def _step(self, number: int) -> WrittenStep:
+        claims = self._claims.get(number, [])
+        if number == 0:  # Words about the start explain the notation.
+            self._unjudged |= {claim.line for claim in claims if claim.members and not claim.gives}
+            claims = [claim for claim in claims if claim.verb == "is"]
+        step = Step(claims, self._before if number else {}, self._numbered, self._chooser)
+        is_a_negative = self._names == "h" and number not in (END, *self._vocabulary.positives)
+        step.omits_what_stays = self._omissions > 1 or is_a_negative
+        step.is_terse, step.wordings = self._is_terse, self._wordings
+        step.may_be_about_the_next_step = number in self._run_on
+        step.settle(self._names)
+        written = WrittenStep(min((claim.line for claim in claims), default=0), step.boundaries)
+        for name, boundary in step.boundaries.items():
+            self._before[name] = boundary.members
+            if self._labels.get(number) is not None:
+                self._numbered[name, self._labels[number]] = boundary.members
+            if not claims and not is_a_negative:  # A step that is not written is not known.
+                line = self._line_after(number)
+                written.boundaries[name] = boundary._replace(might_be="any", words_line=line)
+        for claim in claims:
+            if claim.verb == "message" and self._names != "h":
+                written.message = Status(claim.wording)
+        self._unjudged |= step.unjudged
+        if number == END and not self._before_the_end():
+            self._unjudged |= {
+                c.line for c in claims if c.members and not c.name and c.line < written.last_line
+            }
+        return written
+
+    def _before_the_end(self) -> bool:
+        return any(step > 0 for step in self._claims)
+
+    def _line_after(self, number: int) -> int:
+        later = (self._claims[step] for step in range(number, number + 50) if step in self._claims)
+        return next(later, self._plan[-1][0].claims)[0].line
+
+    def _go_on_to_the_end(self, run: WrittenRun) -> None:
+        """The last steps may be left out as negatives, told in words, or given as the end."""
+        if not run.steps:
+            return
+        last, rows = run.steps[-1], len(self._vocabulary.rows)
+        missing = range(len(run.steps), rows + 1)
+        words = max((b.words_line for b in last.boundaries.values() if b.might_be), default=0)
+        if run.final and not last.is_collapsed and len(run.steps) > 1:
+            words = run.final.line
+        elif self._names == "h" and not set(missing) & set(self._vocabulary.positives):
+            words = 0
+        elif (
+            not (words and missing)
+            or last.members.get("G") == ()
+            or self._chooser.choose(words, {"ends the answer": True, "tells the last steps": False})
+        ):
+            return
+        might_be: Leeway | None = "any" if words else None
+        kept = {
+            n: Boundary(b.members, last.line, True, might_be, words)
+            for n, b in last.boundaries.items()
+        }
+        run.steps += [WrittenStep(last.line, dict(kept)) for _ in missing]
+        if run.final and len(run.steps) == rows + 1 and (words or self._names != "h"):
+            ending = run.steps[-1].boundaries
+            for name, boundary in run.final.boundaries.items():
+                if name in ending and ending[name].is_implied and ending[name].might_be == "any":
+                    ending[name] = boundary
+
+
+def _claims_by_step(plan: Plan) -> dict[int, list[Claim]]:
+    """A second round for a step is apart from the first, unless it follows at once in mid-run."""
+    claims: dict[int, list[Claim]] = defaultdict(list)
+    last = max(step for _, step in plan)
+    given: set[int] = set()
+    latest = None
+    for state, step in plan:
+        is_apart = step in given and (step != latest or step in (last, END))
+        is_apart = is_apart and not (state.label is not None and step == latest)
+        claims[step] += [c._replace(is_apart=True) if is_apart else c for c in state.claims]
+        if state.given:
+            given.add(step)
+            latest = step
+    return dict(claims)
+
+
+def _with_nothing_settled(run: WrittenRun, vocabulary: Vocabulary) -> WrittenRun:
+    """Until the first positive, an S of zeros or an empty S means the one that covers nothing."""
+    first = min(vocabulary.positives, default=None if vocabulary.rows else 1)
+    for step in run.all_steps if first is None else run.steps[:first]:
+        for name in step.boundaries.keys() - {"G"}:
+            members = step.boundaries[name].members
+            is_empty = not members and not run.is_verbatim and step.members.get("G") != ()
+            is_zeros = len(members) == 1 and "#" not in members[0]
+            if is_empty or (is_zeros and is_all_nothing(cells_of(members[0]))):
+                step.boundaries[name] = step.boundaries[name]._replace(members=(NOTHING,))
+    return run

@@ -1,0 +1,209 @@
+"""From statements to states. A state is the claims that the text makes of one moment of the run."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from vspace.answers.claims import KNOWN_STYLES, Claim, Heading, Statement
+
+
+@dataclass(eq=False)
+class State:
+    heading: int | None = None
+    label: int | None = None
+    """The numbers that its heading and its labels give it."""
+    claims: list[Claim] = field(default_factory=list)
+    given: dict[str, Claim] = field(default_factory=dict)
+    """The last claim that gives each boundary."""
+    rows: tuple[int, ...] = ()
+    """Where the data has the example that stands before it."""
+    is_cut: bool = False
+    """Whether it begins at a heading of another style than the one that numbers the steps."""
+
+    @property
+    def number(self) -> int | None:
+        return self.heading if self.label is None else self.label
+
+    @property
+    def is_unheaded(self) -> bool:
+        """Whether words that stand before its claims may have been taken for the last state's."""
+        return (
+            bool(self.given)
+            and self.heading is None
+            and not self.is_cut
+            and self.first.place != "final"
+        )
+
+    @property
+    def first(self) -> Claim:
+        return next((claim for claim in self.claims if claim.gives), self.claims[0])
+
+    @property
+    def members(self) -> dict[str, tuple[str, ...]]:
+        return {name: claim.members for name, claim in self.given.items() if claim.verb == "is"}
+
+    @property
+    def has_values(self) -> bool:
+        """Whether it says what S or G is, if only by "no change" or by a collapse."""
+        in_words = (c for c in self.claims if c.verb in ("same", "collapse", "equals"))
+        is_headed = self.number is not None
+        return bool(self.given) or any(is_headed or c.verb == "collapse" for c in in_words)
+
+    @property
+    def is_collapsed(self) -> bool:
+        is_said = "G" not in self.given and any(claim.verb == "collapse" for claim in self.claims)
+        return is_said or self.members.get("G") == ()
+
+    def add(self, *claims: Claim) -> None:
+        for claim in claims:
+            self.claims.append(claim)
+            if claim.gives and claim.name:
+                self.given[claim.name] = claim
+
+    def split_off(self, start: int) -> list[Claim]:
+        kept, tail = self.claims[:start], self.claims[start:]
+        self.claims, self.given = [], {}
+        self.add(*kept)
+        return tail
+
+
+def heading_styles(said: Sequence[Statement]) -> list[str]:
+    """The styles of heading that may number the steps, the likeliest first."""
+    latest: dict[str, tuple[int, ...]] = {}
+    used: dict[str, set[tuple[int, ...]]] = defaultdict(set)
+    for statement in said:
+        if isinstance(statement, Heading):
+            latest[statement.style] = statement.numbers
+        elif statement.gives or statement.verb in ("same", "collapse"):
+            for style, numbers in latest.items():
+                used[style].add(numbers)
+            latest.clear()
+    styles = [s for s in used if s in KNOWN_STYLES or (len(used[s]) > 1 and s != "question")]
+    order = {style: rank for rank, style in enumerate(KNOWN_STYLES)}
+    return sorted(styles, key=lambda style: (-len(used[style]), order.get(style, len(order))))
+
+
+class Grouping:
+    """A heading, a new number, or a second round of S and G starts a new state."""
+
+    def __init__(self, names: str, style: str | None, any_repeat: bool = False) -> None:
+        """With `any_repeat`, a state needs neither both boundaries nor their usual order."""
+        self._names, self._style, self._any_repeat = names, style, any_repeat
+        self._states = [State()]
+        self._by_label: dict[int, State] = {}
+        self._leader: str | None = None
+        self._headings: list[int] = []
+        self._cut: int | None = None  # Where a heading of another style stands in the last state.
+        self._rows: tuple[int, ...] = ()
+
+    def states(self, said: Sequence[Statement]) -> list[State]:
+        for statement in said:
+            if isinstance(statement, Heading):
+                self._take_heading(statement)
+            elif statement.numbers and statement.verb in ("is", "same", "equals"):
+                for number in statement.numbers:
+                    self._state_numbered(number, statement).add(statement)
+            else:
+                state = self._state_for(statement)
+                state.add(statement._replace(is_apart=self._is_apart(statement, state)))
+            if isinstance(statement, Claim) and statement.gives:
+                self._leader = self._leader or statement.name
+                self._states[-1].rows = self._states[-1].rows or self._rows
+                self._cut, self._rows = None, ()
+        return self._mended([state for state in self._states if state.claims])
+
+    def _take_heading(self, heading: Heading) -> None:
+        state = self._states[-1]
+        if heading.style == "row":
+            self._rows = self._rows or heading.numbers
+        number = self._new_number(heading) if heading.style == self._style else None
+        if number is not None:
+            self._headings = [*self._headings[-1:], number]
+            self._states.append(State(heading=number))
+            self._cut = None
+        elif heading.style in KNOWN_STYLES and state.given and self._cut is None:
+            self._cut = len(state.claims)
+
+    def _new_number(self, heading: Heading) -> int | None:
+        """None for a number that only looks back at an earlier step."""
+        last = self._headings[-1] if self._headings else -1
+        if heading.style == "row":
+            is_repeated = last in heading.numbers and not self._states[-1].has_values
+            return None if is_repeated else next((n for n in heading.numbers if n > last), None)
+        (number,) = heading.numbers
+        is_skipped = min(self._headings, default=0) < number < last
+        return number if number > last or is_skipped or number <= 1 < last else None
+
+    def _state_numbered(self, number: int, claim: Claim) -> State:
+        state, earlier = self._states[-1], self._by_label.get(number)
+        if state.label == number:
+            return state
+        if earlier and claim.name in earlier.given:
+            self._states.insert(-1, State(label=number))
+            return self._states[-2]
+        is_other = state.given and state.first.place != claim.place
+        if state.label is not None or claim.name in state.given or is_other:
+            state = self._new_state()
+        state.label = number
+        self._by_label[number] = state
+        return state
+
+    def _state_for(self, claim: Claim) -> State:
+        state = self._states[-1]
+        is_whole = len(state.given) == len(self._names)
+        if claim.verb == "collapse":
+            is_new = is_whole and claim.is_understood and all(state.members.values())
+        elif not claim.gives or not state.given:
+            is_new = False
+        elif claim.place and claim.place != state.first.place:
+            is_new = True
+        elif self._any_repeat:
+            is_new = claim.name in state.given and claim.is_understood
+        else:
+            is_new = is_whole and claim.name == self._leader
+        return self._new_state() if is_new else state
+
+    def _is_apart(self, claim: Claim, state: State) -> bool:
+        """With no numbers, words in between may have begun a step that we could not read."""
+        if state.number is not None or not claim.gives or claim.name not in state.given:
+            return False
+        since = takewhile(lambda other: not other.gives, reversed(state.claims))
+        return self._cut is not None or any(other.name not in (None, claim.name) for other in since)
+
+    def _new_state(self) -> State:
+        state = State(is_cut=self._cut is not None)
+        if self._cut is not None:
+            state.add(*self._states[-1].split_off(self._cut))
+        self._states.append(state)
+        self._cut = None
+        return state
+
+    def _mended(self, states: list[State]) -> list[State]:
+        done: list[State] = []
+        shift = 0  # From a heading's number to a label's: "Step 1" may head S0.
+        for state in states:
+            if state.heading is not None and state.label is not None:
+                shift = state.label - state.heading
+            elif state.heading is not None:
+                state.heading += shift
+            if done and state.heading is None and state.label is not None:
+                _take_over(done[-1], state)
+            is_partial = 0 < len(state.given) < len(self._names) and not self._any_repeat
+            if done and state.number is None and is_partial and state.first.place != "start":
+                done[-1].add(*state.claims)
+            else:
+                done.append(state)
+        return done
+
+
+def _take_over(earlier: State, state: State) -> None:
+    """In "G1 = A. G is unchanged. S2 = B" the second claim is about step 2."""
+    given = [index for index, claim in enumerate(earlier.claims) if claim.gives]
+    if len(given) < 2:
+        return
+    claim = earlier.claims[given[-1]]
+    is_a_repeat = any(earlier.claims[index].name == claim.name for index in given[:-1])
+    later = state.given.get(claim.name or "")
+    if is_a_repeat and not claim.numbers and (not later or later.members == claim.members):
+        state.add(*earlier.split_off(given[-1]), *state.split_off(0))

@@ -1,0 +1,95 @@
+"""Tables, spelled out. A cell becomes a sentence: its column's heading, a colon, the cell."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
+
+from vspace.answers.tokens import Token
+
+Cell = list[Token]
+Row = list[Cell]
+
+_LABELS = frozenset(["label", "specific", "general", "hypothesis", "find-s"])
+
+
+def without_tables(tokens: Sequence[Token]) -> list[Token]:
+    if not any(token.kind in ("cell", "gap") for token in tokens):
+        return list(tokens)
+    lines = [
+        list(line)
+        for is_end, line in groupby(tokens, lambda token: token.kind == "newline")
+        if not is_end
+    ]
+    done: list[Token] = []
+    start = 0
+    while start < len(lines):
+        end, table = _table_at(lines, start)
+        for line in _sentences(table) if table else lines[start:end]:
+            done += [*line, Token("newline", line[-1].line)]
+        start = end
+    return done
+
+
+def _table_at(lines: Sequence[list[Token]], start: int) -> tuple[int, list[Row]]:
+    """The table that has this line as its heading, with S and G as columns, and its end."""
+    border = "cell" if any(token.kind == "cell" for token in lines[start]) else "gap"
+    heading = _cells(lines[start], border)
+    if len(heading) < 2 or _has(lines[start], "value", "row", "equals", "stop"):
+        return start + 1, []
+    names_both = sum(_has(cell, "label", "specific", "general") for cell in heading) > 1
+    if border == "gap" and not (names_both and max(map(len, heading)) < 4):  # It may be prose.
+        return start + 1, []
+    rows, end = [heading], start + 1
+    for line in (lines[index] for index in range(start + 1, len(lines))):
+        row = _cells(line, border)
+        if len(row) == len(heading) or (border == "cell" and len(row) > 1):
+            rows += [] if _is_rule(line) else [row]
+        elif border == "cell" and len(rows) > 1 and all(t.kind == "value" for t in line):
+            rows[-1][-1] += line  # A cell of several lines, pasted from a word processor.
+        elif not _is_rule(line):
+            break
+        if not any(map(_is_label, [*heading, row[0]])) and not _is_rule(line):
+            return start + 1, []
+        end += 1
+    if not any(map(_is_label, heading)):
+        rows = [list(column) for column in zip_longest(*rows, fillvalue=[])]
+    return (end, rows) if len(rows) > 1 and any(map(_is_label, rows[0])) else (start + 1, [])
+
+
+def _cells(line: Sequence[Token], border: str) -> Row:
+    cells: Row = [[]]
+    for token in line:
+        if token.kind == border:
+            cells.append([])
+        elif token.kind not in ("gap", "bullet") or token.text.strip():
+            cells[-1].append(token)
+    has_left_border = not cells[0] and any(token.text == "|" for token in line[:2])
+    return cells[has_left_border:] if len(cells) > 1 else cells
+
+
+def _sentences(rows: Sequence[Row]) -> Iterator[list[Token]]:
+    heading = rows[0]
+    is_numbered = False  # Then a row with a blank first cell goes on with the row above.
+    for row in rows[1:]:
+        goes_on = is_numbered and not row[0]
+        is_numbered = is_numbered or (bool(row[0]) and not _is_label(heading[0]))
+        line = next((cell[0].line for cell in row if cell), 0)
+        for name, cell in zip_longest(heading, row, fillvalue=list[Token]()):
+            if not cell and _is_label(name) and line and not goes_on and not _has(name, "unknown"):
+                cell = [Token("minus", line)]
+            if cell:
+                link = Token("add" if goes_on and not _has(name, "remove") else "colon", line)
+                words = [token._replace(line=line) for token in name]
+                yield [*words, *[link] * bool(name), *cell, Token("stop", cell[-1].line)]
+
+
+def _is_label(cell: Cell) -> bool:
+    return len(cell) < 7 and _has(cell, *_LABELS) and not _has(cell, "value", "row", "equals")
+
+
+def _is_rule(line: Sequence[Token]) -> bool:
+    signs = ("cell", "minus", "colon", "plus", "gap", "equals", "bullet")
+    return all(token.kind in signs for token in line)
+
+
+def _has(tokens: Sequence[Token], *kinds: str) -> bool:
+    return any(token.kind in kinds for token in tokens)
