@@ -7,10 +7,10 @@ import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-import moodle_xml_parser
 import pytest
 import qti2latex
 from lxml.html import fromstring
+from moodle_xml_parser.parser import parse_file
 
 import vspace as api
 from tests.conftest import DATA, write
@@ -40,7 +40,7 @@ def assert_ticks(world, choices, right, members):
 
 
 def cloze_questions(path):
-    return moodle_xml_parser.parse_file(path)["cloze"]
+    return parse_file(path)["cloze"]
 
 
 def right_in(gap):
@@ -93,7 +93,7 @@ def test_a_moodle_bank_has_one_category_and_explains_mistakes(vspace):
     assert vspace("generate --quiz moodle -o q").refused("--force")
 
 
-ODD = ["<b>x", "a~b#c", "{1:SA:=y}", "p\\", "]]>&amp;", "*q*_r_`s`", "$t$ [u](v)"]
+ODD = ["<b>a~b#c", "x", "{1:SA:=y}", "p\\", "]]>&amp;", "*q*_r_`s`", "$t$ [u](v)"]
 
 
 @pytest.fixture
@@ -116,7 +116,7 @@ def test_odd_values_survive_moodles_import(vspace, odd):
     answers = [re.split(r"(?<!\\)#", answer)[0] for gap in gaps for answer in gap.split("~")]
     choices = {shown(html.unescape(answer.lstrip("=")).replace("\\#", "#")) for answer in answers}
     assert all(c == "none: it is empty" or re.fullmatch("⟨.*⟩", c) for c in choices)
-    assert {"⟨<b>x, 0⟩", "⟨a~b#c, ?⟩"} <= choices
+    assert "⟨<b>a~b#c, 0⟩" in choices
 
 
 def canvas_groups(path):
@@ -181,7 +181,7 @@ def test_odd_values_survive_markdown(vspace, odd):
     assert vspace("generate --quiz canvas -o q --nominal y --exercise", odd).code == 0
     item = canvas_groups("q.zip")[0][1][0]
     assert [e.instance[0] for e in examples_in(qti2latex.get_item_stem(item))] == ODD
-    assert choices_of(item)[1] == {"S: ⟨<b>x, 0⟩", "G: ⟨?, ?⟩"}
+    assert choices_of(item)[1] == {"S: ⟨<b>a~b#c, 0⟩", "G: ⟨?, ?⟩"}
 
 
 def test_canvas_names_its_extra(vspace, monkeypatch):

@@ -267,6 +267,10 @@ def test_headings_as_people_type_them(line):
         pytest.param(f"Q3: {S}\nQ2: 6\nQ1:\n{TRACE}", [1, 1, 0.17], id="in another order"),
         pytest.param(f"Question 1\n{TRACE}2) 6\n3) {S}", [1, 1, 0.17], id="two styles"),
         pytest.param(f"Q1\n{TRACE}Q2\nQ3\n", [1, 0, 0], id="empty under a heading"),
+        pytest.param((DATA / "enjoysport.trace").read_text(), [1, 0, 0], id="Weka's trace"),
+        pytest.param(
+            f"Q1\r\n{TRACE}| Question\u00a02 | 6 |\r\nQ3：{S}", [1, 1, 0.17], id="from Word"
+        ),
         pytest.param("Q2: 6", [0, 1, 0], id="only a short answer"),
         pytest.param(f"{TRACE}There are six.", [1, None, None], id="an answer in prose"),
         pytest.param(f"{TRACE}6", [1, None, None], id="an answer with no heading"),

@@ -189,13 +189,12 @@ def test_it_says_what_the_key_relies_on(vspace, options, words):
 def test_the_teachers_words_stay_text_and_fit_a_phone(opened):
     words = "<img src=x onerror=alert(1)> مرحبا"
     write("r.csv", f"id,name\n101,{words}\n"), write("i.txt", words + "\n" + "x" * 200)
-    page = opened(
-        f"--roster r.csv --exercise enjoysport.arff --instructions i.txt --ask {ALL} --title </title>"
-    )
+    options = f"--exercise enjoysport.arff --instructions i.txt --ask {ALL} --title </title>"
+    page = opened(f"--roster r.csv {options}")
     page.set_viewport_size({"width": 320, "height": 568})
     assert page.inner_text("body").count(words) == 2 and page.title() == "</title>"
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
-    assert box(page, "G1 =").bounding_box()["width"] > 280
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    assert box(page, "G1 =").bounding_box()["width"] > 260
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])

@@ -108,12 +108,16 @@ class Assignment:
         return has_short_answers and replies.has_headings(text)
 
     def mark(
-        self, task: Task, name: str, text: str, asked: Asked, program: ProgramMark | None = None
+        self,
+        task: Task,
+        name: str,
+        text: str,
+        asked: Asked,
+        program: ProgramMark | None = None,
+        student: Student | None = None,
     ) -> list[Mark]:
         """A mark for each question. Together they are out of `asked.marks`, or 100."""
-        start = text[:1000].casefold()
-        words = (word for student in self.students for word in student if word)
-        titles = [self.title, *(word for word in words if word.casefold() in start)]
+        titles = [self.title, *filter(None, student or ())]
         return mark_text(task, self.questions, name, text, asked, program, titles)
 
     def index_text(self) -> str:

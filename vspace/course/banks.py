@@ -120,6 +120,11 @@ def _text(words: str) -> str:
     return re.sub(r"[{}\\*_`$\[\]!~\"]|-(?=-)|\.(?=\.)", lambda sign: f"&#{ord(sign[0])};", text)
 
 
+def _without_braces(words: str) -> str:
+    """A brace would end a gap in Moodle. Parentheses show the halves of a pair just as well."""
+    return words.replace("{", "(").replace("}", ")")
+
+
 def _statement(plan: Plan, task: Task) -> str:
     lines = filter(str.strip, plan.instructions.expandtabs().splitlines())
     instructions = "".join(f'<p dir="auto">{_text(line)}</p>' for line in lines)
@@ -130,7 +135,7 @@ def _statement(plan: Plan, task: Task) -> str:
     body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
     return (
         f"{instructions}<p>The attributes are:</p><ul>{attributes}</ul>"
-        f"<p>{_text(' '.join(rules(task, is_typed=False)))}</p><p>The examples are:</p>"
+        f"<p>{_text(_without_braces(' '.join(rules(task, is_typed=False))))}</p><p>The examples are:</p>"
         f'<table border="1" cellpadding="4"><thead><tr><th>{"</th><th>".join(heading)}</th></tr>'
         f"</thead><tbody>{body}</tbody></table>"
     )
@@ -198,8 +203,7 @@ def _cloze_gap(gap: _Gap) -> str:
 
 def _in_a_gap(words: str) -> str:
     """Moodle decodes entities once, when it imports a gap. What is left must still be HTML."""
-    # Only pairs and sets of instances have braces, and parentheses show those as well.
-    html = escape(printable(words), quote=False).replace("{", "(").replace("}", ")")
+    html = escape(printable(_without_braces(words)), quote=False)
     html = re.sub(r"[#~\\]", lambda sign: f"&#{ord(sign[0])};", html)
     return html.replace("&", "&amp;").replace("#", "\\#")
 
@@ -252,7 +256,7 @@ def _canvas_answers(gap: _Gap, is_named: bool) -> Iterator[str]:
     marks = ("[ ]", "[*]") if gap.has_ticks else ("a) ", "*a)")
     for text, is_right, why in gap.choices:
         name = f"{gap.blank.label[0]}: " if is_named else ""
-        yield f"{marks[is_right]} <span>{_text(name + text)}</span>"
+        yield f"{marks[is_right]} <span>{_text(name + _without_braces(text))}</span>"
         if why:
             yield f"... <span>{_text(why)}</span>"
 

@@ -108,7 +108,9 @@ class Marker:
         texts = self._texts(student, task, files, has_program=program is not None)
 
         def answer(path: str, text: str) -> Answer:
-            return Answer(path, text, self.assignment.mark(task, path, text, self.asked, program))
+            return Answer(
+                path, text, self.assignment.mark(task, path, text, self.asked, program, student)
+            )
 
         answers = _distinct([answer(p, text) for p, text in texts.items() if isinstance(text, str)])
         errors = [str(text) for text in texts.values() if not isinstance(text, str)]

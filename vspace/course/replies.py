@@ -50,7 +50,7 @@ def _emptied(text: str) -> str:
 
 # From the whole text to a reply for each question
 
-_MARKUP = r"[ \t*_#>]{0,20}+"
+_MARKUP = r"[ \t*_#>|]{0,20}+"
 _QUESTION = (
     "question|answer|ans|problem|exercise|task|frage|aufgabe|antwort|pregunta|ejercicio|exercice"
     "|questão|domanda|esercizio|vraag|q"
@@ -58,7 +58,7 @@ _QUESTION = (
 _NUMBER = r"(?P<number>\d{1,2})(?!\.?\d|,)"
 _PART = r"(?:(?:\.|[ .]?\(| (?=[a-c][.):=]))?(?P<part>[a-c])\b)?"
 _POINTS = r"(?: *[(\[] *[\d.]+ *(?:marks?|points?|pts|%) *[)\]])?"
-_END = rf"[*_]*+(?P<end>(?: ?[.):=]){{0,2}}){_POINTS}:?[*_]*+(?: [-–—](?= \S))?"
+_END = rf"[*_]*+(?P<end>(?: ?[.):=：]){{0,2}}){_POINTS}:?[*_]*+(?: [-–—](?= \S))?"
 _NAMED = re.compile(
     rf"(?:^{_MARKUP}(?:{_QUESTION})\.? ?#?|(?<=[\s,;])q(?=\d\d?[a-c]?[:=])){_NUMBER}{_PART}{_END}",
     re.IGNORECASE | re.MULTILINE,
@@ -137,8 +137,9 @@ def _split(text: str, headings: Sequence[Heading], first: int) -> Split:
     for heading, following in pairwise([*headings, None]):
         assert heading
         number, body = heading.number, text[heading.end : following.start if following else None]
+        letter = f" {heading.part}) " if heading.part and body.strip() else ""
         gap = "\n" * (line - lines.get(number, 0))
-        pieces.setdefault(number, []).extend([gap, heading.part and f" {heading.part}) ", body])
+        pieces.setdefault(number, []).extend([gap, letter, body])
         lines[number] = line = line + body.count("\n")
         if body.strip():
             if (number, heading.part) in answered:
@@ -217,7 +218,7 @@ def parts_of(reply: str, count: int) -> list[str]:
 def _plain(answer: str) -> str:
     """Without markup, the reason that follows it, and the punctuation at its end."""
     answer = re.sub(r"^[-•] (?=\S)", "", _REASON.sub("", answer).strip())
-    return re.sub(r"[$`]", "", answer).strip(" \t\r\n*_,;.")
+    return re.sub(r"[$`]", "", answer).strip(" \t\r\n*_,;.|")
 
 
 def number_in(answer: str, nouns: str = "") -> int:

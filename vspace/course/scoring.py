@@ -4,6 +4,7 @@ Where it is not certain which lines answer which question, only full marks are g
 mark might come from our own mistake, so it is left to a person.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import islice
 
@@ -43,7 +44,8 @@ def mark_text(
         return [questions[0].mark(task, whole)]
     if not text.strip() and program is None:
         return [Mark.withheld(marker.out_of(q), "the file has no text.") for q in questions]
-    return marker.marks(replies.without_title(replies.without_signature(text), titles))
+    text = re.sub(r"\u00a0(?!\d{3})", " ", replies.without_signature(text))
+    return marker.marks(replies.without_title(text, titles))
 
 
 class _Marker:
