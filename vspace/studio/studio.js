@@ -134,6 +134,7 @@ function change(changes, delay = 0) {
   save();
   if (Object.keys(changes).some((key) => !["view", "notation", "instance"].includes(key))) clearVerdict();
   turn++;
+  $("result").className = "stale";
   clearTimeout(timer);
   timer = setTimeout(update, delay);
 }
@@ -219,7 +220,10 @@ async function readTable() {
   const place = attributes.findIndex(([name]) => name === state.label) + 1;
   const usual = await python
     .ask("concept", { name: fileName(), label: place || undefined }, "Reading")
-    .catch(() => ({ label: state.label || attributes.at(-1)[0] })); // Each view will say what is wrong.
+    .catch((error) => {
+      if (!error.message.startsWith("vspace.errors")) throw error;
+      return { label: state.label || attributes.at(-1)[0] }; // Each view will say what is wrong.
+    });
   const classes = valuesOf(attributes.find(([name]) => name === usual.label));
   const positive = classes.includes(state.positive) ? state.positive : usual.positive ?? classes[0];
   const needsPositive = positive !== undefined && positive !== usual.positive;
@@ -246,7 +250,8 @@ function showTable() {
   const place = columnNames().indexOf(label);
   const cell = (value, i) =>
     element("td", { className: i !== place ? "" : value === positive ? "positive" : "negative" }, value ?? "?");
-  const heading = (a) => element("th", { title: valuesOf(a).join(", ") || "numbers" }, a[0]);
+  const heading = (a, i) =>
+    element("th", { className: i === place ? "label" : "", title: valuesOf(a).join(", ") || "numbers" }, a[0]);
   $("table").replaceChildren(
     element("caption", {}, rows.length > MOST_ROWS ? `The first ${MOST_ROWS} of ${rows.length} rows` : ""),
     element("tr", {}, ...attributes.map(heading)),
@@ -407,13 +412,14 @@ $("add").onclick = () => {
   if (value) choose({ values: [...new Set([...addedValues(), `${$("attribute").value}=${value}`])].join("\n") });
   $("value").value = "";
 };
-$("value").onkeydown = ({ key }) => key === "Enter" && $("add").click();
+$("value").onkeydown = ({ key }) => {
+  if (key === "Enter") $("add").click();
+};
 $("answer").oninput = ({ target }) => {
   state.answer = target.value;
   save();
   clearVerdict();
 };
-$("answer").onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && check();
 $("check").onclick = check;
 $("fresh").onclick = newExercise;
 $("stop").onclick = () => python.stop();

@@ -13,7 +13,7 @@ const jobs = {
     pyodide.unpackArchive(archive, "zip", { extractDir });
     pyodide.FS.mkdirTree(HOME);
     pyodide.FS.chdir(HOME);
-    pyodide.pyimport("vspace.cli.main");
+    pyodide.pyimport("vspace.cli.check"); // While the student is still typing.
   },
 
   // Gives the exit code, what the command printed, and the file that `wanted` names.

@@ -128,7 +128,7 @@ def _rows(phrases: Block, rules: Rules) -> list[Block]:
 
 
 def _is_under_last_cell(band: Block, cells: list[Block]) -> bool:
-    """The lower lines of a row's last cell have nothing beside them, and so are cut off at first."""
+    """The lower lines of a row's last cell have nothing beside them, and so are cut off."""
     left = _left(band)
     above = [cell for cell in cells if _right(cell) > left]
     if not 0 < len(above) < len(cells):
