@@ -38,7 +38,7 @@ def settle_identifiers(table: Table, chosen: Collection[Column]) -> None:
     if table.declared and len(table) < 3:
         return
     doubtful = []
-    for column in [c for c in table.columns if c not in chosen and not c.unusable]:
+    for column in [c for c in table.columns if c not in chosen and _may_never_repeat(table, c)]:
         name, is_plain = cited(column.attribute.name), identifies_rows(table, column)
         is_declared = table.declared or bool(column.attribute.values)
         if is_plain and not is_declared and len(table.columns) > 2:
@@ -127,8 +127,6 @@ def _serial_numbers(column: Column) -> tuple[str, list[int]]:
 
 
 def _is_suspect(table: Table, column: Column) -> bool:
-    if not _may_never_repeat(table, column):
-        return False
     if len(table) > 2 and counts_rows(table, column):
         return True
     if column.attribute.is_numeric or len(table) < (_DECLARED if column.attribute.values else _FEW):

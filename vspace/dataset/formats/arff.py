@@ -102,6 +102,7 @@ class Coder:
     def __init__(self, column: Column, match_case: bool) -> None:
         self.column = column
         self.match_case = match_case
+        self.declared = set(column.attribute.values)
         self._codes: dict[Value, int] = {None: 0}
         self._note = ""
 
@@ -110,6 +111,8 @@ class Coder:
         if token == "?":
             return None
         text, attribute = unquote(token), self.column.attribute
+        if text in self.declared:
+            return text
         if not attribute.is_numeric:
             declared = attribute.spellings.find(text, self.match_case) or text
             if declared != text:

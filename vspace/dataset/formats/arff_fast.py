@@ -81,8 +81,8 @@ class _CellCodes(dict[str, int]):
             raise InputError("a cell is not plain")
         require_decoded(cell)
         text, column = self.coder.text(plain[1]), self.coder.column
-        value = text if text is None or column.unusable else column.attribute.read(text, True)
-        code = self.coder.code(value)
+        is_value = text is None or text in self.coder.declared or column.unusable
+        code = self.coder.code(text if is_value else column.attribute.read(str(text), True))
         if len(self) < _MOST_REMEMBERED:
             self[cell] = code
         return code
