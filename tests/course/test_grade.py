@@ -220,6 +220,8 @@ def test_what_a_site_could_not_take_is_refused(vspace, hw):
     assert vspace("grade hw --worksheet", write("s.csv", scale)).refused("Point")
     sites.moodle_worksheet([*PEOPLE, PEOPLE[0]])
     assert vspace("grade hw --worksheet worksheet.csv").refused("line 2", "'11'")
+    write("w.csv", Path(sites.moodle_worksheet(PEOPLE)).read_text().replace("10.00", "ten", 1))
+    assert vspace("grade hw --worksheet w.csv").refused("maximum")
     write("hw/marks/results.json", "{}")
     assert vspace("grade hw").refused("damaged")
 
@@ -251,3 +253,9 @@ def test_new_work_under_a_mark_by_hand_is_pointed_out(vspace, hw):
     write("hw/by-hand.csv", "id,mark\n101,3\n")
     assert "new work" not in vspace("grade hw", write("101.jpg", PHOTO)).out
     assert "new work" in vspace("grade hw", write("101.jpg", PHOTO + b"2")).out
+
+
+@pytest.mark.parametrize("path", ["hw/marks/by-hand.csv", "hw/by-hand (1).csv"], ids=str)
+def test_marks_by_hand_in_the_wrong_place_are_pointed_out(vspace, hw, path):
+    write(path, "id,mark\n101,3\n")
+    assert f"{path} is not read" in vspace("grade hw").out

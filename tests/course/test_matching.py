@@ -173,6 +173,11 @@ def test_last_weeks_numbers_never_decide(seed):
         assert found == ids or seed  # A new assignment on Moodle has numbers of its own.
 
 
+def test_a_student_who_changed_their_name_keeps_their_id():
+    worksheet = moodle_worksheet([(7, "Kim Park", "1"), *PEOPLE[1:]])
+    assert owners(["Kim Park_7_assignsubmission_file/a.txt"], worksheet=worksheet) == ["1"]
+
+
 def test_a_namesake_does_not_inherit_from_a_student_who_left():
     worksheet = moodle_worksheet([(7, "Ana Silva", "99"), (8, "Bo Chen", "2")])
     assert owners(["Ana Silva_7_assignsubmission_file/a.txt"], worksheet=worksheet) == [None]

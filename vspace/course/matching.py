@@ -117,15 +117,17 @@ class Directory:
     def _id_columns(self, people: Sequence[Participant]) -> dict[int, set[tuple[str, Student]]]:
         """The columns that hold the roster's IDs, each with its pairs of number and student."""
         pairs = defaultdict(set)
-        clashes = Counter[int]()
+        votes = Counter[int]()
         for person in people:
+            named = self._named(_words(person.name))
             for place, cell in enumerate(person.ids):
                 if student := self._by_id.get(_folded(cell.strip())):
-                    if self._may_be(person.name, student.name):
+                    votes[place] += 1 if self._may_be(person.name, student.name) else -1
+                    if (
+                        student in named or not named
+                    ):  # A name may change, but not to a classmate's.
                         pairs[place].add((person.number, student))
-                    else:
-                        clashes[place] += 1
-        return {place: found for place, found in pairs.items() if len(found) > clashes[place]}
+        return {place: found for place, found in pairs.items() if votes[place] > 0}
 
     # Names that a site made
 

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from glob import glob
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -144,7 +145,7 @@ class MarksFolder:
     """The folder `marks`. All its files change together, and none that a person edited is lost."""
 
     def __init__(self, assignment: str) -> None:
-        self._path = os.path.join(assignment, "marks")
+        self._assignment, self._path = assignment, os.path.join(assignment, "marks")
         self._results = Target(self.path("results.json"), force=True)
 
     def path(self, name: str) -> str:
@@ -159,6 +160,12 @@ class MarksFolder:
                     f"{os.fspath(download)} is in the folder that vspace writes. "
                     "Name the download of the students' work, and keep it in another folder."
                 )
+
+    def misplaced_by_hand(self) -> list[str]:
+        """A browser may save the file in this folder, or with a number in its name."""
+        patterns = ("marks/by-hand*.csv", "by-hand*(*).csv")
+        names = (name for pattern in patterns for name in glob(pattern, root_dir=self._assignment))
+        return sorted(os.path.join(self._assignment, name) for name in names)
 
     def results(self) -> Results:
         data = self._results.seen
@@ -201,6 +208,7 @@ def read_by_hand(folder: str, students: Iterable[Student], marks: float) -> dict
         return {}
     table = read_exactly(path)
     header = [heading.strip().casefold() for heading in table.header]
+    header = ["comment" if heading == "comments" else heading for heading in header]
     if header != [""] and not {"id", "mark"} <= set(header):
         raise InputError(f"{path} needs a first line with the headings id,mark,comment.")
     ids = {student.id for student in students}

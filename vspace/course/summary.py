@@ -83,6 +83,8 @@ def _warnings(book: Marks, site: Site, column: Column) -> Iterator[str]:
 
 
 def _steps_to_settle(book: Marks, folder: MarksFolder) -> Iterator[str]:
+    for path in folder.misplaced_by_hand():
+        yield f"{path} is not read. Move it into the assignment's folder, as {BY_HAND}."
     if any(row.status == "not-run" for row in book.rows):
         yield f"Grade the download again with {option('run', True)}, which tests the programs."
     if waiting := sum(row.needs_a_person and row.status != "not-run" for row in book.rows):

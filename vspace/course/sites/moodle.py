@@ -18,6 +18,7 @@ _TIME = re.compile(r"[^<\n]{6,60}\d[:.h]\s?\d\d[^<\n]{0,12}")
 _NAME = ("full name", "vollständiger name")
 _STATUS = ("status",)
 _GRADE = ("grade", "bewertung")
+_MAXIMUM = ("maximum grade", "bestwertung")
 _MODIFIED = ("last modified (grade)", "zuletzt geändert (bewertung)")
 _COMMENT = ("feedback comments", "feedback als kommentar")
 
@@ -67,7 +68,10 @@ class Moodle(Site):
                 "this worksheet has no column of points. In the assignment's settings on Moodle, "
                 "set the type of grade to Point, and download the worksheet again."
             )
-        return Column(table[0][place], place, _maximum(table, place + 1))
+        maximum = _maximum(table, _named(table, _MAXIMUM) or place + 1)
+        if _named(table, _MAXIMUM) and not maximum:
+            raise InputError("this worksheet's maximum is not one number. Download it again.")
+        return Column(table[0][place], place, maximum)
 
     def upload(self, table: Table, column: Column, entries: Sequence[Entry], marks: float) -> Table:
         comment = _comment_place(table)
