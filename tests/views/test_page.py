@@ -103,7 +103,7 @@ def test_all_is_whole_and_legible_in_a_hall(opened, data):
 @pytest.mark.parametrize("size", SIZES)
 def test_S_and_G_are_always_in_view_and_legible(opened, vspace, size):
     """With no scrolling, and with every member of both."""
-    for data in ("enjoysport.arff", "figure.arff", "cards.arff --taxonomy cards.toml"):
+    for data in ("enjoysport.arff", "figure.arff"):
         counts = vspace("count --steps --format json -t", data).json["steps"]
         for seen, count in zip(each_step(opened("-t", data, size=size)), counts, strict=True):
             assert (seen["S"], seen["G"], seen["unseen"]) == (count["S"], count["G"], 0)

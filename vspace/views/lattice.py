@@ -86,10 +86,11 @@ class Boundaries(NamedTuple):
 
     def members(self) -> list[Any]:
         """Every member of a small space, from S upwards."""
-        found = list(self.S)
+        found, seen = list(self.S), set(self.S)
         for h in found:
-            above = self.language.parents(h)
-            found += [p for p in above if p not in found and is_below(self.language, p, self.G)]
+            above = [p for p in self.language.parents(h) if p not in seen]
+            seen.update(above)
+            found += [p for p in above if is_below(self.language, p, self.G)]
         return found
 
 
