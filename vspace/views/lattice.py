@@ -4,7 +4,7 @@ import math
 import random
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import chain, combinations, count, islice
@@ -83,6 +83,14 @@ class Boundaries(NamedTuple):
         number = max(0, self.size - self.size_of_G - len(self.S) + in_both)
         lie = "hypothesis lies" if number == 1 else "hypotheses lie"
         return f"{magnitude(number)} {lie} between"
+
+    def path_up(self) -> Iterator[Any]:
+        """One path of members from S up to G."""
+        above = list(self.S)
+        while above:
+            yield above[0]
+            parents = self.language.parents(above[0])
+            above = [p for p in parents if is_below(self.language, p, self.G)]
 
     def members(self) -> list[Any]:
         """Every member of a small space, from S upwards."""
@@ -177,6 +185,8 @@ def version_space(boundaries: Boundaries, room: Room, name: Labeller) -> Diagram
     """The members of the version space, if there are any and they fit."""
     if not 0 < boundaries.size <= MAX_NODES:
         return None
+    if any(n * (1 + RANK_LINES) > room.lines for n, _ in enumerate(boundaries.path_up(), 1)):
+        return None  # Too tall, which is quicker to see than to lay out.
     caption = f"Only the version space: {plural(int(boundaries.size), 'hypothesis', 'hypotheses')}."
     part = _ranked(boundaries, boundaries.members(), caption, room, name)
     return part if _fits(part, room.most_columns, room.lines) else None
