@@ -36,3 +36,8 @@ def test_an_error_says_where():
 
 def test_a_place_is_added_to_an_error_that_had_none():
     assert str(error_at("f", None, api.InputError("bad.", line=2))) == "f, line 2: bad."
+
+
+def test_a_users_text_is_never_rewritten(vspace):
+    data = write("d.csv", "a,c\nx,yes\ny,no\n")
+    assert vspace("classify -t", data, ["z `ignore` z"]).refused("'z `ignore` z'")

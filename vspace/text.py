@@ -48,9 +48,6 @@ def spreadsheet_safe(text: str) -> str:
     return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", printable(text))
 
 
-inert = spreadsheet_safe
-
-
 @lru_cache(maxsize=4096)
 def quote(value: str) -> str:
     """The value as Weka writes it; also quoted where it would read as a marker or a bracket."""

@@ -9,7 +9,7 @@ from vspace.answers import folders
 from vspace.answers.documents import read_answer
 from vspace.answers.submissions import Submission, answers_in
 from vspace.cli import options, output
-from vspace.cli.grade import check_class, report, with_flags
+from vspace.cli.grade import check_class, report
 from vspace.cli.inputs import Inputs, with_own_options
 from vspace.cli.options import Exit
 from vspace.errors import InputError, LimitError, VspaceError
@@ -114,9 +114,9 @@ def _grade_each(jobs: Iterable[tuple[str, Callable[[], Grade]]]) -> tuple[list[G
     for name, job in jobs:
         output.progress(f"Checked {len(grades)} traces")
         try:
-            grades.append(with_flags(job()))
+            grades.append(job())
         except VspaceError as error:
-            grades.append(with_flags(Grade(name, error=str(error))))
+            grades.append(Grade(name, error=str(error)))
             limited |= isinstance(error, LimitError)
     return grades, limited
 

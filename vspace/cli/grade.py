@@ -74,7 +74,6 @@ def check_class(
         limits=inputs.limits,
         progress=output.progress,
     )
-    book.rows[:] = [row._replace(grade=with_flags(row.grade)) for row in book.rows]
     if feedback:
         checking.write_feedback(book, feedback, marks, force)
     grades = [row.grade._replace(trace=str(row.student)) for row in book.rows]
@@ -93,10 +92,6 @@ def check_class(
     if form == "gradescope" or (all(grade.ok for grade in grades) and not book.unmatched):
         return Exit.DONE
     return Exit.DIFFERENT if any(grade.wrong for grade in grades) else Exit.BAD_INPUT
-
-
-def with_flags(grade: Grade) -> Grade:
-    return grade._replace(error=grade.error and output.with_flags(grade.error))
 
 
 def report(grades: Sequence[Grade], form: str, marks: float | None, show: bool) -> None:

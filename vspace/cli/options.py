@@ -109,8 +109,8 @@ class Command(click.Command):
         return extra
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Run the command, with messages that name its flags."""
         flags = {p.name: p.opts + p.secondary_opts for p in self.params if p.name}
-        output.use_flags(flags)
         with naming_flags({"only_statistics": ["-o"], "force": ["--force"]} | flags):
             return super().invoke(ctx)
 

@@ -29,7 +29,6 @@ _LONGEST_COLOURED = 20_000
 _SECONDS_BEFORE_PROGRESS = 0.5
 
 _spinner: "_Spinner | None" = None
-_flags: dict[str, list[str]] = {}
 
 
 @contextmanager
@@ -134,31 +133,11 @@ def table_lines(rows: Sequence[Sequence[object]], left: Sequence[int] = ()) -> I
         yield "  ".join(cells).rstrip()
 
 
-def use_flags(flags: dict[str, list[str]]) -> None:
-    """The running command's flags, by the name of their parameter."""
-    global _flags
-    _flags = {"only_statistics": ["-o"], "force": ["--force"]} | flags
-
-
-def with_flags(message: str) -> str:
-    """The library's message, with a flag in place of each `parameter` or `parameter=value`."""
-
-    def flag(match: re.Match[str]) -> str:
-        name, value = match.groups()
-        if name not in _flags:
-            return match[0]
-        if value in (None, "True", "False"):
-            return _flags[name][-1 if value == "False" else 0]
-        return _flags[name][0] + " " + value.strip("'[]")
-
-    return re.sub(r"(?<!\S)`([a-z_]+)(?:=([^`]+))?`", flag, message) if "`" in message else message
-
-
 def note(message: str, kind: str = "note") -> None:
     label = _spinner.label if _spinner and kind == "note" else None
     stop_progress()
     with suppress(OSError):  # The results matter more than a note with nowhere to go.
-        print(f"{kind}: {printable(with_flags(message))}", file=sys.stderr, flush=True)
+        print(f"{kind}: {printable(message)}", file=sys.stderr, flush=True)
     if label:
         progress(label)
 

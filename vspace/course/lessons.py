@@ -14,7 +14,7 @@ from vspace.core.examples import Example, Instance, Value
 from vspace.core.language import H, Language
 from vspace.core.learner import Status
 from vspace.core.space import Space
-from vspace.errors import InputError, LimitError
+from vspace.errors import InputError, LimitError, option
 from vspace.limits import DEFAULT_LIMITS, Limits, in_time
 from vspace.text import cited, taken_apart
 
@@ -59,7 +59,7 @@ def _held(instances: Iterable[Instance], limits: Limits) -> list[Instance]:
     if len(held) > limits.max_boundary:
         raise LimitError(
             f"the shortest sequence has more than {limits.max_boundary:,} examples. "
-            "Raise `max_boundary`, or leave out attributes with `ignore`."
+            f"Raise {option('max_boundary')}, or leave out attributes with {option('ignore')}."
         )
     return held
 
@@ -81,7 +81,7 @@ def _no_lesson(space: Space[H], h: H, certain: bool) -> str:
     verdict = "no sequence of examples converges" if certain else "found no sequence that converges"
     start = f"{verdict} to {language.brief(h)}"
     if any(a.kind == "real" for a in language.attributes) or (h in space.S and space.is_infinite):
-        return f"{start}: infinitely many hypotheses survive. Make the numbers `nominal`."
+        return f"{start}: infinitely many hypotheses survive. Make the numbers {option('nominal')}."
     shown = "whichever complete instances are shown" if certain else "with all that were tried"
     rival = language.brief(next(_rivals(space, h)))
     return f"{start}: {shown}, another hypothesis survives, such as {rival}."

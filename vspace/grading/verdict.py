@@ -11,7 +11,7 @@ from vspace.answers.reader import Expected, NoTraceError, Reader
 from vspace.answers.vocabulary import Vocabulary, cells_of
 from vspace.core.examples import Example, Instance, Taxonomy, checked_instance, in_order
 from vspace.dataset import Dataset
-from vspace.errors import InputError, error_at
+from vspace.errors import InputError, error_at, option
 from vspace.files import require_decoded
 from vspace.grading.agreement import Doubt as Doubt
 from vspace.grading.agreement import Option as Option
@@ -300,7 +300,8 @@ class Grader:
         if len(self.keys) > 1 and runs[0].heading is None and not runs[0].is_verbatim:
             names = series((cited(str(key.heading)) for key in self.keys), "or")
             raise InputError(
-                "the data has several classes. Say with `positive` which one this is about: "
+                "the data has several classes. "
+                f"Say with {option('positive')} which one this is about: "
                 f"{names}."
             )
         for key, run in zip_longest(self.keys, runs):
