@@ -306,13 +306,24 @@ def page_long_answers(count):
     return "answers"
 
 
+def generating(name, folder, *options):
+    """Each run starts with no folder, or it would write no files."""
+    costs = []
+    for _ in range(3):
+        shutil.rmtree(folder, ignore_errors=True)
+        costs.append(alone(["generate", "--roster", "roster.csv", "-o", folder, *options], runs=1))
+    row(name, typical(costs))
+    at_most(name, typical(costs).seconds, 8, " s")
+
+
 @group
 def teaching():
     heading("Work", "Time")
     pages = f"check -t enjoysport.arff {page_long_answers(1000)} --format gradescope"
     timed("`check` on 1,000 answers of 2,500 characters", pages, 5)
     Path("roster.csv").write_text("id\n" + "".join(f"{n}\n" for n in range(1000, 1500)))
-    timed("`generate --roster` for 500 students", "generate --roster roster.csv -o hw", 30)
+    generating("`generate --roster` for 500 students", "hw")
+    generating("The same with `--ask trace,count,classify`", "asked", "--ask=trace,count,classify")
     timed("`check --assignment` on their keys", "check --assignment hw hw/keys", 10)
     make = [sys.executable, "-m", "tests.course.mixed_download", "hw"]
     subprocess.run(make, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)

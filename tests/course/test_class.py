@@ -43,7 +43,7 @@ def test_an_exercise_depends_on_the_seed_and_the_id_alone(vspace):
     assert len({text for name, text in a.items() if name.endswith(".arff")}) == 6
     assert "%2E.%2Fx.arff" in a and "&lt;b&gt;Student D" in a["42.html"]
     assert files("a/keys")["1e3.trace"] == vspace("train -v -t a/sheets/1e3.arff").out
-    assert vspace("generate -o a --seed 2 --roster r.csv").refused("--force")
+    assert vspace("generate -o a --seed 2 --roster r.csv").refused("another --seed")
     assert vspace("generate -o a --roster", write("r.csv", ROSTER + "45;Late\n")).code == 0
 
 

@@ -208,7 +208,7 @@ def test_what_follows_from_the_students_own_end_earns_its_marks():
 
 def test_nothing_follows_from_a_run_that_stops_early_or_is_in_doubt():
     hw = Homework("trace,count")
-    assert hw.shares(f"Q1:\n{trace(STEPS[:1])}Q2: 64") == [0.25, 0]
+    assert hw.shares(f"Q1:\n{trace(STEPS[:2])}Q2: 32") == [0.5, 0]
     assert hw.shares(f"Q1:\n{LOSES_AIR.replace('Normal', 'Nrmal')}Q2: 4") == [None, None]
     assert hw.shares(f"Q1:\n{LOSES_AIR.replace('Normal', 'Nrmal')}Q2: 6") == [None, 1]
 

@@ -133,9 +133,10 @@ def _statement(plan: Plan, task: Task) -> str:
     )
     heading, *rows = ([_text(cell) for cell in row] for row in example_rows(task))
     body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
+    hypotheses = _without_braces(" ".join(rules(task, is_typed=False)))
     return (
         f"{instructions}<p>The attributes are:</p><ul>{attributes}</ul>"
-        f"<p>{_text(_without_braces(' '.join(rules(task, is_typed=False))))}</p><p>The examples are:</p>"
+        f"<p>{_text(hypotheses)}</p><p>The examples are:</p>"
         f'<table border="1" cellpadding="4"><thead><tr><th>{"</th><th>".join(heading)}</th></tr>'
         f"</thead><tbody>{body}</tbody></table>"
     )

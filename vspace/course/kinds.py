@@ -81,9 +81,7 @@ class Trace(Question):
     def _grade(self, task: Task, reply: Reply) -> Grade:
         asked = self.asked(reply)
         if reply.origin == "sheet" and (run := self._in_the_boxes(task, reply.text)):
-            return task.grader.grade(
-                reply.file, task.grader.right_text(self.learner), asked, lambda *_: run
-            )
+            return task.grader.grade_run(reply.file, run, asked)
         return task.grader.grade(reply.file, reply.text, asked)
 
     def _in_the_boxes(self, task: Task, text: str) -> WrittenRun | None:
