@@ -19,12 +19,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
 import vspace
 from tests import benchmark_rules
 from tests.answers.handwriting import PROSE, Hand, states_of
+from tests.verification.students import STUDENTS
 from tests.weka.reference import java, sections
 from tests.workloads import deep_taxonomy
 
@@ -329,12 +331,33 @@ def teaching():
     subprocess.run(make, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
     mixed = "grade hw download.zip --worksheet worksheet.csv"
     timed("`grade` on their answers in text, Word and PDF", mixed, 20, megabytes=200)
-    learner = shutil.copy(ROOT / "tests/programs/learner.py", ".")
-    timed("`verify` on a right Python learner", f"verify -- {sys.executable} {learner} {{}}", 10)
     for size in (13, 16):
         measure([VSPACE, "train", "-v", "-t", workload("haussler", size)], "long.trace")
         megabytes = os.path.getsize("long.trace") / 1e6
         timed(f"`diff` of two traces of {megabytes:.1f} MB", "diff long.trace long.trace")
+
+
+@group
+def programs():
+    heading("Work", "Time")
+    learner = shutil.copy(ROOT / "tests/programs/learner.py", ".")
+    timed("`verify` on a right Python learner", f"verify -- {sys.executable} {learner} {{}}", 10)
+    for name, what in (
+        ("url", "a right pandas program, whose layout must be guessed"),
+        ("pandas-slots", "a wrong pandas program"),
+        ("old-pandas", "a pandas program that no layout fits"),
+    ):
+        # Gradescope's format exits 0 whatever the verdict.
+        command = f"verify {STUDENTS[name].written(name)} --format gradescope"
+        timed(f"`verify` on {what}", command, 15)
+    ids = range(1000, 1060)
+    for id, student in zip(ids, cycle(STUDENTS.values())):
+        student.written(f"handed-in/{id}")
+    Path("programmers.csv").write_text("id\n" + "".join(f"{id}\n" for id in ids))
+    measure([VSPACE, "generate", "--roster=programmers.csv", "--ask=program", "-o", "lab"], "ours")
+    name = "`grade --run` on 60 mixed programs, in the sandbox"
+    row(name, cost := alone(["grade", "lab", "handed-in", "--run"], runs=1))
+    at_most(name, cost.seconds, 300, " s")
 
 
 def report_floors():

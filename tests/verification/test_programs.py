@@ -51,6 +51,10 @@ def test_the_failing_file_fails_when_the_student_runs_it():
     assert api.check(api.load("lab/trainingexamples.csv"), printed, require="final").wrong
 
 
+def test_a_cells_value_is_not_taken_for_a_part_of_what_was_printed():
+    assert api.verify(STUDENTS["tuple-as-a-cells-value"].written("lab")).mistake == "diagonal"
+
+
 def test_it_says_what_it_found(vspace):
     folder = STUDENTS["id-column"].written("lab")
     found = vspace("verify", f"{folder}/lab.py", "--trials 2 --format json").json

@@ -78,7 +78,7 @@ class Search:
 
     def _first_run(self, file: str | None) -> Result:
         layout = self._layout(Layout(), file)
-        trial = easy_file(layout.attributes or plain_attributes(_WIDTHS[0]))
+        trial = easy_file(layout.attributes or plain_attributes(guessing.USUAL_WIDTH))
         return self._tester(layout).test(trial)
 
     def _opened_files(self) -> list[str | None]:
@@ -87,6 +87,10 @@ class Search:
         result = self._first_run(None)
         if not set(result.outcome.opened) - {KEYBOARD} and _TAKES_ARGUMENTS.search(program.source):
             self._runner.program = program._replace(words=[*program.words, "{}"])
+            result = self._first_run(None)
+        # Values repeat what was printed, in forms that are harder to read. So they come second.
+        if program.is_notebook and "?" not in result.outcome.output:
+            self._runner.program = self._runner.program._replace(shows_values=True)
             result = self._first_run(None)
         self.results.append(result)
         own = {base_name(path).casefold(): path for path in reversed(list(program.files))}

@@ -27,7 +27,7 @@ _ENJOYSPORT = (
 _UNSAFE_VALUE = re.compile(r"(?i)|[-+.\d]+|na|n/a|nan|none|null|true|false|.*[^\w -].*")
 """pandas changes these, or they may be taken for a sign or a marker."""
 _MOST_VALUES = 3
-_USUAL_WIDTH = 6
+USUAL_WIDTH = 6
 _EASY_WIDTHS = range(3, 9)
 
 
@@ -50,7 +50,7 @@ def like_own(tables: Sequence[OwnData], source: str) -> Iterator[Layout]:
     listed = {word for words in clues.word_lists(source) for word in words}
     for layout, trial in tables:
         own = tuple(map(_with_few_values, trial.attributes))
-        plain = plain_attributes(len(own) if len(own) in _EASY_WIDTHS else _USUAL_WIDTH)
+        plain = plain_attributes(len(own) if len(own) in _EASY_WIDTHS else USUAL_WIDTH)
         safe = tuple(
             replace(attribute, values=other.values)
             if any(map(_UNSAFE_VALUE.fullmatch, attribute.values))
@@ -82,7 +82,7 @@ def guesses(program: Program) -> Iterator[Layout]:
     ids = [name for name in columns if ID_NAME.fullmatch(name)]
     usual = [tuple(pair.split(",")) for pair in _USUAL_LABELS.split()]
     labels = [*clues.labels(source), *(layout.labels for layout in own)]
-    first = plain_attributes(_USUAL_WIDTH) if program.cells else None
+    first = plain_attributes(USUAL_WIDTH) if program.cells else None
     attributes = [first, *(layout.attributes for layout in own[:3]), *_attributes(source)]
     shapes: list[dict[str, Any]] = [{}, {"id_name": [*ids, "id"][0]}, {"class_first": True}]
     ends = [words[-1] for words in clues.word_lists(source) if len(words) > 3]

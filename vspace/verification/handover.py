@@ -220,23 +220,24 @@ def _do_nothing(*_: object, **__: object) -> None:
 
 
 def _run_cell(source: str, path: str, names: dict[str, Any], shows_value: bool) -> None:
-    """A notebook shows the value of a cell's last line."""
-    tree = ast.parse(source, path)
-    last = tree.body[-1] if shows_value and tree.body else None
-    shown = last.value if isinstance(last, ast.Expr) else None
-    del tree.body[len(tree.body) - (shown is not None) :]
+    tree, shown = ast.parse(source, path), list[ast.expr]()
+    if shows_value and tree.body and isinstance(last := tree.body[-1], ast.Expr):
+        shown = last.value.elts if isinstance(last.value, ast.Tuple) else [last.value]
+        del tree.body[-1]
     exec(compile(tree, path, "exec", dont_inherit=True), names)
-    if shown and (value := eval(compile(ast.Expression(shown), path, "eval"), names)) is not None:
-        print(f"{shown.id} = {value!r}" if isinstance(shown, ast.Name) else repr(value))
+    for expression in shown:
+        value = eval(compile(ast.Expression(expression), path, "eval"), names)
+        if value is not None:
+            print(f"{expression.id} = {value!r}" if isinstance(expression, ast.Name) else value)
 
 
-def _run_cells(cells: list[str], path: str) -> int:
+def _run_cells(cells: list[str], path: str, shows_values: bool) -> int:
     """After a cell that fails, the next ones still run. The first error is the one to report."""
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__file__, code = path, 0
     for cell in cells:
         try:
-            _run_cell(cell, path, vars(main), path.lower().endswith(".ipynb"))
+            _run_cell(cell, path, vars(main), shows_values)
         except SystemExit as end:
             if end.code is None or isinstance(end.code, int):
                 return code or end.code or 0
@@ -263,7 +264,7 @@ def run(job: dict[str, Any]) -> int:
     sys.path[:0] = [os.path.dirname(sys.argv[0]), os.getcwd()]
     os.chdir(sys.path[0])
     try:
-        return _run_cells(job["cells"], sys.argv[0])
+        return _run_cells(job["cells"], sys.argv[0], job["shows_values"])
     finally:
         with suppress(ValueError):  # The program may have closed it.
             sys.stdout.flush()

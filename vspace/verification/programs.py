@@ -43,6 +43,8 @@ class Program(NamedTuple):
     """What Python runs. A script is one cell, and a command has none."""
     left_out: int = 0
     """How many files were past the limits."""
+    shows_values: bool = False
+    """Whether the value of each cell's last line is printed, as a notebook shows it."""
 
     @property
     def takes_path(self) -> bool:

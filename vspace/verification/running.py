@@ -116,6 +116,7 @@ class Runner:
             {
                 "words": program.words,
                 "cells": program.cells,
+                "shows_values": program.shows_values,
                 "imports": self._imports,
                 "answers": answers,
                 "text": text,
