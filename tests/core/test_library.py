@@ -1,6 +1,8 @@
 """The library on examples made in memory, and on a language of one's own."""
 
 import itertools
+import pickle
+from functools import partial
 
 import pytest
 
@@ -67,6 +69,25 @@ def test_one_call_does_what_a_command_does(vspace):
     assert api.evaluate(FIGURE, folds=2, rule="vote") == figures
     sizes = api.VersionSpace(language).count_steps(IN_MEMORY)
     assert [step.version_space for step in sizes] == [65, 8, 6, 2, 1]
+
+
+def test_steps_show_their_hypotheses_as_a_trace_does():
+    language = api.Conjunctions(FIGURE.attributes)
+    for learn in (partial(api.candidate_elimination, language), api.VersionSpace(language).steps):
+        step = list(learn(IN_MEMORY))[2]
+        assert (repr(step.S), repr(step.G)) == ("[[big,red,circle]]", "[[big,?,?], [?,?,circle]]")
+        assert repr(step.S[0]) == "(size=big, color=red, shape=circle)"
+        assert pickle.loads(pickle.dumps(step)) == step
+
+
+def test_a_language_asks_for_five_methods_and_has_defaults_for_the_rest():
+    five = {"covers", "more_general", "generalize", "specialize", "show"}
+    assert {name for name in vars(api.Language) if name[0] != "_"} == five
+    assert api.Language.__abstractmethods__ == five
+    language = AnyOf(FIGURE.attributes[:1])
+    h = frozenset({"big"})
+    assert language.from_json(language.to_json(h)) == h and language.describe(h) == "[big]"
+    assert language.sizes() == (3, 8, 8)
 
 
 def test_a_dialogue_takes_an_answer_back():

@@ -52,6 +52,24 @@ def test_timed_work_adds_up(clock):
         next(made)
 
 
+def test_a_slow_language_is_stopped_within_a_step(clock):
+    data = api.load("figure.arff")
+    language = api.Conjunctions(data.attributes)
+    more_general = language.more_general
+
+    def slowly(a, b):
+        clock.return_value += 1
+        return more_general(a, b)
+
+    steps = api.candidate_elimination(language, data.examples(), Limits(max_seconds=3))
+    with (
+        mock.patch.object(language, "more_general", slowly),
+        pytest.raises(api.LimitError, match="Updating S and G took more than 3 s"),
+    ):
+        list(steps)
+    assert clock.return_value == 3
+
+
 def test_a_stream_may_outlast_the_limit(clock):
     stream = Limits(max_seconds=300).streamed("The next", work(clock))
     assert len(list(itertools.islice(stream, 1000))) == 1000

@@ -24,6 +24,10 @@ from vspace.languages.fast.rows import RowIndex
         ("[suit", ["not valid TOML"]),
         ("", ["no groups"]),
     ],
+    ids=[
+        *("cycle", "two-parents", "unknown-attribute", "unknown-value", "named-like-a-value"),
+        *("empty-group", "no-table", "not-toml", "empty-file"),
+    ],
 )
 def test_bad_taxonomy(vspace, text, words):
     assert vspace("train -t cards.arff --taxonomy", write("t.toml", text)).refused(*words)
@@ -87,3 +91,20 @@ def test_the_row_index_agrees_with_a_scan():
             bound = Bound(0, rng.randrange(2), rng.choice(values[1:]), rng.random() < 0.5, False)
             admitted = [k for k, (value,) in enumerate(rows) if bound.admits(value)]
             assert index.admitted(bound) == sum(1 << k for k in admitted)
+
+
+@pytest.mark.parametrize(
+    ("interval", "value", "words"),
+    [
+        ("3..4", 7, "x is 7 (not between 3 and 4)"),
+        ("3", 7, "x is 7 (not 3)"),
+        ("2<..<9", 9, "x is 9 (not < 9)"),
+        ("2..<9", 1, "x is 1 (not >= 2)"),
+        ("2<..<9", None, "x is missing (not > 2 and < 9)"),
+        ("..", None, "x is missing (not known)"),
+    ],
+    ids=["closed", "point", "open", "half-open", "missing", "any-number"],
+)
+def test_a_missed_interval_in_words(interval, value, words):
+    language = api.Conjunctions([api.Attribute("x", kind="real")])
+    assert language.explain_miss(language.from_json({"x": interval}), (value,)) == words

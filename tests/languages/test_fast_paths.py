@@ -11,8 +11,9 @@ import pytest
 
 import vspace
 from tests.brute_force import COLORS, TREE, WORLDS
-from tests.conftest import write
+from tests.conftest import workload, write
 from vspace import Attribute, Example, VersionSpace
+from vspace.core.learner import CandidateElimination
 from vspace.languages import conjunctions
 from vspace.languages.fast import boundary, counting
 from vspace.questions import sizes
@@ -74,6 +75,24 @@ def test_the_table_of_steps_is_a_count_after_each(make, followed):
         for number, row in enumerate(table):
             space = learned(world.language, examples[:number])
             assert row[1:] == (len(space.S), len(space.G), space.count())
+
+
+@pytest.mark.parametrize("shape", ["haussler 11", "haussler 11 shuffled", "dense 24 28"])
+def test_a_large_G_is_written_as_each_member_is(shape):
+    data = vspace.load(workload(*shape.split()))
+    language = vspace.Conjunctions(data.attributes)
+    G = learned(language, data.examples()).G
+    assert len(G) > 1000
+    assert list(language.all_notated(G)) == list(map(language.show, G))
+
+
+@pytest.mark.parametrize("shape", ["haussler 7", "haussler 7 shuffled", "blocks 12 3 4 1"])
+def test_the_fast_update_gives_the_steps_of_the_books_learner(shape):
+    data = vspace.load(workload(*shape.split()))
+    language = vspace.Conjunctions(data.attributes)
+    with mock.patch.object(conjunctions, "_TEXTBOOK_NEGATIVES", 0):
+        fast = list(vspace.candidate_elimination(language, data.examples()))
+    assert fast == list(CandidateElimination(language).steps(data.examples()))
 
 
 def test_pairs_with_a_set_S_are_counted_as_they_are_listed():

@@ -193,7 +193,9 @@ def test_both_notations_read_back(make):
                 assert language.parse(taken_apart(language.notated(h))) == h
 
 
-@pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+@pytest.mark.parametrize(
+    "clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))], ids=["deepcopy", "pickle"]
+)
 def test_copies_are_the_same(make, clone):
     for _, world, examples in cases(make, noise=0):
         space = learned(world, examples[:-1])

@@ -2,12 +2,13 @@
 
 import json
 import random
+import tracemalloc
 from pathlib import Path
 
 import pytest
 
 import vspace as api
-from tests.conftest import weka_sample, write
+from tests.conftest import weka_sample, workload, write
 from vspace.languages.sets import Sets
 from vspace.text import taken_apart
 
@@ -35,6 +36,19 @@ def test_a_count_too_large_to_list(vspace):
     space.learn_one([a.values[0] for a in attributes], True)
     assert space.count() == 2 ** sum(len(a.values) - 1 for a in attributes)
     assert space.query()[1:] == (space.count() // 2, space.count(), True)
+
+
+@pytest.mark.parametrize("prune", [True, False], ids=["pruned", "exact"])
+def test_rules_hold_no_cell_for_each_row_and_value(prune):
+    data = api.load(workload("many_values", 300))
+    cells = len(data) * sum(len(a.values) for a in data.attributes)
+    tracemalloc.start()
+    try:
+        api.RuleModel.train(data, "sets", limits=api.Limits(max_seconds=0.1), prune=prune)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 4 * cells  # A pointer for each cell would take 8 bytes.
 
 
 def test_too_many_values_are_refused():

@@ -36,6 +36,7 @@ def test_a_bound_longer_than_a_float(vspace):
         ("--epsilon nan --delta 0.1", "--epsilon must"),
         ("--epsilon 0.1 --delta 5", "--delta must"),
     ],
+    ids=["no-delta", "epsilon-zero", "epsilon-nan", "delta-above-one"],
 )
 def test_a_bound_out_of_range(vspace, options, word):
     done = vspace("count -t enjoysport.arff", options)

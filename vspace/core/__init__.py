@@ -1,1 +1,1 @@
-"""What is a version space? Examples, the language protocol, steps, the space, the learners."""
+"""What is a version space? Read learner.py first, and then language.py."""

@@ -25,7 +25,8 @@ def candidate_elimination(
     language: Language[H], examples: Iterable[Example], limits: Limits = DEFAULT_LIMITS
 ) -> Iterator[Step[H]]:
     """The first S and G, then those after each example, until the version space is empty."""
-    return Space.whole(language, limits).steps(checked(language.attributes, examples))
+    steps = Space.whole(language, limits).steps(checked(language.attributes, examples))
+    return (readable_step(language, step) for step in steps)
 
 
 class Space(Generic[H]):
@@ -375,6 +376,28 @@ class Timed(Language[H]):
 
     def show(self, h: H) -> str:
         return self._language.show(h)
+
+
+class _Readable(tuple[Any, ...]):
+    language: Language[Any]
+
+    def __repr__(self) -> str:
+        return f"[{', '.join(map(self.language.notated, self))}]"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a plain tuple, since a user's language may not be one that pickles."""
+        return tuple, (tuple(self),)
+
+
+def readable(language: Language[H], hypotheses: Iterable[H]) -> tuple[H, ...]:
+    """A tuple that a notebook shows as a trace would."""
+    shown = _Readable(hypotheses)
+    shown.language = language
+    return shown
+
+
+def readable_step(language: Language[H], step: Step[H]) -> Step[H]:
+    return Step(step.example, readable(language, step.S), readable(language, step.G))
 
 
 def _by_class(

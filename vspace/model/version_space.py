@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic
 from vspace.core.examples import Example, Examples, Instance, Value, checked, checked_instance
 from vspace.core.language import H, Language
 from vspace.core.learner import Status, Step
-from vspace.core.space import Space
+from vspace.core.space import Space, readable, readable_step
 from vspace.errors import InputError
 from vspace.limits import DEFAULT_LIMITS, Limits
 
@@ -17,21 +17,6 @@ if TYPE_CHECKING:  # These are imported on first use, which keeps start-up short
     from vspace.questions.sizes import StepSizes
 
 _EXAMPLES_TO_PLOT = 2000
-
-
-class _Boundary(tuple[Any, ...]):
-    """S or G: a tuple that shows its hypotheses as their language writes them."""
-
-    language: Language[Any]
-
-    @staticmethod
-    def of(language: Language[Any], hypotheses: Iterable[Any]) -> "_Boundary":
-        boundary = _Boundary(hypotheses)
-        boundary.language = language
-        return boundary
-
-    def __repr__(self) -> str:
-        return f"[{', '.join(map(self.language.notated, self))}]"
 
 
 class VersionSpace(Generic[H]):
@@ -73,18 +58,18 @@ class VersionSpace(Generic[H]):
         for step in self.state.steps(checked(self.language.attributes, examples)):
             if step.example is not None:
                 self.learn_many([step.example])
-            yield step
+            yield readable_step(self.language, step)
 
     @property
     def S(self) -> tuple[H, ...]:
-        return _Boundary.of(self.language, self.state.S)
+        return readable(self.language, self.state.S)
 
     @property
     def G(self) -> tuple[H, ...]:
         """Built when it is first asked for. Nothing else needs it."""
         state = self.state
         if self._G is None:
-            self._G = _Boundary.of(self.language, state.G)
+            self._G = readable(self.language, state.G)
         return self._G
 
     @property

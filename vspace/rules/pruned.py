@@ -38,11 +38,11 @@ def pruned_rules(
 
     If the deadline passes, these are the best so far.
     """
-    learner = _Learner(search, classes, deadline)
+    pruner = _Pruner(search, classes, deadline)
     rarest_first = sorted(classes, key=lambda label: classes[label].bit_count())
-    lists = [learner.improved(learner.draft(order)) for order in (rarest_first, rarest_first[::-1])]
+    lists = [pruner.improved(pruner.draft(order)) for order in (rarest_first, rarest_first[::-1])]
     left = sum(classes.values())
-    for body, label in min(lists, key=learner.bits):
+    for body, label in min(lists, key=pruner.bits):
         h = search.conjoined(body)
         rows = search.rows(h) & left
         left &= ~rows
@@ -52,7 +52,7 @@ def pruned_rules(
             yield h, max([label, *counts], key=lambda name: counts.get(name, 0)), counts
 
 
-class _Learner:
+class _Pruner:
     def __init__(self, search: Search[Any], classes: Mapping[str, int], deadline: Deadline) -> None:
         self._search, self._classes, self._deadline = search, classes, deadline
         self._conditions = search.conditions()

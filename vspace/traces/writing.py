@@ -38,7 +38,7 @@ def set_text(language: Language[H], members: Iterable[str]) -> str:
     return f"{opening}{', '.join(members)}{closing}"
 
 
-class _Boundary(Generic[H]):
+class _BoundaryWriter(Generic[H]):
     """Writes one boundary step after step, spelling out only the members that are new."""
 
     def __init__(self, language: Language[H], name: str) -> None:
@@ -69,7 +69,7 @@ class _Boundary(Generic[H]):
 
 def trace_lines(language: Language[H], steps: Iterable[Step[H]]) -> Iterator[str]:
     """The lines of the Weka trace, without line ends, as the steps come."""
-    specific, general = _Boundary(language, "S"), _Boundary(language, "G")
+    specific, general = _BoundaryWriter(language, "S"), _BoundaryWriter(language, "G")
     for number, step in enumerate(steps):
         yield START if step.example is None else f"Instance: {step.example}"
         yield from _state(step, number, specific, general)
@@ -77,11 +77,11 @@ def trace_lines(language: Language[H], steps: Iterable[Step[H]]) -> Iterator[str
 
 def state_lines(language: Language[H], step: Step[H]) -> Iterator[str]:
     """S, G and the message of one step."""
-    return _state(step, None, _Boundary(language, "S"), _Boundary(language, "G"))
+    return _state(step, None, _BoundaryWriter(language, "S"), _BoundaryWriter(language, "G"))
 
 
 def _state(
-    step: Step[H], number: int | None, specific: _Boundary[H], general: _Boundary[H]
+    step: Step[H], number: int | None, specific: _BoundaryWriter[H], general: _BoundaryWriter[H]
 ) -> Iterator[str]:
     status = step.status
     yield specific.line(step.S, number)
@@ -95,7 +95,7 @@ def guess_trace_lines(
 ) -> Iterator[str]:
     """The trace of a learner that keeps hypotheses and no boundaries."""
     before: Guess[H] | None = None
-    boundary = _Boundary(language, "VersionSpace")
+    boundary = _BoundaryWriter(language, "VersionSpace")
     for number, guess in enumerate(guesses):
         if guess.example is None:
             yield f"Initializing {title}"
@@ -115,11 +115,13 @@ def guess_trace_lines(
 
 
 def guess_lines(language: Language[H], guess: "Guess[H]", as_set: bool) -> Iterator[str]:
-    return _held(language, guess, None, _Boundary(language, "VersionSpace") if as_set else None)
+    return _held(
+        language, guess, None, _BoundaryWriter(language, "VersionSpace") if as_set else None
+    )
 
 
 def _held(
-    language: Language[H], guess: "Guess[H]", number: int | None, as_set: _Boundary[H] | None
+    language: Language[H], guess: "Guess[H]", number: int | None, as_set: _BoundaryWriter[H] | None
 ) -> Iterator[str]:
     if as_set:
         yield as_set.line(guess.hypotheses, number)
