@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 import vspace as api
-from tests.conftest import ROOT, write
+from tests.conftest import write
 from tests.course import mock_sites as sites
 from tests.course.mock_sites import download, gradebook
+from tests.verification.students import STUDENTS
 
 ROSTER = [("101", "Ana Silva"), ("102", "Bo Chen"), ("103", "Zoë Ng")]
-LEARNER = (ROOT / "tests/programs/learner.py").read_text()
 
 
 @pytest.fixture(scope="module")
@@ -116,3 +116,24 @@ def test_students_with_one_exercise_are_not_taken_for_each_other(vspace):
     files = {"101.txt": saved(*parts("101")), "102.txt": saved(*parts("102")).replace("Sunny", "?")}
     vspace("grade hw", download("in.zip", files))
     assert [row["status"] for row in gradebook().values()] == ["graded"] * 2
+
+
+def test_programs_run_only_when_asked(vspace):
+    roster = [*ROSTER, ("104", "Jo Doe")]
+    api.set_assignment("hw", roster, ask="count=1,program=9")
+    right, wrong = STUDENTS["sets-of-tuples"].files, STUDENTS["csv-slots"].files
+    files = {f"silvaana_51_9{n}_{name}": data for n, (name, data) in enumerate(right.items())}
+    files |= {f"102/{name}": data for name, data in wrong.items()}
+    files |= {"silvaana_51_8_a.txt": saved(*parts("101")), "103/Main.java": "class Main {}"}
+    files["104.ipynb"] = '{"cells": []}'
+    assert "again with --run" in vspace("grade hw", download("in.zip", files)).out
+    statuses = [row["status"] for row in gradebook().values()]
+    assert statuses == ["not-run", "not-run", "unreadable", "not-run"]
+    assert vspace("grade hw in.zip --no-sandbox").refused("--run")
+    assert vspace("grade hw in.zip --run").code == 0
+    rows = gradebook()
+    assert (rows["101"]["mark"], rows["102"]["Q1"]) == ("100", "0")
+    assert 0 <= float(rows["102"]["mark"]) < 90
+    assert rows["103"]["mark"] == rows["104"]["mark"] == rows["104"]["Q1"] == ""
+    vspace("grade hw in.zip")
+    assert gradebook() == rows

@@ -6,6 +6,8 @@ import pytest
 
 import vspace as api
 from tests.conftest import DATA, write
+from vspace.grading import reports
+from vspace.traces.comparison import Difference
 
 RIGHT = (DATA / "figure.trace").read_text()
 UNFINISHED = "".join(RIGHT.splitlines(True)[:9])
@@ -35,3 +37,9 @@ def test_a_students_own_exercise_has_one_score(vspace):
     for name in ("101.txt", "101 (2).txt"):
         write(f"in/{name}", Path("hw/keys/101.trace").read_text())
     assert vspace(command).json["score"] == 10
+
+
+def test_an_answer_whose_mark_is_in_doubt_is_no_failure():
+    grade = api.Grade("a.txt", Difference(2, ["G is wrong"]), "line 7 has two readings")
+    results = reports.gradescope([reports.case(grade, 10)], 10)
+    assert "not a mark" in results["output"] and results["tests"][0]["max_score"] == 0

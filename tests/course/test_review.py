@@ -136,3 +136,22 @@ def test_a_mark_that_is_too_high_is_not_saved(opened):
     page.get_by_label("Mark for B (photo)").fill("11")
     page.get_by_role("button", name="Save by-hand.csv").click()
     assert "Not saved: the mark of B (photo)" in page.get_by_role("status").inner_text()
+
+
+def test_each_doubt_is_marked_and_takes_one_key(opened, vspace):
+    shutil.rmtree("hw")
+    api.set_assignment("hw", [("101", "")], ask="trace=6,count=1,classify=3")
+    lines = Path("hw/keys/101.answer.txt").read_text().split("\n")[3:]
+    doubtful = ["Vielleicht eher G2 = {<?, ?, ?>} oder so", "Q2: six or seven"]
+    lines = [doubtful[1] if line.startswith("Q2") else line for line in lines]
+    lines.insert(5, doubtful[0])
+    vspace("grade hw --marks 10", write("101.txt", "\r\n".join(lines)))
+    page = opened()
+    assert page.locator("mark").all_text_contents() == doubtful
+    page.keyboard.press("1")
+    page.reload()
+    assert page.get_by_label("Mark for 101").input_value() == ""
+    page.keyboard.press("2")
+    picked = page.locator("[aria-pressed=true]").all_text_contents()
+    assert "only a remark" in picked[0] and "wrong" in picked[1]
+    assert page.get_by_label("Mark for 101").input_value() == "9"

@@ -15,7 +15,7 @@ from vspace.course.replies import signature_in
 from vspace.course.roster import Student
 from vspace.course.sites import own_path, senders_of
 from vspace.course.task import Task
-from vspace.errors import InputError, VspaceError, option
+from vspace.errors import InputError, VspaceError
 from vspace.files import holds
 from vspace.grading.verdict import Asked
 from vspace.limits import Progress
@@ -120,7 +120,7 @@ class Marker:
             answers = self._joined(answers, answer)
         if len(answers) + len(errors) > 1:
             return Work("doubled", answers, f"doubled: {series(texts)} were handed in. Keep one.")
-        (only,) = answers or [answer(files[0].path, "")]
+        (only,) = answers or [_only_a_program(answer(files[0].path, ""), files)]
         if owners := self._other_owners(student, task, only):
             problem = f"{only.path} fits the exercise of {series(owners, 'or', most=3)}."
             return Work("other-exercise", [only], problem)
@@ -141,7 +141,7 @@ class Marker:
         if error := next((f.error for f in files if f.error and is_program(f.path)), None):
             return ProgramMark(None, error, [])
         if not self.run:
-            return ProgramMark(None, f"the program was not run. Use {option('run', True)}.", [])
+            return ProgramMark(None, "the program was not run.", [])
         return mark_program(_as_handed_in(files), sandbox=self.sandbox)
 
     def _texts(
@@ -196,6 +196,18 @@ class Marker:
         return self._keys.better_fits(student, facts_of_answer(grades))
 
 
+def _only_a_program(answer: Answer, files: Sequence[File]) -> Answer:
+    """The other questions are blank, unless a notebook answers them beside its code."""
+    if not any(file.path.lower().endswith(".ipynb") for file in files):
+        return answer
+    reason = "the answer may be in the notebook."
+    marks = [
+        mark if place in answer.answered else Mark.withheld(mark.out_of, reason)
+        for place, mark in enumerate(answer.marks)
+    ]
+    return answer._replace(marks=marks)
+
+
 def _distinct(answers: Sequence[Answer]) -> list[Answer]:
     """Without copies, such as a PDF made from the Word file, or a draft that lacks a question."""
     kept: list[Answer] = []
@@ -206,18 +218,18 @@ def _distinct(answers: Sequence[Answer]) -> list[Answer]:
 
 
 def _adds_nothing(one: Answer, other: Answer) -> bool:
-    def is_same(a: Mark, b: Mark) -> bool:
-        is_doubtful = a.earned is None and (a.grade or a.doubt)
-        return not is_doubtful and _as_read(a) == _as_read(b)
-
-    same_marks = (is_same(one.marks[place], other.marks[place]) for place in one.answered)
+    same_marks = (_say_the_same(one.marks[place], other.marks[place]) for place in one.answered)
     return one.text.split() == other.text.split() or all(same_marks)
 
 
-def _as_read(mark: Mark) -> object:
-    """Two runs that are wrong in different ways may earn the same, and are still two answers."""
-    grade = mark.grade
-    return mark.earned, mark.verdict, grade and grade.wrong and facts_of_answer([grade])
+def _say_the_same(a: Mark, b: Mark) -> bool:
+    if (a.earned, a.verdict) != (b.earned, b.verdict) or a.doubt:
+        return False
+    if a.grade and b.grade and not a.grade.ok:
+        # Two runs that are wrong in different ways may earn the same, and are still two answers.
+        facts = facts_of_answer([a.grade])
+        return bool(facts) and not a.grade.error and facts == facts_of_answer([b.grade])
+    return True
 
 
 def _as_handed_in(files: Sequence[File]) -> dict[str, bytes]:

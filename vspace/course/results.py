@@ -52,10 +52,11 @@ class Shown(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """One way to settle a student's work."""
+    """One way to settle a question, or else the whole of a student's work."""
 
     meaning: str
     share: float
+    question: str = ""
 
 
 class Result(NamedTuple):

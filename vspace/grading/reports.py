@@ -130,7 +130,7 @@ class Case(NamedTuple):
 
 
 def case(grade: Grade, marks: float | None = None, show: bool = False) -> Case:
-    problem: Literal["failure", "error"] = "failure" if grade.wrong else "error"
+    problem: Literal["failure", "error"] = "error" if grade.error else "failure"
     lines = list(feedback(grade, marks, show))
     return Case(grade.trace, None if grade.ok else problem, verdict(grade), lines, grade.mark)
 

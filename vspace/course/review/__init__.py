@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
-from itertools import islice, product
+from itertools import groupby, islice
 from string import Template
 from typing import Any
 
@@ -57,42 +57,42 @@ def _with_text(file: Shown, text: str) -> Shown:
 
 
 def choices(work: Work, labels: Sequence[str]) -> list[Choice]:
-    """Each way to settle the work that has a mark: a reading of each doubt, or one of the files."""
+    """What one key can settle: which file counts, whose work it is, or how to read a question."""
+    if not work.problem:
+        pairs = zip(labels, work.marks, strict=True)
+        return [c for label, mark in pairs if mark.earned is None for c in _readings(label, mark)]
+    marked = [a for a in work.answers if all(mark.earned is not None for mark in a.marks)]
     if work.status == "other-exercise":
-        own = _readings(work.answers[0], labels, "It is the student's own work")
-        return [Choice("It is not the student's own work", 0), *own][:_MOST_CHOICES]
-    is_doubled = work.status == "doubled"
-    names = (f"{a.path.rpartition('/')[2]} counts" if is_doubled else "" for a in work.answers)
+        own = [Choice("it is the student's own work", _share(answer)) for answer in marked]
+        return [Choice("it is not the student's own work", 0), *own]
+    files = [Choice(f"{answer.path.split('/')[-1]} counts", _share(answer)) for answer in marked]
+    return files[:_MOST_CHOICES] or _all_or_nothing("")
+
+
+def _share(answer: Answer) -> float:
+    return sum(m.earned or 0 for m in answer.marks) / sum(m.out_of for m in answer.marks)
+
+
+def _readings(label: str, mark: Mark) -> list[Choice]:
     found = [
-        c for a, name in zip(work.answers, names, strict=True) for c in _readings(a, labels, name)
-    ]
-    return found[:_MOST_CHOICES]
-
-
-def _readings(answer: Answer, labels: Sequence[str], start: str) -> list[Choice]:
-    def options(label: str, mark: Mark) -> list[tuple[str, float]]:
-        if mark.earned is not None:
-            return [("", mark.earned)]
-        which = f"{label}: " if len(labels) > 1 else ""
-        readings = mark.doubt.options if mark.doubt else ()
-        return [
-            (f"{which}{o.meaning} ({o.verdict})", o.mark) for o in readings if o.mark is not None
-        ]
-
-    out_of = sum(mark.out_of for mark in answer.marks)
-    return [
         Choice(
-            "; ".join(filter(None, [start, *(words for words, _ in chosen)])),
-            sum(earned for _, earned in chosen) / out_of,
+            meaning if verdict in meaning else f"{meaning} ({verdict})", earned / mark.out_of, label
         )
-        for chosen in islice(product(*map(options, labels, answer.marks)), _MOST_CHOICES)
+        for meaning, verdict, earned in (mark.doubt.options if mark.doubt else ())
+        if earned is not None
     ]
+    return found[:_MOST_CHOICES] or _all_or_nothing(label)
+
+
+def _all_or_nothing(label: str) -> list[Choice]:
+    return [Choice("it is right", 1, label), Choice("it earns nothing", 0, label)]
 
 
 def page(book: Marks) -> str:
     """One file that needs no network. Its policy lets no script run but its own."""
     content = {
         "outOf": book.out_of,
+        "questions": len(book.worth),
         "store": _store(book),
         "students": [_student(book, row) for row in book.rows],
         "unmatched": [{"reason": printable(u.reason), **_file(u.file)} for u in book.unmatched],
@@ -121,7 +121,14 @@ def _store(book: Marks) -> str:
 
 def _student(book: Marks, row: Record) -> dict[str, Any]:
     result, by_hand = row.result, row.by_hand
-    is_partly_marked = row.computed is None and any(p.share is not None for p in result.parts)
+    doubts = [
+        {
+            "question": label,
+            "worth": (worth := book.worth.get(label, book.out_of)),
+            "readings": [[printable(choice.meaning), choice.share * worth] for choice in found],
+        }
+        for label, found in groupby(result.choices, lambda choice: choice.question)
+    ]
     return {
         "id": row.student.id,
         "label": printable(str(row.student)),
@@ -129,18 +136,13 @@ def _student(book: Marks, row: Record) -> dict[str, Any]:
         "computed": row.computed,
         "version": " ".join([result.exercise, *result.digests]),
         "reasons": list(map(printable, book.reasons(result))),
-        "earned": round(book.earned(result), 2) if is_partly_marked else None,
-        "open": [
-            [label, round(worth, 2)] for label, worth, p in book.parts(result) if p.share is None
-        ],
+        "earned": book.earned(result),
+        "doubts": doubts,
         "saved": {
             "mark": "" if by_hand.mark is None else f"{by_hand.mark:.10g}",
             "comment": by_hand.comment,
         },
         "more": by_hand.more,
-        "choices": [
-            [printable(c.meaning), round(c.share * book.out_of, 2)] for c in result.choices
-        ],
         "files": list(map(_file, result.shown)),
         "key": _lines(result.key),
     }

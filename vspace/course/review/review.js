@@ -41,14 +41,16 @@ function load(student) {
   let draft = null;
   try {
     draft = JSON.parse(localStorage.getItem(keyOf(student)));
-    if (draft && same(draft, student.saved)) localStorage.removeItem(keyOf(student));
+    // Once by-hand.csv has an entry, the file alone decides. Some picks may still wait for the rest.
+    const isPicking = draft && !draft.mark && draft.picks.length;
+    if (draft && same(draft, student.saved) && !isPicking) localStorage.removeItem(keyOf(student));
   } catch {
     // `store` says so, if it matters.
   }
   // A draft is outdated if by-hand.csv or the work has changed since. It is shown, but not used.
   const isCurrent =
     draft && draft.version === student.version && draft.seen.some((e) => same(e, student.saved));
-  student.entry = isCurrent ? draft : { ...student.saved, seen: [student.saved] };
+  student.entry = isCurrent ? draft : { ...student.saved, seen: [student.saved], picks: [] };
   student.outdated = draft && !same(draft, student.entry) ? draft : null;
 }
 
@@ -147,7 +149,7 @@ function entryBoxes(student) {
   const mark = element("input", { inputMode: "decimal", ariaLabel: `Mark for ${student.label}` });
   const comment = element("textarea", { rows: 1, ariaLabel: `Comment for ${student.label}` });
   const outdated = element("small", { className: "problem" });
-  mark.oninput = () => enter(student, { mark: mark.value, choice: null });
+  mark.oninput = () => enter(student, { mark: mark.value, picks: [] });
   comment.oninput = () => enter(student, { comment: comment.value });
   student.markBox = mark;
   student.show = () => {
@@ -160,7 +162,12 @@ function entryBoxes(student) {
       ? `Not used, as by-hand.csv or the work has changed since you typed it: ${old.mark} ${old.comment}`
       : "";
     student.card?.classList.toggle("settled", isSettled(student));
-    student.buttons?.forEach((b, place) => (b.ariaPressed = String(student.entry.choice === place)));
+    student.rows?.forEach((row, doubt) => {
+      row.classList.toggle("next", doubt === nextDoubt(student));
+      row.querySelectorAll("button").forEach((button, reading) => {
+        button.ariaPressed = String(student.entry.picks[doubt] === reading);
+      });
+    });
   };
   return { mark, comment, outdated };
 }
@@ -177,21 +184,36 @@ function fileView(file) {
   return [element("h4", {}, file.path), file.note && element("p", {}, file.note), text, ...pictures];
 }
 
-function choose(student, place) {
-  enter(student, { mark: String(student.choices[place][1]), choice: place });
+// The first doubt with no reading picked. When all have one, the keys start again at the first.
+function nextDoubt({ doubts, entry }) {
+  return Math.max(0, doubts.findIndex((_, place) => !Number.isInteger(entry.picks[place])));
+}
+
+// There is a mark once every doubt has a reading. Says whether that is so.
+function pick(student, doubt, reading) {
+  const picks = student.doubts.map((_, place) => (place === doubt ? reading : student.entry.picks[place]));
+  const isWhole = picks.every(Number.isInteger);
+  const total = () => student.doubts.reduce((sum, d, place) => sum + d.readings[picks[place]][1], student.earned);
+  enter(student, isWhole ? { picks, mark: short(total()) } : { picks });
+  return isWhole;
+}
+
+function readingsRow(student, { question, worth, readings }, doubt) {
+  const buttons = readings.map(([meaning, marks], reading) =>
+    element("button", { onclick: () => pick(student, doubt, reading) },
+      element("kbd", {}, String(reading + 1)), ` ${meaning}: `, element("b", {}, `${short(marks)} of ${short(worth)}`)));
+  return element("div", { className: "readings" }, content.questions > 1 && question && element("b", {}, question), buttons);
 }
 
 function card(student) {
   const { mark, comment, outdated } = entryBoxes(student);
-  const open = student.open.map(([label, worth]) => `${label} is worth ${worth}`).join(", ");
-  student.buttons = student.choices.map(([meaning, marks], place) =>
-    element("button", { onclick: () => choose(student, place) },
-      element("kbd", {}, String(place + 1)), ` ${meaning}: `, element("b", {}, `${marks} of ${outOf}`)));
+  const isPartlyMarked = student.doubts[0]?.question && student.doubts.length < content.questions;
+  student.rows = student.doubts.map((doubt, place) => readingsRow(student, doubt, place));
   student.card = element("article", { tabIndex: -1, ariaLabel: student.label },
     element("h3", {}, `${student.label}: ${STATUS[student.status]}`),
     student.reasons.map((reason) => element("p", {}, reason)),
-    student.earned !== null && element("p", {}, `The other questions earn ${student.earned}. ${open}. The mark below is the total.`),
-    element("div", { className: "choices" }, student.buttons),
+    student.rows,
+    isPartlyMarked && element("p", {}, `The other questions earn ${short(student.earned)}. The mark below is the total.`),
     element("div", { className: "entry" },
       element("label", {}, "Mark", mark, `of ${outOf}`), element("label", {}, "Comment", comment)),
     outdated,
@@ -235,11 +257,12 @@ function onKey(event) {
     else if (key === "escape" && current.card.contains(event.target)) goTo(current);
     return;
   }
-  const isChoice = /^[1-9]$/.test(key) && current.choices[key - 1];
-  if (isChoice && !isInSight(current)) goTo(current);
-  else if (isChoice) {
-    choose(current, key - 1);
-    goTo(waiting[place + 1] ?? current);
+  const doubt = nextDoubt(current);
+  const isReading = /^[1-9]$/.test(key) && current.doubts[doubt]?.readings[key - 1];
+  if (isReading && !isInSight(current)) goTo(current);
+  else if (isReading) {
+    if (doubt === 0) current.entry.picks = [];
+    if (pick(current, doubt, key - 1)) goTo(waiting[place + 1] ?? current);
   } else if (key === "j") goTo(current.card.contains(event.target) ? waiting[place + 1] : current);
   else if (key === "k") goTo(waiting[place - 1]);
   else if (key === "m") {
