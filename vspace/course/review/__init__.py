@@ -81,6 +81,7 @@ def _readings(label: str, mark: Mark) -> list[Choice]:
         for meaning, verdict, earned in (mark.doubt.options if mark.doubt else ())
         if earned is not None
     ]
+    found.sort(key=lambda choice: -choice.share)  # So that key 1 always means the most marks.
     return found[:_MOST_CHOICES] or _all_or_nothing(label)
 
 

@@ -235,6 +235,7 @@ function tableRow(student) {
 // The keyboard
 
 let current = null;
+let lastSettled = -Infinity;
 
 function makeCurrent(student) {
   current?.card.classList.remove("current");
@@ -259,10 +260,15 @@ function onKey(event) {
   }
   const doubt = nextDoubt(current);
   const isReading = /^[1-9]$/.test(key) && current.doubts[doubt]?.readings[key - 1];
+  // Somebody who types "12" for a mark must not give the 2 to the next student.
+  if (isReading && event.timeStamp - lastSettled < 500) return;
   if (isReading && !isInSight(current)) goTo(current);
   else if (isReading) {
     if (doubt === 0) current.entry.picks = [];
-    if (pick(current, doubt, key - 1)) goTo(waiting[place + 1] ?? current);
+    if (pick(current, doubt, key - 1)) {
+      lastSettled = event.timeStamp;
+      goTo(waiting[place + 1] ?? current);
+    }
   } else if (key === "j") goTo(current.card.contains(event.target) ? waiting[place + 1] : current);
   else if (key === "k") goTo(waiting[place - 1]);
   else if (key === "m") {
