@@ -10,6 +10,7 @@ import pytest
 import vspace as api
 from tests.conftest import DATA, write
 from tests.course.homework import WORLDS, imbalance, instances, like, rows_in, verdict
+from vspace.answers.documents import PICTURE
 from vspace.course.assignment import EVERYBODY, open_assignment
 from vspace.grading.verdict import Asked
 from vspace.verification.marking import ProgramMark
@@ -68,6 +69,16 @@ def test_exercises_are_worth_asking_and_of_like_difficulty(seed):
     assert 1 < min(counts) < max(counts) <= 2 * min(counts)
     work = [key.count("[") for key in keys]
     assert max(work) <= 1.5 * min(work)
+
+
+@pytest.mark.parametrize("name", ["rectangles", "rectangles-real"])
+def test_a_class_on_numbers(name):
+    ask = "count,list" if name == "rectangles" else "classify"
+    data = api.load(DATA / f"{name}.arff")
+    api.set_assignment("hw", [(str(n), "") for n in range(20)], like=data, examples=7, ask=ask)
+    assert len({path.read_text() for path in Path("hw/sheets").glob("*.arff")}) == 20
+    for path in Path("hw/keys").glob("*.trace"):
+        assert len(set(re.findall(r"S = .*\nG = .*", path.read_text()))) == 8
 
 
 S = "<Sunny, Warm, ?, Strong, ?, ?>"
@@ -274,6 +285,7 @@ def test_headings_as_people_type_them(line):
         pytest.param("Q2: 6", [0, 1, 0], id="only a short answer"),
         pytest.param(f"{TRACE}There are six.", [1, None, None], id="an answer in prose"),
         pytest.param(f"{TRACE}6", [1, None, None], id="an answer with no heading"),
+        pytest.param(f"Q1\n{TRACE}{PICTURE}\nQ2\nQ3", [1, None, None], id="a picture"),
         pytest.param(f"6\nQ1:\n{TRACE}", [1, None, None], id="an answer above"),
         pytest.param(f"Q1:\n{TRACE}Q2: 5\nQ2: 6\nQ3:", [1, None, None], id="two answers"),
         pytest.param(f"Q1:\nQ2:\nQ3:\n{TRACE}6", [None] * 3, id="all headings first"),
@@ -299,7 +311,7 @@ def test_no_layout_gives_a_false_mark():
                     "".join(f"\n{n}) {h}" for n, h in enumerate([S, SKY, AIR, *BETWEEN], 1)),
                 ]
             ),
-            " <Sunny, Warm, Normal, Weak, Warm, Same>",
+            " <Sunny, Warm, Normal, Light, Warm, Same>",
             f"\nS = {{{S}}}\nG = {{{SKY}, {AIR}}}",
             rng.choice(["\n1. {}\n2. {}\n3. {}", " a) {} b) {} c) {}"]).format(*hw.verdicts),
         ]

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -26,7 +26,7 @@ from vspace.errors import InputError, option
 from vspace.grading import reports
 from vspace.grading.mistakes import MISTAKES, State
 from vspace.grading.verdict import Asked, Grade
-from vspace.text import cell, cited, plural, series, suggestion, unquote
+from vspace.text import cell, cited, plural, series, unquote
 from vspace.traces.runs import Boundary, Learner, Scope, WrittenRun, WrittenStep
 from vspace.verification.marking import task_wording
 
@@ -427,34 +427,3 @@ KINDS: dict[str, type[Question]] = {
     question.kind: question
     for question in (Trace, Final, FindS, Count, Sizes, List, Classify, Query, Program)
 }
-
-Ask = str | Iterable[str] | Mapping[str, float]
-"""Such as "trace=6,count", or {"trace": 6, "count": 1}."""
-
-
-def weights_in(ask: Ask) -> dict[str, float]:
-    """The weight of each kind that is asked for, in the order of the questions."""
-    if isinstance(ask, Mapping):
-        ask = [f"{kind}={weight}" for kind, weight in ask.items()]
-    weights: dict[str, float] = {}
-    for item in ask.split(",") if isinstance(ask, str) else ask:
-        kind, sign, weight = (word.strip() for word in item.lower().partition("="))
-        if kind not in KINDS:
-            hint = suggestion(kind, list(KINDS))
-            raise InputError(f"{option('ask')}: {cited(kind)} is no kind of question. {hint}")
-        if kind in weights:
-            raise InputError(f"{option('ask')} names {kind} twice. A sheet asks each kind once.")
-        if sign and not (re.fullmatch(r"\d{1,4}(\.\d{1,3})?", weight) and float(weight)):
-            raise InputError(
-                f"{option('ask')}: {cited(weight)} is no weight. Use a number from 0.001 to "
-                f"9999, as in {kind}=2."
-            )
-        weights[kind] = float(weight or 1)
-    if not weights:
-        raise InputError(f"{option('ask')} names no question. Choose from {series(KINDS, 'or')}.")
-    return weights
-
-
-def questions_for(ask: Ask) -> list[Question]:
-    weights = enumerate(weights_in(ask).items(), 1)
-    return [KINDS[kind](number, weight) for number, (kind, weight) in weights]

@@ -4,14 +4,15 @@ The options are plain JSON, so that an assignment can store them, and set more e
 """
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import islice
 from typing import Any, Literal, cast
 
 from vspace.core.examples import Attribute, Taxonomy
 from vspace.course.exercises import Exercise, Setter, Wanted
-from vspace.course.kinds import Ask, questions_for, weights_in
+from vspace.course.kinds import KINDS
 from vspace.course.selection import MostExposing, OfLikeDifficulty, SameRows, Selection
 from vspace.course.task import Task
 from vspace.dataset import Dataset
@@ -21,8 +22,12 @@ from vspace.languages import DEFAULT_LANGUAGE, name_of
 from vspace.languages.taxonomy import checked_shape
 from vspace.limits import Limits
 from vspace.model import LanguageChoice, Model
+from vspace.text import cited, series, suggestion
 
 MAX_EXAMPLES = 100
+
+Ask = str | Iterable[str] | Mapping[str, float]
+"""Such as "trace=6,count", or {"trace": 6, "count": 1}."""
 
 _DEFAULTS = {
     "seed": 1,
@@ -55,7 +60,7 @@ def as_options(chosen: Chosen, seed: int | None, limits: Limits) -> dict[str, An
         raise TypeError(f"unexpected keyword argument {name!r}")
     language = chosen.get("language") or DEFAULT_LANGUAGE
     if "ask" in options:
-        options["ask"] = list(weights_in(chosen["ask"]).items())
+        options["ask"] = list(_weights_in(chosen["ask"]).items())
     if isinstance(language, type):
         options["language"] = name_of(language)
     elif not isinstance(language, str):
@@ -69,6 +74,29 @@ def as_options(chosen: Chosen, seed: int | None, limits: Limits) -> dict[str, An
         if "taxonomy" in options:
             options["taxonomy"] = setter.model.taxonomy
     return cast(dict[str, Any], json.loads(json.dumps(options, default=list)))
+
+
+def _weights_in(ask: Ask) -> dict[str, float]:
+    """The weight of each kind that is asked for, in the order of the questions."""
+    if isinstance(ask, Mapping):
+        ask = [f"{kind}={weight}" for kind, weight in ask.items()]
+    weights: dict[str, float] = {}
+    for item in ask.split(",") if isinstance(ask, str) else ask:
+        kind, sign, weight = (word.strip() for word in item.lower().partition("="))
+        if kind not in KINDS:
+            hint = suggestion(kind, list(KINDS))
+            raise InputError(f"{option('ask')}: {cited(kind)} is no kind of question. {hint}")
+        if kind in weights:
+            raise InputError(f"{option('ask')} names {kind} twice. A sheet asks each kind once.")
+        if sign and not (re.fullmatch(r"\d{1,4}(\.\d{1,3})?", weight) and float(weight)):
+            raise InputError(
+                f"{option('ask')}: {cited(weight)} is no weight. Use a number from 0.001 to "
+                f"9999, as in {kind}=2."
+            )
+        weights[kind] = float(weight or 1)
+    if not weights:
+        raise InputError(f"{option('ask')} names no question. Choose from {series(KINDS, 'or')}.")
+    return weights
 
 
 def _rows_of(data: Dataset) -> dict[str, Any]:
@@ -89,7 +117,8 @@ class Plan:
         self.language = language or str(self.options["language"])
         self.taxonomy = checked_shape(self.options["taxonomy"])
         self.title, self.instructions = str(options["title"]), str(self.options["instructions"])
-        self.questions = questions_for(dict(self.options["ask"]))
+        weights = enumerate(_weights_in(dict(self.options["ask"])).items(), 1)
+        self.questions = [KINDS[kind](number, weight) for number, (kind, weight) in weights]
         self.ending = ".csv" if self.options["form"] == "csv" else ".arff"
         self.is_for_the_same_rows = "exercise" in options
         self._wanted = cast(

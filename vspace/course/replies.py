@@ -172,7 +172,7 @@ _OF_A_RUN = """s g h ø φ ϕ all but step example instance positive negative in
 def is_only_a_run(reply: str, values: Collection[str], questions: int) -> bool:
     """Whether no line of it can be the answer to another question."""
     known = set(_words(" ".join([_OF_A_RUN, *values])))
-    lines = [line for line in reply.splitlines() if re.search(r"\w", line)]
+    lines = [line for line in reply.splitlines() if line.strip(" \t-=_*#|`{}[]")]
     lines = [line for line in lines if not _MESSAGE.match(line)]
     return (
         not _lists(reply, questions)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import islice
 
+from vspace.answers.documents import PICTURE
 from vspace.course import replies
 from vspace.course.kinds import Trace
 from vspace.course.questions import Mark, Question, Reply
@@ -67,24 +68,20 @@ class _Marker:
     def marks(self, text: str) -> list[Mark]:
         """A split is chosen for being readable, and never for being right."""
         numbers = [question.number for question in self._written]
-        splits = list(islice(replies.splits(text, numbers, len(self._questions)), _MOST_SPLITS))
-        readings = [(split, self._marks_by(split)) for split in splits]
-        whole = [marks for _, marks in readings if not self._doubts(marks)]
-        if (
-            len({tuple(m.earned for m in marks) for marks in whole}) == 1
-            and not splits[_MOST_SPLITS - 1 :]
-        ):
-            return whole[0]
+        splits = replies.splits(text, numbers, len(self._questions))
+        readings = [(split, self._marks_by(split)) for split in islice(splits, _MOST_SPLITS)]
         split, marks = min(readings, key=lambda reading: self._doubts(reading[1]))
-        has_every_heading = set(numbers) <= set(split.replies) and not split.is_by_bare_numbers
-        if (has_every_heading and not split.repeated) or self._blank.origin == "sheet":
+        outcomes = {tuple(m.earned for m in ms) for _, ms in readings if not self._doubts(ms)}
+        is_only_reading = len(outcomes) == 1 and next(splits, None) is None
+        is_plain = set(numbers) <= set(split.replies) and not (
+            split.is_by_bare_numbers or split.repeated
+        )
+        if is_only_reading or is_plain or self._blank.origin == "sheet":
             return marks
-        return [
-            _unless_full(mark, _UNCLEAR.format(q.label), self._reply(q, split))
-            if q.is_written
-            else mark
-            for q, mark in zip(self._questions, marks, strict=True)
-        ]
+        for question in self._written:
+            place, reason = question.number - 1, _UNCLEAR.format(question.label)
+            marks[place] = _unless_full(marks[place], reason, self._reply(question, split))
+        return marks
 
     def _doubts(self, marks: Sequence[Mark]) -> int:
         return sum(marks[question.number - 1].earned is None for question in self._written)
@@ -129,7 +126,8 @@ class _Marker:
         has_heading = question.number in split.replies
         if not question.is_written or (has_heading and self._blank.origin == "sheet"):
             return blank
-        may_hide = split.before.strip() or has_doubt
+        has_picture = any(PICTURE in text for text in split.replies.values())
+        may_hide = split.before.strip() or has_doubt or has_picture
         if not has_heading:
             others = (q for q in self._questions if split.replies.get(q.number, "").strip())
             may_hide = may_hide or any(self._may_hold(q, question, split) for q in others)

@@ -1,13 +1,12 @@
 """Which exercises a class gets: one for all, or different ones that suit the questions alike."""
 
 import random
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import Protocol
+from typing import Any, Protocol
 
-from vspace.core.examples import Example, Value
+from vspace.core.examples import Attribute, Example, Value
 from vspace.core.learner import Status
 from vspace.course.authoring import Request, refusal
 from vspace.course.exercises import Setter, Wanted
@@ -22,6 +21,7 @@ _DRAWS = 50
 _SHORT_SEARCH, _LONG_SEARCH = 100, 400
 _SAMPLE = 80
 _FEW, _ENOUGH = 3, 8
+_LARGEST_SHIFT = 20
 
 
 class Selection(Protocol):
@@ -94,6 +94,8 @@ class OfLikeDifficulty:
     A student gets one of those with its values renamed, which keeps its difficulty exactly.
     """
 
+    request: Request
+
     def __init__(
         self, setter: Setter, wanted: Wanted, questions: Sequence[Question], seed: int
     ) -> None:
@@ -112,7 +114,6 @@ class OfLikeDifficulty:
             common = setter.request({"outcome": self.request.outcome, "expose": ["all"]}).expose
             exposed = [name for name in common if self._narrow(partial(_exposes, name), _ENOUGH)]
             self.request = self.request._replace(expose=exposed)
-        self._kin = _kin(self._models[0])
 
     def _first_sample(self, wanted: Wanted, questions: Sequence[Question]) -> list[Task]:
         """Settles the request too. A negative first leaves a larger space than a positive does."""
@@ -124,8 +125,9 @@ class OfLikeDifficulty:
         if not expose and not self.request.negative_first:
             requests.insert(0, self.request._replace(negative_first=True))
         first = None
-        for self.request in requests:
-            found = setter.sample(self.request, self._seed, _LONG_SEARCH)
+        for request in requests:
+            self.request = request
+            found = setter.sample(request, self._seed, _LONG_SEARCH)
             tasks = [_task(setter, examples) for examples in islice(found, _SAMPLE)]
             first = first or next(iter(tasks), None)
             if askable := list(filter(self._tests[0], tasks)):
@@ -146,8 +148,9 @@ class OfLikeDifficulty:
         """If renaming gives too few different exercises, the search finds more."""
         seed = f"{self._seed}:{id}"
         rng = random.Random(seed)
-        draws = range(_DRAWS if self._kin else 0)
-        renamed = (_renamed(rng.choice(self._models), self._kin, rng) for _ in draws)
+        # In a language of your own, the values may have an order that renaming would break.
+        draws = range(_DRAWS if name_of(type(self._setter.model.language)) in LANGUAGES else 0)
+        renamed = (_renamed(rng.choice(self._models), self._setter.values, rng) for _ in draws)
         found = self._setter.examples(self.request, seed)
         for examples in chain(renamed, found):
             task = _task(self._setter, examples)
@@ -169,33 +172,35 @@ def _has_size_near(typical: float, task: Task) -> bool:
     return small == large or (isinstance(large, int) and 2 * large <= 3 * small)
 
 
-Kin = list[tuple[list[int], list[Value]]]
-"""Values that can change places with each other, and the attributes in which they stand."""
-
-
-def _kin(task: Task) -> Kin:
-    """The values of one attribute, or of one group. Both halves of a pair change alike."""
-    attributes, kin = task.language.attributes, []
-    twins = dict(task.language.twins(len(attributes)))
-    if name_of(type(task.language)) not in LANGUAGES:  # Its values may have an order.
-        return []
-    for place, attribute in enumerate(attributes):
-        group_of = {
-            m: group for group, members in task.groups_of(attribute).items() for m in members
-        }
-        families: dict[str | None, list[Value]] = defaultdict(list)
-        for value in attribute.values if place not in twins.values() else ():
-            families[group_of.get(value)].append(value)
-        kin += [([place, twins.get(place, place)], values) for values in families.values()]
-    return kin
-
-
-def _renamed(task: Task, kin: Kin, rng: random.Random) -> list[Example]:
-    names: dict[tuple[int, Value], Value] = {}
-    for places, values in kin:
-        for old, new in zip(values, rng.sample(values, len(values)), strict=True):
-            names |= {(place, old): new for place in places}
+def _renamed(task: Task, values: Sequence[Sequence[Value]], rng: random.Random) -> list[Example]:
+    """Both halves of a pair are renamed alike."""
+    twins = dict(task.language.twins(len(values)))
+    names: dict[int, dict[Value, Value]] = {}
+    for place, attribute in enumerate(task.language.attributes):
+        if place not in names:
+            places = place, twins.get(place, place)
+            used = {example.instance[i] for example in task.examples for i in places}
+            new = _new_names(task, attribute, used, values[place], rng)
+            names |= dict.fromkeys(places, new)
     return [
-        Example(tuple(names.get(pair, pair[1]) for pair in enumerate(e.instance)), e.positive)
+        Example(tuple(names[i][value] for i, value in enumerate(e.instance)), e.positive)
         for e in task.examples
     ]
+
+
+def _new_names(
+    task: Task, attribute: Attribute, used: set[Any], values: Sequence[Any], rng: random.Random
+) -> dict[Value, Value]:
+    """Integers keep their distances, real numbers their order, and other values their group."""
+    if attribute.kind == "integer":
+        shift = rng.randrange(_LARGEST_SHIFT)
+        return {number: number + shift for number in used}
+    if attribute.kind == "real":
+        numbers = rng.sample(sorted({*values, *used}), len(used))
+        return dict(zip(sorted(used), sorted(numbers), strict=True))
+    group_of = {m: group for group, members in task.groups_of(attribute).items() for m in members}
+    names: dict[Value, Value] = {}
+    for group in dict.fromkeys(map(group_of.get, values)):
+        members = [value for value in values if group_of.get(value) == group]
+        names |= zip(members, rng.sample(members, len(members)), strict=True)
+    return names
