@@ -25,7 +25,6 @@ from typing import NamedTuple
 
 import vspace
 from tests import benchmark_rules
-from tests.answers.handwriting import PROSE, Hand, states_of
 from tests.verification.students import STUDENTS
 from tests.weka.reference import java, sections
 from tests.workloads import deep_taxonomy
@@ -116,7 +115,7 @@ def at_least(name, figure, floor, unit):
 
 
 def at_most(name, figure, floor, unit):
-    FLOORS.append((name, f"at most {floor:,}{unit}", f"{figure:,.2f}{unit}", figure <= floor))
+    FLOORS.append((name, f"at most {floor:,}{unit}", f"{figure:z,.2f}{unit}", figure <= floor))
 
 
 def timed(name, command, seconds=None, megabytes=None):
@@ -296,6 +295,9 @@ def limits():
 
 def page_long_answers(count):
     """Right answers to EnjoySport, each in its own mix of notations, with prose to fill a page."""
+    # Not at the top: a child's peak memory is at least that of this process.
+    from tests.answers.handwriting import PROSE, Hand, states_of
+
     data, rng = vspace.load(ROOT / "data/enjoysport.arff"), random.Random(1)
     examples = list(data.examples())
     states = states_of(vspace.Conjunctions(data.attributes), examples)

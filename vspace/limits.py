@@ -2,11 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import islice
 from time import monotonic
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from vspace.errors import LimitError, option
 
@@ -53,11 +52,12 @@ class Limits(NamedTuple):
         deadline = self.deadline_for_steps(work, without_G())
         while True:
             with deadline.imposed():
-                made = list(islice(items, 1))
-                if not made:
+                try:
+                    item = next(items)
+                except StopIteration:
                     return
                 check_time()
-            yield made[0]
+            yield item
 
     def streamed(self, work: str, items: Iterator[T]) -> Iterator[T]:
         """The items, which may go on for ever, so long as each next few come in time."""
@@ -83,25 +83,27 @@ class Deadline:
         self._end = monotonic() + seconds
 
     def passed(self) -> bool:
-        return monotonic() >= self._or_sooner()._end
+        now, outer = monotonic(), _imposed.get()
+        return now >= self._end or (outer is not None and now >= outer._end)
 
     def check(self) -> None:
         if self.passed():
             raise self._or_sooner()._error()
 
-    @contextmanager
-    def imposed(self) -> Iterator[None]:
-        """Hold all the work within to this deadline: `check_time`, and every count or search.
+    def imposed(self) -> Self:
+        """For `with`: it holds all the work within, and every count or search, to this deadline.
 
-        It can be imposed again and again. Only the time within `with` counts.
+        A deadline can be imposed again and again. Only the time within `with` counts.
         """
+        return self
+
+    def __enter__(self) -> None:
         self._end = monotonic() + self._seconds_left
-        token = _imposed.set(self._or_sooner())
-        try:
-            yield
-        finally:
-            _imposed.reset(token)
-            self._seconds_left = self._end - monotonic()
+        self._token = _imposed.set(self._or_sooner())
+
+    def __exit__(self, *_: object) -> None:
+        _imposed.reset(self._token)
+        self._seconds_left = self._end - monotonic()
 
     def _or_sooner(self) -> "Deadline":
         outer = _imposed.get()

@@ -7,10 +7,10 @@ With a bit set of negatives for each constraint, that test costs the length of t
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache, reduce
+from functools import cache, reduce
 from itertools import chain, compress, islice, product, starmap
 from operator import add, and_, itemgetter, not_, or_
-from typing import cast
+from typing import TypeVar, cast
 
 from vspace.bits import below, bitset, bitset_of, components, lowest, positions
 from vspace.core.base_language import Update
@@ -29,10 +29,25 @@ from vspace.languages.constraints import (
 from vspace.languages.fast.rows import Exclusions
 from vspace.limits import check_time, in_time
 
+K = TypeVar("K")
+V = TypeVar("V")
+
 _WORTH_FORGETTING = 64
-_ANSWERS_KEPT = 1024
+_ANSWERS_KEPT = 4096
 _MOST_TAILS = 256
 _SAMPLE = 256
+
+
+class _Remembered(dict[K, V]):
+    """The results of a function. It is quicker to make and to ask than `functools.lru_cache`."""
+
+    def __init__(self, function: Callable[[K], V]) -> None:
+        self._function = function
+
+    def __missing__(self, argument: K) -> V:
+        if len(self) >= _ANSWERS_KEPT:
+            self.clear()
+        return self.setdefault(argument, self._function(argument))
 
 
 class Additions:
@@ -48,10 +63,15 @@ class Additions:
         self._all = below(len(separators))
         self._can_replace = not all(map(is_flat, separators))
         # Each of these maps to or from a bit set of the separators. Members of G are much alike.
-        remember = lru_cache(_ANSWERS_KEPT)
-        self._sparing = remember(lambda critical: bitset([critical & n != 0 for n in admitted]))
-        self._replacing = remember(lambda old: bitset(c.implies(old) for c in separators))
-        self._listed = remember(lambda safe: [separators[i] for i in positions(safe)])
+        self._sparing: dict[int, int] = _Remembered(
+            lambda critical: bitset([critical & n != 0 for n in admitted])
+        )
+        self._replacing: dict[Constraint, int] = _Remembered(
+            lambda old: bitset(c.implies(old) for c in separators)
+        )
+        self._listed: dict[int, list[Constraint]] = _Remembered(
+            lambda safe: [separators[i] for i in positions(safe)]
+        )
 
     def children(self, members: Sequence[Conjunction]) -> Iterable[Conjunction]:
         """Each member with each separator that it can take."""
@@ -73,10 +93,10 @@ class Additions:
         barely, sparing = self._exclusions.barely, self._sparing
         safe, unshared = self._all, self._earlier & ~self._exclusions.shared(g)
         for c in g:
-            safe &= sparing(barely(c) & unshared) | (self._replacing(c) if self._can_replace else 0)
+            safe &= sparing[barely(c) & unshared] | (self._replacing[c] if self._can_replace else 0)
             if not safe:
                 return ()
-        return self._listed(safe)
+        return self._listed[safe]
 
 
 # Step by step
@@ -149,19 +169,13 @@ def written(G: Sequence[Conjunction], cells: Callable[[Conjunction], list[str]])
     sample = G[:_SAMPLE]
     if not middle or len({*map(head, sample), *map(tail, sample)}) >= len(sample):
         return (f"[{','.join(cells(g))}]" for g in G)
-    heads = _Texts(lambda h: "[" + ",".join([*cells(h)[: h[-1].attribute], ""]))
-    tails = _Texts(lambda h: ",".join(cells(h)[h[0].attribute :]) + "]")
+    heads: dict[Conjunction, str] = _Remembered(
+        lambda h: "[" + ",".join([*cells(h)[: h[-1].attribute], ""])
+    )
+    tails: dict[Conjunction, str] = _Remembered(
+        lambda h: ",".join(cells(h)[h[0].attribute :]) + "]"
+    )
     return map(add, map(heads.__getitem__, map(head, G)), map(tails.__getitem__, map(tail, G)))
-
-
-class _Texts(dict[Conjunction, str]):
-    """Like `functools.cache`, but quicker."""
-
-    def __init__(self, write: Callable[[Conjunction], str]) -> None:
-        self._write = write
-
-    def __missing__(self, h: Conjunction) -> str:
-        return self.setdefault(h, self._write(h))
 
 
 # Depth first

@@ -56,10 +56,11 @@ class ConjunctionSolver(Solver[Hypothesis]):
 
     def examples_that_matter(self, examples: Examples) -> Iterable[Example]:
         """Among many classes, each takes only its instructive negatives from one index."""
-        s, positives = self._s, list(examples.positives())
-        for x in positives:
+        s, positives = self._s, []
+        for x in examples.positives():
             if not self.language.covers(s, x):
                 (s,) = self.language.generalize(s, x)
+                positives.append(x)
         if s is None or not (indexed := examples.indexed(Exclusions)):
             return examples
         near = instructive(self._domains, s, *indexed)
