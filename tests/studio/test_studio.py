@@ -11,7 +11,8 @@ from base64 import b64decode
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import urlencode
+from queue import Queue
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -41,26 +42,28 @@ def site(tmp_path_factory):
     return folder
 
 
+class Handler(SimpleHTTPRequestHandler):
+    reports = Queue()
+
+    def do_GET(self):
+        if self.path.startswith("/report?"):
+            self.reports.put(dict(parse_qsl(self.path.partition("?")[2])))
+        super().do_GET()
+
+
 @pytest.fixture(scope="module")
 def address(site):
-    server = ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site)
-    )
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield f"http://127.0.0.1:{server.server_port}/"
     server.shutdown()
 
 
 @pytest.fixture(scope="module")
-def playwright():
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def chromium(playwright):
+def chromium():
     only_here = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    return playwright.chromium.launch(executable_path=program("chromium"), args=only_here)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=only_here)
 
 
 class Studio:
@@ -311,16 +314,32 @@ def test_a_page_on_a_disk_takes_pyodide_from_the_default_address(chromium, site,
         assert studio.verdict(RIGHT).startswith("answer.txt: ok")
 
 
-def test_firefox(playwright, address):
-    browser = playwright.firefox.launch(
-        channel="moz-firefox",
-        executable_path=program("firefox-esr", "firefox"),
-        firefox_user_prefs={"network.dns.disabled": True, "network.proxy.type": 0},
-    )
-    with browser:
-        studio = Studio(browser.new_context(), address)
-        assert studio.verdict(RIGHT).startswith("answer.txt: ok")
-        assert studio.view("Trace") == (DATA / "enjoysport.trace").read_text()
+# Playwright cannot drive Debian's Firefox, so a page around the studio does, and reports back.
+DRIVER = """<iframe src="index.html#{}" onload="drive(contentDocument)"></iframe><script>
+function drive(page) {{
+  page.getElementById("check").click();
+  const timer = setInterval(() => {{
+    const [verdict, result] = ["verdict", "result"].map(id => page.getElementById(id).textContent);
+    if (!verdict || page.querySelector(".stale")) return;
+    clearInterval(timer);
+    fetch("report?" + new URLSearchParams({{verdict, result}}));
+  }}, 100);
+}}</script>"""
+
+
+def test_firefox(site, address):
+    link = urlencode({"name": "enjoysport.arff", "answer": RIGHT, "view": "trace"})
+    (site / "driver.html").write_text(DRIVER.format(link))
+    only_here = 'user_pref("network.dns.disabled", true); user_pref("network.proxy.type", 0);'
+    write("profile/user.js", only_here)
+    command = [program("firefox-esr", "firefox"), "--headless", "--profile", "profile"]
+    with subprocess.Popen([*command, address + "driver.html"]) as firefox:
+        try:
+            report = Handler.reports.get(timeout=PATIENCE / 1000)
+        finally:
+            firefox.terminate()
+    assert report["verdict"].startswith("answer.txt: ok")
+    assert report["result"] == (DATA / "enjoysport.trace").read_text()
 
 
 def test_the_page_holds_this_package_unchanged_and_what_it_needs():
