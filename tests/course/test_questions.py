@@ -10,7 +10,7 @@ import pytest
 import vspace as api
 from tests.conftest import DATA, write
 from tests.course.homework import WORLDS, imbalance, instances, like, rows_in, verdict
-from vspace.answers.documents import PICTURE
+from vspace.answers.formats.plain import PICTURE
 from vspace.course.assignment import EVERYBODY, open_assignment
 from vspace.grading.verdict import Asked
 from vspace.verification.marking import ProgramMark
@@ -282,6 +282,7 @@ def test_headings_as_people_type_them(line):
         pytest.param(
             f"Q1\r\n{TRACE}| Question\u00a02 | 6 |\r\nQ3：{S}", [1, 1, 0.17], id="from Word"
         ),
+        pytest.param("Concept learning\rQ2: 6\r", [0, 1, 0], id="under a title"),
         pytest.param("Q2: 6", [0, 1, 0], id="only a short answer"),
         pytest.param(f"{TRACE}There are six.", [1, None, None], id="an answer in prose"),
         pytest.param(f"{TRACE}6", [1, None, None], id="an answer with no heading"),

@@ -15,7 +15,7 @@ from vspace.text import cited
 # The lines that a sheet writes first
 
 _SIGNATURE = re.compile(
-    r"^[ \t\ufeff]*Student:(?P<id>.*)\n\s*Sheet: *(?P<code>[a-z]{10})[ \t\r]*$", re.MULTILINE
+    r"^[ \t\ufeff]*Student:(?P<id>.*)\n\s*Sheet: *(?P<code>[a-z]{10})[ \t]*$", re.MULTILINE
 )
 
 
@@ -31,12 +31,16 @@ def signature_text(id: str, code: str) -> str:
 
 
 def signature_in(text: str) -> Signature | None:
-    found = _SIGNATURE.search(text)
+    found = _SIGNATURE.search(text := _with_plain_line_ends(text))
     return found and Signature(found["id"].strip(), found["code"], _line_at(text, found.start()))
 
 
 def without_signature(text: str) -> str:
-    return _SIGNATURE.sub(lambda found: _emptied(found[0]), text, count=1)
+    return _SIGNATURE.sub(lambda found: _emptied(found[0]), _with_plain_line_ends(text), count=1)
+
+
+def _with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _line_at(text: str, place: int) -> int:
@@ -63,7 +67,7 @@ _NAMED = re.compile(
     rf"(?:^{_MARKUP}(?:{_QUESTION})\.? ?#?|(?<=[\s,;])q(?=\d\d?[a-c]?[:=])){_NUMBER}{_PART}{_END}",
     re.IGNORECASE | re.MULTILINE,
 )
-_BARE = re.compile(rf"^{_MARKUP}\(?{_NUMBER}{_PART}(?=[*_]*[.):]){_END}", re.MULTILINE)
+_BARE = re.compile(rf"^{_MARKUP}(?P<open>\(?){_NUMBER}{_PART}(?=[*_]*[.):]){_END}", re.MULTILINE)
 
 
 class Heading(NamedTuple):
@@ -107,7 +111,7 @@ def has_headings(text: str) -> bool:
 
 def _headings(pattern: re.Pattern[str], text: str) -> Iterator[Heading]:
     for found in pattern.finditer(text):
-        style = found["end"].strip()[:1] if pattern is _BARE else ""
+        style = found["open"] + found["end"].strip()[:1] if pattern is _BARE else ""
         yield Heading(*found.span(), int(found["number"]), (found["part"] or "").lower(), style)
 
 
@@ -155,12 +159,12 @@ def without_title(text: str, titles: Collection[str]) -> str:
     """Without the first lines, where they only say whose homework it is."""
     known = [re.escape(title) for title in titles if re.search(r"\D", title) or len(title) > 3]
     labelled = r"(?:name|student|student id|id|date|course)[*_]* ?:[^\n<\[{(=]*|homework ?\d*"
-    line = rf"{_MARKUP}(?:(?:{'|'.join([labelled, *known])})[ \t\r*_,()-]*+){{0,4}}\r?\n"
+    line = rf"{_MARKUP}(?:(?:{'|'.join([labelled, *known])})[ \t*_,()-]*+){{0,4}}\n"
     found = re.match(rf"(?:{line})*+", text, re.IGNORECASE)
     return _emptied(found[0]) + text[found.end() :] if found else text
 
 
-# Whether a text holds more than a run
+# Whether a text may hold the answer to another question
 
 _LABEL = re.compile(r"[\W\d_]*[SGh][\W\d_₀-₉]{0,8}[=:]")
 _STEP = re.compile(r"[\W_]*(?:step|example|instance|initializing|\d)", re.IGNORECASE)
@@ -180,6 +184,12 @@ def is_only_a_run(reply: str, values: Collection[str], questions: int) -> bool:
         and all(_LABEL.match(line) or _STEP.match(line) for line in lines)
         and all(known.issuperset(_words(line)) for line in lines)
     )
+
+
+def is_only_a_title(text: str, values: Collection[str]) -> bool:
+    """Whether it has no number, sign, value or verdict, of which an answer could be made."""
+    telling = " ".join([*values, _NUMBER_WORDS, "positive negative unknown yes no"])
+    return not re.search(r"[\d?+{]", text) and set(_words(telling)).isdisjoint(_words(text))
 
 
 def _words(text: str) -> list[str]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import islice
 
-from vspace.answers.documents import PICTURE
+from vspace.answers.formats.plain import PICTURE
 from vspace.course import replies
 from vspace.course.kinds import Trace
 from vspace.course.questions import Mark, Question, Reply
@@ -60,9 +60,14 @@ class _Marker:
 
     def _reply(self, question: Question, split: Split) -> Reply:
         text = split.replies.get(question.number, "")
-        may_lack_lines = bool(split.before.strip()) and self._blank.origin != "sheet"
+        may_lack_lines = self._has_loose_lines(split) and self._blank.origin != "sheet"
         return self._blank._replace(
             text=text, out_of=self.out_of(question), may_lack_lines=may_lack_lines
+        )
+
+    def _has_loose_lines(self, split: Split) -> bool:
+        return PICTURE in split.before or not replies.is_only_a_title(
+            split.before, self._task.words
         )
 
     def marks(self, text: str) -> list[Mark]:
@@ -127,7 +132,7 @@ class _Marker:
         if not question.is_written or (has_heading and self._blank.origin == "sheet"):
             return blank
         has_picture = any(PICTURE in text for text in split.replies.values())
-        may_hide = split.before.strip() or has_doubt or has_picture
+        may_hide = self._has_loose_lines(split) or has_doubt or has_picture
         if not has_heading:
             others = (q for q in self._questions if split.replies.get(q.number, "").strip())
             may_hide = may_hide or any(self._may_hold(q, question, split) for q in others)
