@@ -1,11 +1,9 @@
 """Answers to tea.arff as documents, made by the programs that students use."""
 
-import os
-import shutil
 import subprocess
 from html import escape
 
-import pytest
+from tests.views.conftest import program
 
 S = ["<Ø, Ø, Ø, Ø>", *["<breakfast, black, plain, without>"] * 2, "<?, black, plain, without>"]
 S += ["<?, black, plain, ?>"] * 2
@@ -56,13 +54,6 @@ def tex_table(columns, rule=""):
 
     rows = "".join(rf"{n} & {cell(s)} & {cell(g)} \\ {rule} " for n, (s, g) in STEPS)
     return rf"\begin{{tabular}}{{{columns}}} {rule} Step & S & G \\ {rule} {rows}\end{{tabular}}"
-
-
-def program(name):
-    if not shutil.which(name):
-        assert not os.environ.get("CI"), f"{name} is missing"
-        pytest.skip(f"needs {name}")
-    return name
 
 
 def by_libreoffice(folder, sources, ending):

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import re
 import zipfile
 from html import escape
@@ -13,6 +14,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.answers import making
 from tests.answers.making import LINES, ROWS, SENTENCE, STEPS, STRAY, html_lines, html_table
+from tests.conftest import ROOT, write
+from tests.views.conftest import program
 from vspace.answers.documents import text_of
 from vspace.answers.formats.plain import PICTURE
 from vspace.errors import InputError
@@ -149,7 +152,7 @@ def test_what_libreoffice_saves(libreoffice, name, ending):
 @pytest.fixture(scope="module")
 def chromium():
     with sync_playwright() as playwright:
-        path = making.shutil.which(making.program("chromium"))
+        path = program("chromium")
         page = playwright.chromium.launch(executable_path=path).new_page()
 
         def printed(body, **options):
@@ -398,6 +401,23 @@ def test_a_file_that_is_cut_short_gives_no_text(libreoffice, ending):
     data = libreoffice("table", ending)
     with pytest.raises(InputError, match=rf"^a\.{ending}: .*damaged"):
         text_of(f"a.{ending}", data[: len(data) * 2 // 3])
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("name", ["subscripts", "struck out", "wrapped cells"])
+def test_a_right_document_earns_full_marks(vspace, libreoffice, name, ending):
+    answer = write(f"a.{ending}", libreoffice(name, ending))
+    done = vspace("check --marks 10 --format json -t", ROOT / "tests/answers/tea.arff", answer)
+    assert done.json[0]["mark"] == 10
+
+
+@pytest.mark.parametrize("options", ["", "--marks 10", "--require steps"])
+def test_an_answer_that_goes_on_in_a_picture_needs_a_person(vspace, options):
+    start = "".join(f"<w:p>{run(escape(line))}</w:p>" for line in LINES.splitlines()[:7])
+    answer = write("a.docx", word(start + "<w:p><w:r><w:drawing/></w:r></w:p>"))
+    done = vspace("check --format json -t", ROOT / "tests/answers/tea.arff", answer, options)
+    assert done.refused("picture", "needs a person")
+    assert json.loads(done.out)[0].get("mark") is None
 
 
 def test_a_document_that_unpacks_past_the_limit_is_refused():
