@@ -38,7 +38,7 @@ def test_a_program_that_does_not_compile_earns_nothing():
 
 def test_find_s_is_not_candidate_elimination():
     files = STUDENTS["find-s-phi"].files
-    assert not mark_program(files, sandbox=False).share
+    assert mark_program(files, sandbox=False).share is None
     assert mark_program(files, sandbox=False, algorithm="find-s").share == 1
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import pytest
 import vspace as api
 from tests.conftest import COMMAND, write
 from tests.verification.students import PARTS, STUDENTS, notebook
+from vspace.grading.verdict import Grader
 from vspace.verification import programs, running
 
 READS = """
@@ -53,6 +55,17 @@ def test_the_failing_file_fails_when_the_student_runs_it():
 
 def test_a_cells_value_is_not_taken_for_a_part_of_what_was_printed():
     assert api.verify(STUDENTS["tuple-as-a-cells-value"].written("lab")).mistake == "diagonal"
+
+
+def test_a_misreading_does_not_make_a_right_program_wrong(monkeypatch):
+    """The reader is made to lose the last member of G."""
+    grade = Grader.grade
+
+    def misread(self, name, text, *rest):
+        return grade(self, name, re.sub(r", \([^()]*\)\]$", "]", text), *rest)
+
+    monkeypatch.setattr(Grader, "grade", misread)
+    assert verdict(api.verify(write("lab.py", RIGHT), trials=5)) == "none"
 
 
 def test_it_says_what_it_found(vspace):

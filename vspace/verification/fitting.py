@@ -161,7 +161,7 @@ class Search:
         def reacts_to(row: int, example: Example) -> bool:
             examples = (*trial.examples[:row], example, *trial.examples[row + 1 :])
             other = tester.test(trial._replace(examples=examples))
-            return _shown(other, "S") not in (None, _shown(result, "S"))
+            return _S(other) not in (None, _S(result))
 
         # Unless the file is known, a program that loses row 1 may expect a second line of headings.
         rows = () if _has_right_S(result) else range(is_own or is_told, len(positives))
@@ -211,13 +211,12 @@ def _score(tester: Tester, result: Result) -> tuple[bool, ...]:
 
 
 def _has_right_S(result: Result) -> bool:
-    right = result.grader.keys[0].states("find-s")[-1]
-    return _shown(result, "S") == _texts(result, right, "S")
+    return _S(result) == _S(result, result.grader.keys[0].states("find-s")[-1])
 
 
-def _shown(result: Result, name: str) -> set[str] | None:
-    return _texts(result, result.end, name) if result.end else None
-
-
-def _texts(result: Result, state: State, name: str) -> set[str]:
-    return set(map(result.trial.language.show, state.get(name, state.get("h", ()))))
+def _S(result: Result, state: State | None = None) -> set[str] | None:
+    """S, or Find-S's h, as text. By default it is the one that the program printed."""
+    state = state or result.end
+    return (
+        set(map(result.trial.language.show, state.get("S", state.get("h", ())))) if state else None
+    )

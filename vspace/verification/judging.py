@@ -10,7 +10,7 @@ from vspace.grading.mistakes import State
 from vspace.grading.verdict import Asked, Grade, Grader
 from vspace.limits import DEFAULT_LIMITS
 from vspace.model import Model
-from vspace.traces.runs import NOTHING, Boundary, WrittenRun, WrittenStep, canonical
+from vspace.traces.runs import NOTHING, Boundary, Learner, WrittenRun, WrittenStep, canonical
 from vspace.verification.layouts import Layout
 from vspace.verification.running import Outcome, Runner
 from vspace.verification.trials import Trial
@@ -19,6 +19,7 @@ MAX_READ = 200_000
 """The most characters of one run's output that are read. A trial has only a few rows."""
 
 _NAME = "the output"
+_MISREAD = "the output could not be read with certainty. Put S = and G = before the final sets."
 _GIVING_UP = re.compile(
     r"(?i)collaps|colaps|kollab|in[ck]on?sisten|incoh[eé]ren|contradi|conflict|widerspr|"
     r"empty|vac[ií][oa]|vazi[oa]|\bleer|kosong|insufficient|impossible|cannot|can't|"
@@ -72,6 +73,8 @@ class Tester:
     """With `require` None, the steps are read too, but only the end counts."""
     counts_steps: bool = False
     """Whether steps count even so, if they can be read."""
+    learner: Learner | None = None
+    """The learner that the program has shown itself to be."""
     usual_error: str | None = None
     """An error that comes after the answer in every run, such as that of a notebook's last cell."""
     _usual_words: set[str] = field(default_factory=set)
@@ -130,13 +133,45 @@ class Tester:
         grader, output = result.grader, result.outcome.output
         adjust = partial(_forgiven, collapse=collapse, gives_up=gives_up)
         grade, steps = grader.grade(_NAME, output, self.asked, adjust), None
-        if not (grade.ok or self.asked.require or (grade.wrong and self.counts_steps)):
+        if not (grade.ok or self.asked.require or self._counts(grade)):
             only_the_end = self.asked._replace(require="final")
             grade, steps = grader.grade(_NAME, output, only_the_end, adjust), grade
+        if grade.wrong and self._may_be_misread(result, grade):
+            grade = Grade(_NAME, error=_MISREAD)
         if grade.error and collapse is not None:  # noqa: SIM102
             if gives_up or not grader.may_be_an_answer(output):
                 grade = Grade(_NAME)  # Where nothing fits, there is nothing to print.
         return result._replace(grade=grade, steps=steps)
+
+    def _counts(self, steps: Grade) -> bool:
+        """A program that prints only S after a positive does not say that G stayed as it was."""
+        if not (self.counts_steps and steps.wrong):
+            return False
+        wrong = steps.read[0].steps[steps.wrong.step :][:1]
+        return not any(b.is_implied for step in wrong for b in step.boundaries.values())
+
+    def _may_be_misread(self, result: Result, grade: Grade) -> bool:
+        """A second look before "wrong". It can withhold that verdict, and never gives one."""
+        if self.learner not in (None, grade.learner):
+            return True
+        if grade.scope != "final" or self.asked.require == "steps":
+            return False
+        if grade.learner == "find-s" and self.asked.algorithm in (None, "find-s"):
+            return _ends_right(result, "find-s") or _ends_right(result, "candidate-elimination")
+        return _ends_right(result, "candidate-elimination")
+
+
+def _ends_right(result: Result, learner: Learner) -> bool:
+    """Whether the last values in the output spell the right S and then the right G, or h."""
+    attributes, key = result.trial.attributes, result.grader.keys[0]
+    values = {"?", *(value for attribute in attributes for value in attribute.values)}
+    words = [word for word in re.findall(r"[\w-]+|\?", result.outcome.output) if word in values]
+    end = key.states(learner)[-1]
+    right = [key.language.show(h) for name in sorted(end, key="SGh".index) for h in end[name]]
+    width = len(attributes)
+    last = words[-width * len(right) :]
+    printed = [f"[{','.join(last[i : i + width])}]" for i in range(0, len(last), width)]
+    return bool(right) and printed[:1] == right[:1] and sorted(printed) == sorted(right)
 
 
 def _collapse_step(key: Key[Any]) -> int | None:

@@ -77,6 +77,8 @@ def mark_program(
         why = details[0]
     elif "vspace" in {name.partition(".")[0] for name in packages_of(runner.program)}:
         why = "the program imports vspace, which could do the learning for it."
+    elif testing.tester and testing.tester.learner != algorithm:
+        why = f"the program seems to be {testing.tester.learner}, and {algorithm} was asked for."
     elif "unread" in kinds:
         why = f"the output of some trials could not be read. {headline}"
     else:

@@ -179,11 +179,12 @@ class Testing:
         """Steps are easily misread, so they count only in a file that the user has described."""
         asked, easy = self._plan.asked, fit.result
         asked = asked._replace(algorithm=asked.algorithm or easy.grade.learner)
+        tester = Tester(self._runner, fit.layout, asked, learner=easy.grade.learner)
         if not self._runner.program.cells:
-            is_as_told = fit.layout == Layout()._replace(**self._given)
-            return Tester(self._runner, fit.layout, asked, counts_steps=is_as_told)
-        usual_error = easy.outcome.error if easy.outcome.code else None
-        return Tester(self._runner, fit.layout, asked, usual_error=usual_error)
+            tester.counts_steps = fit.layout == Layout()._replace(**self._given)
+        elif easy.outcome.code:
+            tester.usual_error = easy.outcome.error
+        return tester
 
     def all_trials(self, layout: Layout) -> Iterator[data.Trial]:
         plan = self._plan
