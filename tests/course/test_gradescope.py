@@ -41,5 +41,12 @@ def test_a_students_own_exercise_has_one_score(vspace):
 
 def test_an_answer_whose_mark_is_in_doubt_is_no_failure():
     grade = api.Grade("a.txt", Difference(2, ["G is wrong"]), "line 7 has two readings")
-    results = reports.gradescope([reports.case(grade, 10)], 10)
+    results = reports.gradescope([reports.case(grade, [])], 10)
     assert "not a mark" in results["output"] and results["tests"][0]["max_score"] == 0
+
+
+def test_a_refusal_says_what_each_reading_would_earn(vspace):
+    write("a.txt", RIGHT + "A common error is G4 = {<?,?,circle>}.\n")
+    done = vspace("check -t figure.arff a.txt --marks 8")
+    assert done.code == 2 and "Mark:" not in done.out
+    assert "right, for 8 of 8" in done.out and "wrong at step 4, for 7 of 8" in done.out

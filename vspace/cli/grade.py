@@ -96,10 +96,10 @@ def check_class(
 
 def report(grades: Sequence[Grade], form: str, marks: float | None, show: bool) -> None:
     records = (reports.as_json(grade, marks, show) for grade in grades)
-    cases = (reports.case(grade, marks, show) for grade in grades)
     if form == "json":
         output.emit_json(records)
     elif form == "gradescope":
+        cases = (reports.case(grade, reports.feedback(grade, marks, show)) for grade in grades)
         output.emit_json(reports.gradescope(cases, marks))
     elif form == "csv":
         columns = [
@@ -111,6 +111,13 @@ def report(grades: Sequence[Grade], form: str, marks: float | None, show: bool) 
         ]
         output.emit(reports.csv_lines(records, columns))
     elif form == "junit":
+        cases = (reports.case(grade, grade.reasons) for grade in grades)
         output.emit(reports.junit_lines("vspace check", cases))
-    elif len(grades) > 1 or not grades[0].error or (show and grades[0].read):
+    elif len(grades) > 1 or not _is_only_an_error(grades[0], marks, show):
         output.emit(reports.text_lines(grades, marks, show))
+
+
+def _is_only_an_error(grade: Grade, marks: float | None, show: bool) -> bool:
+    """Whether the message on standard error says all that a report would."""
+    has_marks_by_reading = marks and grade.doubt and grade.doubt.options
+    return bool(grade.error) and not (grade.wrong or has_marks_by_reading or (show and grade.read))

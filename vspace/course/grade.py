@@ -1,5 +1,6 @@
 """`grade`: from a download to the files that go back to the course site."""
 
+import codecs
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -31,7 +32,7 @@ from vspace.errors import InputError, option
 from vspace.files import Path, read_bytes
 from vspace.grading.verdict import Asked
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
-from vspace.text import series
+from vspace.text import cited, series
 from vspace.verification.marking import require_sandbox
 
 
@@ -52,6 +53,7 @@ def grade_assignment(
     Students with no work in them keep their results. The worksheet, the column and the marks are
     remembered from the last run.
     """
+    _require_known(trace_encoding)
     assignment = open_assignment(folder, limits=limits)
     written = MarksFolder(assignment.folder)
     written.refuse_within(downloads)
@@ -77,6 +79,16 @@ def grade_assignment(
     notes += written.write(files, results)
     book.summary = list(summary(book, written, notes))
     return book
+
+
+def _require_known(encoding: str | None) -> None:
+    """A slip in its name would make every answer unreadable."""
+    try:
+        codecs.lookup(encoding or "utf-8")
+    except LookupError:
+        raise InputError(
+            f"{option('trace_encoding')} {cited(str(encoding))} is unknown. Try cp1252 or utf-16."
+        ) from None
 
 
 def _settings(

@@ -129,10 +129,9 @@ class Case(NamedTuple):
     """None means all the marks for a right answer, and none for a wrong one."""
 
 
-def case(grade: Grade, marks: float | None = None, show: bool = False) -> Case:
+def case(grade: Grade, lines: Iterable[str]) -> Case:
     problem: Literal["failure", "error"] = "error" if grade.error else "failure"
-    lines = list(feedback(grade, marks, show))
-    return Case(grade.trace, None if grade.ok else problem, verdict(grade), lines, grade.mark)
+    return Case(grade.trace, None if grade.ok else problem, verdict(grade), list(lines), grade.mark)
 
 
 def junit_lines(name: str, cases: Iterable[Case]) -> list[str]:
@@ -151,21 +150,6 @@ def junit_lines(name: str, cases: Iterable[Case]) -> list[str]:
         '<?xml version="1.0" encoding="UTF-8"?>',
         *ElementTree.tostring(suite, "unicode").split("\n"),
     ]
-
-
-def gradescope_test(
-    name: str, score: float, out_of: float, passed: bool, lines: Iterable[str]
-) -> dict[str, Any]:
-    """Gradescope would take the name and the output for HTML, unless told otherwise."""
-    return {
-        "name": printable(name),
-        "name_format": "text",
-        "score": score,
-        "max_score": out_of,
-        "status": "passed" if passed else "failed",
-        "output": "\n".join(lines),
-        "output_format": "text",
-    }
 
 
 def gradescope(cases: Iterable[Case], marks: float | None) -> dict[str, Any]:
@@ -187,4 +171,13 @@ def _gradescope_test(case: Case, out_of: float) -> dict[str, Any]:
     score = out_of * (case.problem is None) if case.mark is None else case.mark
     if case.problem == "error":
         score = out_of = 0
-    return gradescope_test(case.name, score, out_of, not case.problem, [case.message, *case.lines])
+    # Gradescope would take the name and the output for HTML, unless told otherwise.
+    return {
+        "name": printable(case.name),
+        "name_format": "text",
+        "score": score,
+        "max_score": out_of,
+        "status": "failed" if case.problem else "passed",
+        "output": "\n".join([case.message, *case.lines]),
+        "output_format": "text",
+    }
