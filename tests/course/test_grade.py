@@ -152,7 +152,10 @@ def test_a_comment_typed_on_moodle_stays_and_an_old_one_of_ours_goes(vspace, hw)
     assert comment.startswith("<p>See me.</p><br>wrong at step 3")
     sites.moodle_worksheet(PEOPLE, on_site={11: ("4.00", comment + "<br>Try again.")})
     vspace("grade hw --worksheet worksheet.csv", write("101.txt", key("101")))
-    assert sites.moodle_import("hw/marks/upload.csv")[11] == (10, "See me.\nTry again.\nAll right.")
+    assert sites.moodle_import("hw/marks/upload.csv")[11] == (
+        10,
+        "See me.\nTry again.\nFull marks.",
+    )
 
 
 def test_an_edited_gradebook_is_kept(vspace, hw):
@@ -230,14 +233,18 @@ def test_check_keeps_the_feedback_that_it_was_not_asked_about(vspace, hw):
     download("in.zip", {"101.txt": unfinished("101"), "102.txt": unfinished("102")})
     vspace("check --assignment hw in.zip --feedback out")
     for path in Path("out").iterdir():
-        path.write_text(path.read_text() + "See me.\n")
+        path.write_text(path.read_text().replace("Mark:", "Nearly!\nMark:") + "see me\n")
     before = contents("out")
     vspace("check --assignment hw in.zip --feedback out")
     assert contents("out") == before
     vspace("check --assignment hw --feedback out", write("101.txt", key("101")))
     regraded = Path("out/101.txt").read_text()
     assert contents("out") == before | {"101.txt": regraded.encode()}
-    assert regraded.endswith("See me.\n") and "Mark: 100" in regraded and "early" not in regraded
+    assert (
+        regraded.endswith("\nNearly!\nsee me\n")
+        and "Mark: 100" in regraded
+        and "early" not in regraded
+    )
 
 
 @pytest.mark.parametrize("again", ["in.zip", ""], ids=["with the download", "without"])

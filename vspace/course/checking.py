@@ -25,9 +25,8 @@ COLUMNS = ("id", "name", "mark", "status", "ok", "first_wrong_step", "mistake", 
 _MISSING = "missing: no submission was found."
 _NOT_THEIRS = "this is not an answer to your own exercise."
 _FEEDBACK = Kind("feedback that vspace wrote", lambda text: "\nFeedback for " in "\n" + text)
-_ENDS_THE_REASONS = re.compile(
-    r"Mark: \S+ of \S+$|Read as:$|  Class: |  [SGh]\S*(?: at the end)? = "
-)
+_REASON = re.compile(r"[a-z\[⟨{']|[SGh] |Q\d+: |Mistake \(|(?:Not j|J)udged: |(?:If l|L)ine \d")
+_BELOW_THE_REASONS = re.compile(r"Mark: \S+ of \S+$|Read as:$|  Class: |  [SGh][\w ]+ = \[")
 
 
 class Row(NamedTuple):
@@ -165,8 +164,11 @@ def _typed_by_hand(old: Sequence[str]) -> list[str]:
     title = next((n for n, line in enumerate(old) if line.startswith("Feedback for ")), None)
     if title is None:
         return []
-    below = old[title + 1 :]
-    reasons = list(takewhile(lambda line: line and not _ENDS_THE_REASONS.match(line), below))
-    has_one_reason = not any(map(_ENDS_THE_REASONS.match, below))
-    rest = below[1 if has_one_reason and reasons else len(reasons) :]
-    return [*old[:title], *(line for line in rest if not _ENDS_THE_REASONS.match(line))]
+    # The reason for no verdict starts with the file's name, which may be anything.
+    below = old[title + (2 if old[title].endswith(": not graded") else 1) :]
+    middle = list(takewhile(lambda line: line and not _BELOW_THE_REASONS.match(line), below))
+    return [
+        *old[:title],
+        *(line for line in middle if not _REASON.match(line)),
+        *(line for line in below[len(middle) :] if not _BELOW_THE_REASONS.match(line)),
+    ]

@@ -158,7 +158,7 @@ class Marks:
         """A few lines to stand beside the mark on the site. The teacher's words win."""
         if row.by_hand.comment or row.mark != row.computed:
             return row.by_hand.comment
-        return "\n".join(self.reasons(row.result)) or "All right."
+        return "\n".join(self.reasons(row.result)) or "Full marks."
 
     def all_comments(self) -> dict[str, list[str]]:
         """By ID: those that this run and the earlier ones have written for the site."""

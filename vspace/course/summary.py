@@ -40,7 +40,8 @@ def _names(rows: Iterable[Record]) -> str:
 def _state(book: Marks) -> Iterator[str]:
     marks = [row.mark for row in book.rows if row.mark is not None]
     mean = f" The mean is {sum(marks) / len(marks):.1f} of {book.out_of:g}." if marks else ""
-    yield f"{len(marks):,} of {plural(len(book.rows), 'student has', 'students have')} a mark.{mean}"
+    students = plural(len(book.rows), "student has", "students have")
+    yield f"{len(marks):,} of {students} a mark.{mean}"
     if mistakes := book.mistakes().most_common(5):
         yield f"Commonest mistakes: {series(f'{name} ({n})' for name, n in mistakes)}."
     for status, words in _WITHOUT_A_MARK.items():

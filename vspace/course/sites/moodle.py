@@ -148,7 +148,9 @@ def _harmless(cell: str) -> str:
 
 def _comment(on_site: str, entry: Entry) -> str:
     """The new comment, as HTML, below all that a teacher has typed on the site."""
-    for ours in sorted([entry.comment, *entry.earlier_comments], key=len, reverse=True):
+    for ours in sorted(
+        filter(None, [entry.comment, *entry.earlier_comments]), key=len, reverse=True
+    ):
         # The site may give it back with other line breaks, and with or without HTML's escapes.
         words = (f"(?:{_spellings(word)})" for word in ours.split())
         pattern = r"(?:\s|<br\s*/?>)*".join(words)
