@@ -90,6 +90,7 @@ def as_json(grade: Grade, marks: float | None = None, show: bool = False) -> dic
         "learner": grade.learner,
         "mistake": grade.mistake,
         "advice": grade.advice,
+        "line": grade.line,
         "doubt": grade.doubt and _doubt_as_json(grade.doubt),
         "unjudged": list(grade.unjudged),
     }

@@ -26,6 +26,7 @@ PYODIDE_VERSION = "314.0.8"
 DEFAULT_RUNTIME = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
 STUDIO = Kind("a studio by vspace", lambda text: "<title>vspace studio</title>" in text)
 
+_SCRIPTS = ("python.js", "state.js", "data.js", "studio.js")
 _FIRST = "enjoysport.arff"
 # By the name to import and the name to install. rich is only for a terminal.
 _LIBRARIES = {"click": "click", "arff": "liac-arff", "webencodings": "webencodings"}
@@ -43,7 +44,7 @@ def studio_page(runtime: str = DEFAULT_RUNTIME) -> str:
     return Template(_asset("studio.html")).substitute(
         version=__version__,
         css=_asset("studio.css"),
-        script=_asset("python.js") + _asset("studio.js"),
+        script="\n".join(map(_asset, _SCRIPTS)),
         # With no < in them, the settings cannot end their script element.
         settings=json.dumps(settings).replace("<", "\\u003c"),
         package=base64.b64encode(_packed()).decode(),

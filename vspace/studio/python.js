@@ -5,7 +5,8 @@ class Python {
   #queue = [];
   #current = null;
 
-  // `show` gets what is going on, or "" when nothing is. `fail` gets why Python did not load.
+  // `show` gets what is going on, or "" when nothing is, and the share that is done, if known.
+  // `fail` gets why Python did not load.
   constructor(settings, archive, show, fail) {
     Object.assign(this, { settings, archive, show, fail });
     this.#start();
@@ -35,7 +36,8 @@ class Python {
       ? `data:${type},${encodeURIComponent(this.settings.worker)}`
       : URL.createObjectURL(new Blob([this.settings.worker], { type }));
     const failed = (reason) => {
-      const why = `Python could not be loaded from ${runtime} (${reason}). ` +
+      const why =
+        `Python could not be loaded from ${runtime} (${reason}). ` +
         "Check your connection, and reload the page.";
       this.stop(why);
       this.fail(why);
@@ -44,7 +46,7 @@ class Python {
     this.#worker = new Worker(source, { type: "module" });
     this.#worker.onerror = (event) => failed(event.message ?? "this page may not start a worker");
     this.#worker.onmessage = ({ data }) => {
-      if (data.progress) return this.show(data.progress);
+      if (data.progress) return this.show(data.progress, data.share);
       const { job, resolve, reject } = this.#current;
       if (data.error && job === "start") return failed(data.error);
       this.#current = null;
@@ -53,17 +55,16 @@ class Python {
       this.#next();
     };
     const details = { runtime, archive: this.archive };
-    this.#queue.push({ job: "start", details, label: "Fetching Python" });
+    this.#queue.push({ job: "start", details, label: "Fetching Python", share: 0.1 });
     this.#next();
   }
 
   #next() {
     if (this.#current) return;
     this.#current = this.#queue.shift();
-    this.show(this.#current?.label ?? "");
+    this.show(this.#current?.label ?? "", this.#current?.share);
     if (this.#current) {
       this.#worker.postMessage({ job: this.#current.job, details: this.#current.details });
     }
   }
 }
-

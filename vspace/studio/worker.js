@@ -6,9 +6,9 @@ let pyodide;
 const jobs = {
   async start({ runtime, archive }) {
     const { loadPyodide } = await import(runtime + "pyodide.mjs");
-    postMessage({ progress: "Loading Python" });
+    postMessage({ progress: "Loading Python", share: 0.3 });
     pyodide = await loadPyodide({ indexURL: runtime });
-    postMessage({ progress: "Starting vspace" });
+    postMessage({ progress: "Starting vspace", share: 0.8 });
     const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
     pyodide.unpackArchive(archive, "zip", { extractDir });
     pyodide.FS.mkdirTree(HOME);
@@ -51,6 +51,11 @@ onmessage = async ({ data: { job, details } }) => {
     postMessage({ result: await jobs[job](details) });
   } catch (error) {
     // The last line of a Python traceback says what went wrong.
-    postMessage({ error: String(error.message ?? error).trim().split("\n").pop() });
+    postMessage({
+      error: String(error.message ?? error)
+        .trim()
+        .split("\n")
+        .pop(),
+    });
   }
 };

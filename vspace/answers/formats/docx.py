@@ -3,7 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from vspace.answers.formats.office import Element, Package, attributes, tag, word_equation
+from vspace.answers.formats.office import (
+    MAX_LABEL,
+    Element,
+    Package,
+    attributes,
+    tag,
+    word_equation,
+)
 from vspace.answers.formats.plain import PICTURE, Style, numeral, table
 from vspace.errors import InputError
 
@@ -118,7 +125,7 @@ class _Document:
             kind = _NUMERALS.get(_value(levels.get(str(at)), "numFmt") or "", "1")
             return numeral(counts.get(at, 1), kind)
 
-        return re.sub(r"%(\d)", shown, _value(level, "lvlText") or "") + " "
+        return re.sub(r"%(\d)", shown, (_value(level, "lvlText") or "")[:MAX_LABEL]) + " "
 
     def _row(self, row: Element) -> list[str | None]:
         cells: list[str | None] = [""] * min(int(_value(row, "trPr/gridBefore") or 0), _MAX_COLUMNS)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vspace.answers.formats.office import Element, Package, attributes, mathml, tag
+from vspace.answers.formats.office import MAX_LABEL, Element, Package, attributes, mathml, tag
 from vspace.answers.formats.plain import PICTURE, Style, numeral, table
 
 # Deleted text is kept in tracked-changes, and comments in annotation.
@@ -93,17 +93,19 @@ class _Document:
     def _rows(self, parent: Element) -> Iterator[list[str | None]]:
         for child in parent:
             if tag(child) == "table-row":
-                yield from [list(self._cells(child))] * _count(child, "number-rows-repeated")
+                cells = list(self._cells(child))
+                yield from [cells] * _count(child, "number-rows-repeated")
             else:
                 yield from self._rows(child)
 
     def _cells(self, row: Element) -> Iterator[str | None]:
         spanned = 0
         for cell in row:
+            text = self.text(cell, Style()) if tag(cell) == "table-cell" else None
             for _ in range(_count(cell, "number-columns-repeated")):
-                if tag(cell) == "table-cell":
+                if text is not None:
                     spanned = _count(cell, "number-columns-spanned")
-                    yield self.text(cell, Style())
+                    yield text
                 else:  # Covered by the cell to its left, or else by the one above.
                     yield "" if spanned > 0 else None
                 spanned -= 1
@@ -129,7 +131,7 @@ def _label(level: dict[str, str], count: int) -> str:
     if not level.get("num-format"):
         return "• "
     number = numeral(count, level["num-format"])
-    return f"{level.get('num-prefix', '')}{number}{level.get('num-suffix', '')} "
+    return f"{level.get('num-prefix', '')}{number}{level.get('num-suffix', '')}"[:MAX_LABEL] + " "
 
 
 def _shown(text: str | None, style: Style) -> str:

@@ -11,6 +11,8 @@ from vspace.errors import InputError
 
 MAX_XML = 20_000_000
 """Bytes of XML that one document may unpack to."""
+MAX_LABEL = 100
+"""Characters before an item of a list. Each item repeats them."""
 
 Element = Any
 

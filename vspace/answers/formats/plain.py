@@ -5,6 +5,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from vspace.errors import InputError
+
+MAX_TABLE = 5_000_000
+"""Characters in a table, whose merged and repeated cells count each time."""
+
 PICTURE = "picture-not-read"
 """Stands where the document has a picture, so that the gap is not taken for an empty answer."""
 
@@ -67,10 +72,13 @@ def table(rows: Iterable[Sequence[str | None]]) -> str:
     None stands for a cell that is merged with the one above it.
     """
     cells: list[list[str]] = []
+    size = 0
     for row in rows:
         # A merged cell counts again for each new step, but not within one step.
         above = dict(enumerate(cells[-1])) if cells and row and row[0] is not None else {}
         cells.append([above.get(i, "") if c is None else c.strip() for i, c in enumerate(row)])
+        if (size := size + sum(map(len, cells[-1])) + len(row)) > MAX_TABLE:
+            raise InputError(f"it has a table past the limit of {MAX_TABLE:,} characters.")
     cells = [row for row in cells if any(row)]
     if any(has_table(cell) for row in cells for cell in row) or all(len(r) < 2 for r in cells):
         return "".join(cell + "\n" for row in cells for cell in row)
