@@ -98,3 +98,8 @@ def test_a_table_has_only_the_values_in_its_rows(vspace):
 def test_no_flag_has_two_meanings(name):
     flags = [flag for p in parameters(name) for flag in p.opts + p.secondary_opts]
     assert len({*flags, "-h", "-help", "--help"}) == len(flags) + 3
+
+
+def test_folders_are_called_dir(vspace):
+    shown = vspace("check -h").out + vspace("examples -h").out
+    assert all(f"{flag} DIR" in shown for flag in ("--assignment", "--feedback", "--copy"))

@@ -26,10 +26,10 @@ _KEY = Kind(
 @click.command("check", cls=options.Command)
 @click.argument("paths", metavar="ANSWER|DIR...", nargs=-1, required=True, type=options.FILE)
 @options.asked_options
-@options.file_option(
+@options.folder_option(
     "--assignment", help="A folder from generate --roster: grade each student against their sheet."
 )
-@options.file_option(
+@options.folder_option(
     "--feedback", help="With --assignment: write ID.txt for each student in this folder."
 )
 @options.flag("--show", help="Print what was read, and from which lines.")

@@ -57,12 +57,15 @@ class Command(click.Command):
     """Its docstring starts with an example, and so does its help."""
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        import textwrap
+
         example, _, description = (self.help or "").partition("\n\n")
         formatter.write(example + "\n\n")
         self.format_usage(ctx, formatter)
         formatter.write_paragraph()
-        with formatter.indentation():
-            formatter.write_text(" ".join(description.split()))
+        text = " ".join(description.split())
+        for line in textwrap.wrap(text, formatter.width - 2, break_on_hyphens=False):
+            formatter.write(f"  {line}\n")
         self.format_options(ctx, formatter)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
