@@ -243,7 +243,7 @@ def test_check_keeps_the_feedback_that_it_was_not_asked_about(vspace, hw):
     assert (
         regraded.endswith("\nNearly!\nsee me\n")
         and "Mark: 100" in regraded
-        and "early" not in regraded
+        and "stops" not in regraded
     )
 
 

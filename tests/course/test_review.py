@@ -71,7 +71,7 @@ def test_it_shows_the_class_and_each_file_beside_its_key(opened):
     assert "1 of 5 have a mark" in page.inner_text("#middle")
     for name in ("B (photo)", "C (scan)"):
         card = page.get_by_role("article", name=name)
-        assert card.locator("img").evaluate("img => img.naturalWidth") == 1600
+        assert card.locator("img").evaluate("img => img.naturalWidth") == 1400
         assert card.locator(".key li").count() > 10
     page.set_viewport_size({"width": 390, "height": 844})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -17,7 +17,8 @@ from vspace.answers.documents import MAX_DOCUMENT
 
 MAX_PICTURES = 8
 """Of one file."""
-_LONGEST_SIDE = 1600
+_LONGEST_SIDE = 1400
+"""In pixels. Handwriting is still clear, and a photo takes about 200 kB."""
 _MOST_PIXELS = 60_000_000
 _PHOTO_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP")
 _BROWSERS_SHOW = {
@@ -90,5 +91,5 @@ def _as_jpeg(picture: Any) -> bytes:
     paper, packed = Image.new("RGB", picture.size, "white"), io.BytesIO()
     picture = picture.convert("RGBA")
     paper.paste(picture, mask=picture)
-    paper.save(packed, "JPEG", quality=65)
+    paper.save(packed, "JPEG", quality=45, optimize=True)
     return packed.getvalue()
