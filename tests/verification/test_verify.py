@@ -91,7 +91,7 @@ def test_a_program_in_another_language(vspace):
     write(
         "find_s.awk",
         'BEGIN { FS = "," }\n'
-        '$NF == "Y" { for (i = 1; i < NF; i++) h[i] = !(i in h) || h[i] == $i ? $i : "?" }\n'
+        '$NF == "Y" { n++; for (i = 1; i < NF; i++) h[i] = n == 1 || h[i] == $i ? $i : "?" }\n'
         'END { s = h[1]; for (i = 2; i < NF; i++) s = s ", " h[i]; print "h = <" s ">" }\n',
     )
     done = vspace("verify --trials 12 --format json -- awk -f find_s.awk {}")

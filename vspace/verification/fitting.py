@@ -57,12 +57,13 @@ class Search:
         for name in filter(None, names):
             tables = guessing.tables_in(name, program.files.get(name, b""))
             self.own_files += [name] if tables else []
-            if fit := self._best_of(guessing.like_own(tables, program.source), name, is_own=True):
+            own = tables[0].layout if tables else None
+            if fit := self._best_of(guessing.like_own(tables, program.source), name, own):
                 self.uses_own_layout = fit.layout.header == tables[0].layout.header
                 return fit
         # A file of the student's that is no table, such as a list of attributes, stays as it is.
         names.sort(key=lambda name: name in program.files and name not in self.own_files)
-        return self._best_of(guessing.guesses(program), names[0], is_own=False) if names else None
+        return self._best_of(guessing.guesses(program), names[0], None) if names else None
 
     def _layout(self, layout: Layout, file: str | None) -> Layout:
         if file and file.lower().endswith(".arff"):
@@ -115,7 +116,10 @@ class Search:
                     return [name]
         return []
 
-    def _best_of(self, likely: Iterable[Layout], file: str | None, is_own: bool) -> Fit | None:
+    def _best_of(
+        self, likely: Iterable[Layout], file: str | None, own: Layout | None
+    ) -> Fit | None:
+        """`own` is the layout of the student's file of that name, if there is one."""
         best: Fit | None = None
         tried: set[Layout] = set()
         most = _MOST_LAYOUTS["python" if self._runner.program.cells else "command"]
@@ -126,6 +130,7 @@ class Search:
                 continue
             # The user's own words for a command are as good a guide as the student's file.
             is_told = not tried and not self._runner.program.cells
+            is_own = own is not None and layout.header == own.header
             tried.add(layout)
             fit = self._fit(layout, is_own, is_told)
             if fit and (best is None or fit.score > best.score):
