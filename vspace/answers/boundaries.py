@@ -1,369 +1,377 @@
-"""The value of one boundary at one step, from all that the text claims of it there.
+"""The value of S and G at one step, from all that the text claims of them there.
 
-Where the claims allow more than one value, each is a reading.
+Where the claims allow more than one value, each value is a reading.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from vspace.answers.choices import Chooser
-from vspace.answers.claims import TAKING_BACK, Claim, Verb
-from vspace.answers.vocabulary import is_above
-from vspace.text import series
-from vspace.traces.runs import Boundary, Leeway, canonical, doubt
+from vspace.answers.claims import Claim, Verb
+from vspace.answers.members import Members, are_between, are_same, is_pruned, listed, without
+from vspace.traces.runs import ANYTHING, Boundary, Leeway, canonical, doubt
 
-Members = tuple[str, ...]
+_SIGNS = {"unknown", "equals"}
+_TELLING = ("add", "remove", "only", "same", "equals", "collapse")
 
-_CHANGES = ("add", "remove", "only", "deny", "list", "bare", "unclear")
+
+class Setting(NamedTuple):
+    """What the rest of the answer shows."""
+
+    before: Mapping[str, Members]
+    """The boundaries of the step before."""
+    by_label: Mapping[tuple[str, int | None], Members]
+    """The boundaries of earlier steps, for a claim such as G3 = G1."""
+    omits_what_stays: bool
+    """Whether it is the answer's habit not to write a boundary that stays as it was."""
+    is_terse: bool
+    """Whether most claims have no unknown word, so that a claim with one stands out."""
+    usual_wordings: Collection[str]
+    given_later: Collection[str]
+    """The boundaries that a later step writes out."""
+    runs_on: bool
+    """Whether the next step has no heading, so that the last words here may be about it."""
+    is_passed_over: bool
+    """Whether this is a negative example, which Find-S does not look at."""
+    is_optional: bool
+    """Whether the run is whole without this step, as it is without its start or a summary."""
 
 
 class Step:
-    """The claims of one step, and the boundaries that they give."""
-
-    def __init__(
-        self,
-        claims: Sequence[Claim],
-        before: Mapping[str, Members],
-        numbered: Mapping[tuple[str, int | None], Members],
-        chooser: Chooser,
-    ) -> None:
-        """`numbered` has what earlier steps gave, by their labels, for claims such as G3 = G1."""
-        self._before, self._numbered, self._chooser = before, numbered, chooser
-        self._claims = list(_with_lists_joined(claims))
-        self._stated = dict(before) | _stated(self._claims)
+    def __init__(self, claims: Sequence[Claim], setting: Setting, chooser: Chooser) -> None:
+        self._claims = _with_lists_joined(claims)
+        self._setting, self._before, self._choose = setting, setting.before, chooser.choose
+        self._stated = {**setting.before, **_stated(self._claims)}
+        self._given = {claim.name for claim in claims if claim.gives}
+        self._is_wary = any("wrong" in claim.words for claim in claims)
         self.boundaries: dict[str, Boundary] = {}
         self.unjudged: set[int] = set()
-        self.may_be_about_the_next_step = False
-        self.omits_what_stays = False
-        """Whether the answer has the habit of not writing a boundary that stays as it was."""
-        self.is_terse = False
-        """Whether the answer's claims are mostly firm, so that one in other words stands out."""
 
     def settle(self, names: str) -> None:
-        has_own_value = {claim.name for claim in self._claims if claim.gives}
-        for name in sorted(names, key=lambda name: name not in has_own_value):
+        for name in sorted(names, key=lambda name: name not in self._given):  # For G = S.
             if boundary := self._boundary(name):
                 self.boundaries[name] = boundary
 
     def _boundary(self, name: str) -> Boundary | None:
+        """Start from the last claim that surely counts, and apply what comes after it."""
         about = self._about(name)
         given = [index for index, claim in enumerate(about) if claim.gives]
         if not given:
             return self._unstated(name, about)
-        start = given[0]
-        for earlier, later in pairwise(given):
-            if self._replaces(about[later], about[earlier], name):
-                start = later
+        sure = (j for i, j in pairwise(given) if self._replaces(name, about[j], about[i]))
+        start = max(sure, default=given[0])
         first = about[start]
-        is_changed_before = any(c.name and c.verb in ("add", "remove") for c in about[:start])
-        if start == given[0] and self._may_be_a_remark(first, name, is_changed_before):
+        if start == given[0] and self._may_be_a_remark(name, about, start):
             options = {f"gives {name}": False, "is only a remark": True}
-            if self._chooser.choose(first.line, options):
-                return self._unstated(name, [c for c in about if c is not first])
-        return self._amended(name, self._value(first, name), about[start + 1 :], first)
+            if self._choose(first.line, options):
+                return self._unstated(name, [claim for claim in about if claim is not first])
+        boundary = self._value(name, first)
+        if boundary and first.verb == "is":
+            boundary = boundary._replace(members=self._less_what_goes(name, first))
+        return boundary and self._changed(name, boundary, first, about[start + 1 :])
+
+    # The claims that bear on a boundary
 
     def _about(self, name: str) -> list[Claim]:
-        """The claims that may bear on this boundary."""
         about: list[Claim] = []
         last: Claim | None = None
-        later = {c.name: i for i, c in enumerate(self._claims) if c.gives}
+        last_places = {claim.name: i for i, claim in enumerate(self._claims) if claim.gives}
         for index, claim in enumerate(self._claims):
-            if claim.name:
+            is_last = index > max(last_places.values(), default=0)
+            may_be_about_G = name == "G" and claim.verb == "unclear" and "unknown" in claim.words
+            may_be_about_G = may_be_about_G and bool(claim.members) and "S" in last_places
+            if claim.name and not (claim.name == "S" and may_be_about_G):
                 is_mine = claim.name == name
             elif claim.verb == "bare" and last:
-                is_mine = last.name == name and not self._is_in_the_space(claim, last, index)
-            elif claim.members:
-                is_explained = later.get("G", -1) > index and name == "S"
-                follows_S = bool(last) and last.name == "S" and claim.verb == "unclear"  # type: ignore[union-attr]
-                is_mine = name != "S" or (follows_S and not is_explained)
-                is_mine = is_mine and not self._is_harmless(claim, name)
+                is_mine = last.name == name and not self._draws_the_space(claim, last, is_last)
+            elif claim.members and name == "S":  # Only G gains and loses single members.
+                follows_S = last and last.name == "S" and last_places.get("G", -1) < index
+                is_mine = bool(follows_S) and claim.verb == "unclear"
+                is_mine = is_mine and not self._is_harmless(name, claim)
             else:
-                is_mine = True
+                is_mine = not (claim.members and self._is_harmless(name, claim))
+            if is_mine:
+                about.append(claim)
             last = claim if claim.gives else last
-            about += [claim] * is_mine
-        stated = [claim for claim in about if claim.gives and not self._is_old(claim, name)]
-        return [c for c in about if not (stated and c.gives and self._is_old(c, name))]
+        current = [claim for claim in about if not self._is_old(name, claim)]
+        return current if any(c.gives and c.is_understood for c in current) else about
 
-    def _is_old(self, claim: Claim, name: str) -> bool:
-        """Whether its words and its value both show that it recalls the step before."""
+    def _is_old(self, name: str, claim: Claim) -> bool:
+        """Whether both its words and its value show that it recalls the step before."""
         looks_back = claim.words & {"old", "before", "if", "because"} or "before" in claim.lead
-        is_before = name in self._before and _same(claim.members, self._before[name])
+        is_before = name in self._before and are_same(claim.members, self._before[name])
         return claim.verb == "is" and bool(looks_back) and is_before
 
-    def _is_in_the_space(self, claim: Claim, last: Claim, index: int) -> bool:
-        """Whether bare hypotheses below a boundary draw the version space, and are no members."""
-        is_set_apart = last.is_set or (last.name == "S" and "G" in self._stated)
-        if last.name == "G" and not last.is_set:
-            is_set_apart = any(c.gives for c in self._claims[index:]) and len(claim.members) > 1
-        if is_set_apart and self._are_between(claim.members) and "and" not in claim.words:
+    def _draws_the_space(self, claim: Claim, last: Claim, is_last: bool) -> bool:
+        """Whether the bare hypotheses below a boundary are the version space, and no members."""
+        is_set_apart = last.is_set or last.name == "S" or (len(claim.members) > 1 and not is_last)
+        if is_set_apart and "and" not in claim.words and self._are_between(claim.members):
             self.unjudged.add(claim.line)
             return True
         return False
 
-    def _is_harmless(self, claim: Claim, name: str) -> bool:
-        """Whether a loose hypothesis is about the other boundary, or about the version space."""
-        other = "S" if name == "G" else "G"
-        known = [*self._stated.get(other, ()), *self._before.get(other, ())] if name != "h" else []
-        is_new = bool(_less(claim.members, self._stated.get(name, ())))
-        if known and not _less(claim.members, known) and (is_new or claim.verb != "remove"):
+    def _is_harmless(self, name: str, claim: Claim) -> bool:
+        """Whether loose hypotheses are about the other boundary, or about the version space."""
+        other = {"S": "G", "G": "S"}.get(name, "")
+        others = (*self._stated.get(other, ()), *self._before.get(other, ()))
+        is_new = bool(without(claim.members, self._stated.get(name, ())))
+        if name not in self._given:
+            others = without(others, self._stated.get(other, ()))  # S may also be the new G.
+        if others and not without(claim.members, others) and (is_new or claim.verb != "remove"):
             return True
-        is_a_list = len(claim.members) > 1 or claim.is_understood
-        is_between = is_a_list and is_new and self._are_between(claim.members)
-        if claim.verb == "list" or (claim.verb in ("unclear", "bare") and is_between):
+        gone = without(self._before.get(name, ()), self._stated.get(name, ()))
+        if "open" in claim.words and not without(claim.members, gone) and claim.verb == "unclear":
+            return True  # A remark in parentheses on a member that has just gone.
+        may_be_a_list = claim.verb == "unclear" and (len(claim.members) > 1 or claim.is_understood)
+        is_between = may_be_a_list and is_new and self._are_between(claim.members)
+        if claim.verb == "list" or is_between:
             self.unjudged.add(claim.line)
             return True
         return False
 
     def _are_between(self, members: Members) -> bool:
-        S, G = self._stated.get("S", ()), self._stated.get("G", ())
-        return len(members) * len(G) < 100_000 and all(
-            any(is_above(h, s) for s in S) and any(is_above(g, h) for g in G) for h in members
-        )
+        """Below a G that this step has not changed yet, they may also be the new G."""
+        G = self._stated.get("G", ())
+        is_old = not self._setting.is_optional and are_same(G, self._before.get("G", (ANYTHING,)))
+        return not is_old and are_between(members, self._stated)
 
     # Claims that give the whole value
 
-    def _value(self, claim: Claim, name: str) -> Boundary | None:
+    def _value(self, name: str, claim: Claim) -> Boundary | None:
         if claim.is_broken:
             raise doubt(claim.line, f"could not read this {name}. A bracket may be missing.")
-        if claim.verb == "is":
-            return Boundary(self._without_struck(claim, name), claim.line)
-        source = claim.source
-        of = source.text if source else name
-        members = self._numbered.get((of, source.number if source else None))
-        members = self._before.get(of) if members is None else members
+        if claim.verb != "same":
+            return Boundary(claim.members, claim.line)
+        of, number = (claim.source.text, claim.source.number) if claim.source else (name, None)
+        members = self._setting.by_label.get((of, number), self._before.get(of))
+        # A dash may also mean an empty set, and further words may name an exception.
+        might_be: Leeway | None = "empty" if "minus" in claim.remark else None
+        might_be = "any" if "unknown" in claim.remark else might_be
         if members is None:
             return None
-        # A dash may also mean an empty set, and further words may name an exception.
-        might_be: Leeway | None = (
-            "any" if "unknown" in claim.remark else "empty" if "minus" in claim.remark else None
-        )
-        return Boundary(members, claim.line, not source, might_be, claim.line)
+        return Boundary(members, claim.line, not claim.source, might_be, claim.line)
 
-    def _without_struck(self, claim: Claim, name: str) -> Members:
-        """Words after a value may say that it is what goes, or that its last member goes."""
+    def _less_what_goes(self, name: str, claim: Claim) -> Members:
+        """Words may say that the value is what goes, or that its last member goes."""
         members, before = claim.members, self._before.get(name, ())
         options = {f"gives {name}": members}
         is_a_list = not claim.is_set and (len(members) > 1 or claim.is_bulleted)
-        if "remove" in claim.remark and is_a_list:
+        if is_a_list and "remove" in claim.remark:
             options[f"strikes out {members[-1]}"] = members[:-1]
-        is_some = members and _less(before, members) and not _less(members, before)
-        is_habit = self.wordings.get(claim.wording, 0) > 1 or "equals" in claim.words
-        if is_some and "unknown" in claim.words and not is_habit:
-            options[f"removes {_listed(members)} from {name}"] = _less(before, members)
-        return self._chooser.choose(claim.line, options)
+        is_a_habit = "equals" in claim.words or claim.wording in self._setting.usual_wordings
+        if members and "unknown" in claim.words and not is_a_habit:
+            rest = without(before, members)
+            if rest and not without(members, before):
+                options[f"removes {listed(members)} from {name}"] = rest
+        return self._choose(claim.line, options)
 
-    wordings: Mapping[str, int] = {}
-
-    def _may_be_a_remark(self, claim: Claim, name: str, is_changed_before: bool) -> bool:
-        """The only claim for a boundary counts, unless the answer is whole without it."""
+    def _may_be_a_remark(self, name: str, about: Sequence[Claim], place: int) -> bool:
+        """The first claim for a boundary counts, unless the answer is whole without it."""
+        claim, earlier, before = about[place], about[:place], self._before.get(name, ())
         if claim.is_understood or claim.verb == "same":
             return False
-        is_whole_without = is_changed_before or (self.omits_what_stays and self.is_terse)
-        is_new = name not in self._before or not _same(claim.members, self._before[name])
+        setting = self._setting
+        is_told = any(
+            c.verb in _TELLING or (c.members and self._gives_it_all(name, c)) for c in earlier
+        )
+        is_told |= any(c.verb == "remove" and not without(c.members, before) for c in about)
+        is_told = is_told and claim.wording not in setting.usual_wordings
+        may_stay = setting.omits_what_stays and setting.is_terse and name in self._before
+        is_new = name not in self._before or not are_same(claim.members, before)
+        is_whole_without = setting.is_optional or is_told or may_stay
         return "wrong" in claim.words or (is_whole_without and is_new)
 
-    def _replaces(self, later: Claim, earlier: Claim, name: str) -> bool:
-        """Whether the later claim is surely the one that counts."""
-        if later.verb != "is":
+    def _replaces(self, name: str, later: Claim, earlier: Claim) -> bool:
+        """Whether the later of two claims is surely the one that counts."""
+        if later.verb != "is" or not later.is_understood or self._is_wary:
             return False
-        draft = earlier.members if earlier.verb == "is" else self._before.get(name, ())
-        is_pruned = self._is_pruned(draft, later.members, name)
-        if later.is_firm and later.is_apart:
-            return is_pruned and "earlier" not in later.lead
-        if later.is_firm:
-            # Two lines "G = <a>" and "G = <b>" may give one member each.
-            is_one_more = len(earlier.members) == len(later.members) == 1 and name == "G"
-            is_one_more = (
-                is_one_more
-                and not later.is_set
-                and not _same(earlier.members, self._before.get(name, ()))
-            )
-            is_alike = bool(later.numbers) or not earlier.numbers
-            return is_pruned or (is_alike and not is_one_more)
-        said = later.words | later.lead
-        is_a_result = "so" in later.words or (
-            bool(said & {"remove", "only", "after"}) and not said & {"not", "if"}
-        )
-        is_clear = later.words.isdisjoint(TAKING_BACK) and "wrong" not in said
-        return is_pruned and is_a_result and is_clear and not later.is_apart
+        before = self._before.get(name, ())
+        draft = earlier.members if earlier.verb == "is" else before
+        if is_pruned(name, draft, later.members, self._stated):
+            said = later.words | later.lead
+            is_a_draft = self._is_draft(name, draft, later.members)
+            is_a_result = (is_a_draft or said & {"remove", "only", "after"}) and not said & {
+                "not",
+                "if",
+            }
+            if later.is_apart:
+                return later.is_firm and "earlier" not in later.lead
+            return later.is_firm or "so" in later.words or bool(is_a_result)
+        is_alike = bool(later.numbers) or not earlier.numbers
+        may_add = _may_add_one(later) and len(draft) == 1 and not are_same(draft, before)
+        return later.is_firm and not later.is_apart and is_alike and not may_add
 
-    def _is_pruned(self, draft: Members, kept: Members, name: str) -> bool:
-        """Whether the answer's own other boundary shows why the draft lost these members."""
-        lost = _less(draft, kept)
-        if not lost or _less(kept, draft) or len(lost) * len(kept) > 100_000:
-            return False
-        if name != "G":
-            return not kept and self._stated.get("G") == ()
-        S = self._stated.get("S", ())
-        return all(
-            not any(is_above(h, s) for s in S)
-            or any(is_above(h, g) or is_above(g, h) for g in kept)
-            for h in lost
-        )
+    def _is_draft(self, name: str, draft: Members, kept: Members) -> bool:
+        """Whether all that it lost are new specializations, which the answer's own S rules out."""
+        lost, before = without(draft, kept), self._before.get(name)
+        is_new = bool(kept) and before is not None and without(lost, before) == lost
+        return is_new and is_pruned(name, draft, kept, self._stated)
 
     # Claims that change it
 
-    def _amended(
-        self, name: str, boundary: Boundary | None, claims: Sequence[Claim], first: Claim | None
-    ) -> Boundary | None:
-        if boundary is None:
-            return None
+    def _changed(
+        self, name: str, boundary: Boundary, first: Claim | None, claims: Sequence[Claim]
+    ) -> Boundary:
+        """`first` is the claim that gave the boundary, if the step has one."""
         for claim in claims:
-            options = self._options(claim, boundary.members, name, first)
-            distinct = {frozenset(map(canonical, v)): (k, v) for k, v in reversed(options.items())}
-            kept = {k: v for k, v in options.items() if (k, v) in distinct.values()}
-            members = self._chooser.choose(claim.line, kept) if kept else boundary.members
-            if members != boundary.members:
-                line = claim.line if claim.gives or boundary.is_implied else boundary.line
-                boundary = Boundary(members, line)
+            if options := _distinct(self._options(name, boundary.members, first, claim)):
+                members = self._choose(claim.line, options)
+                if members != boundary.members:
+                    is_new = claim.gives or boundary.is_implied
+                    boundary = Boundary(members, claim.line if is_new else boundary.line)
             first = claim if claim.gives else first
-        return self._with_later_words(boundary, claims, first)
+        might_be, line = _leeway(first, claims)
+        last = next((claim for claim in reversed(self._claims) if claim.gives), None)
+        if not might_be and last and "unknown" in last.remark:
+            might_be, line = "empty", last.line
+        is_wider = might_be in ("any", "fewer") or (might_be and not boundary.might_be)
+        return boundary._replace(might_be=might_be, words_line=line) if is_wider else boundary
 
     def _options(
-        self, claim: Claim, members: Members, name: str, first: Claim | None
+        self, name: str, members: Members, first: Claim | None, claim: Claim
     ) -> dict[str, Members]:
-        place = claim.source.number if claim.source and claim.verb == "remove" else None
-        said = members[place - 1 : place] if place else claim.members
-        listed = _listed(said)
+        """What a claim may make of the members so far, the plainest first."""
         remark = {"is only a remark": members}
-        add = {f"adds {listed} to {name}": (*members, *_less(said, members))}
-        remove = {f"removes {listed} from {name}": _less(members, said)}
-        replace = {f"gives {name} = {{{listed}}}": said}
-        if claim.gives:
-            value = self._value(claim._replace(words=frozenset(), remark=frozenset()), name)
-            is_one_more = claim.is_firm and len(said) == 1 and not claim.is_set and name == "G"
-            given = {f"gives {name} anew": value.members} if value else {}
-            return remark | (replace if said else given) | (add if is_one_more else {})
         if claim.verb == "collapse":
             return remark | {f"empties {name}": ()} if claim.is_understood else {}
-        if claim.verb not in _CHANGES or not said:
+        place = claim.source.number if claim.source and claim.verb == "remove" else None
+        value = self._value(name, claim) if claim.gives or claim.members else None
+        said = members[place - 1 : place] if place else value.members if value else None
+        if said is None:
             return {}
-        if claim.is_broken:
-            raise doubt(claim.line, f"could not read this {name}. A bracket may be missing.")
-        is_part = not _less(said, members)
+        add = {f"adds {listed(said)} to {name}": (*members, *without(said, members))}
+        remove = {f"removes {listed(said)} from {name}": without(members, said)}
+        replace = {f"gives {name} = {{{listed(said)}}}": said}
+        if claim.gives:
+            return remark | replace | (add if _may_add_one(claim) else {})
         if claim.verb == "bare" and first:  # More members, on lines of their own.
-            more = {f"adds {listed} to {name}": (*members, *said)}
-            return more | (replace if first.is_set and not first.is_understood else {})
+            more = {f"adds {listed(said)} to {name}": (*members, *said)}
+            is_sure = claim.is_set == first.is_set and (first.is_understood or not first.is_set)
+            return more if is_sure or not first.is_set else more | remark | replace
+
+        def is_sure_to_leave(kept: Members) -> bool:
+            is_here = not (first and self._setting.runs_on)
+            return claim.is_understood and (is_here or is_pruned(name, members, kept, self._stated))
+
         if claim.verb == "remove":
-            is_sure = not (first and self.may_be_about_the_next_step) or self._is_pruned(
-                members, _less(members, said), name
-            )
-            is_result = is_part and self._is_pruned(members, said, name)
-            return (
-                remove
-                if claim.is_understood and is_sure
-                else remark | remove | (replace if is_result else {})
-            )
-        if claim.verb == "only" and claim.is_understood and (is_part or not first):
-            return (
-                replace
-                if not (first and self.may_be_about_the_next_step)
-                or self._is_pruned(members, said, name)
-                else remark | replace
-            )
-        if claim.verb == "add":
-            return (
-                add
-                if claim.is_understood
-                and (claim.name or "add" in claim.words or "and" in claim.words)
-                else remark | add
-            )
+            is_what_is_left = is_pruned(name, members, said, self._stated)
+            others = remark | remove | (replace if is_what_is_left else {})
+            return remove if is_sure_to_leave(without(members, said)) else others
+        if claim.verb == "only" and not (first and without(said, members)):
+            return replace if is_sure_to_leave(said) else remark | remove | replace
+        if claim.verb == "add" and first:
+            return add if claim.is_understood and "same" not in claim.words else remark | add
+        if claim.is_set and claim.name != name and self._is_draft(name, members, said):
+            return replace if claim.words.isdisjoint(("not", "if", "wrong")) else remark | replace
         if claim.verb == "deny" and "unknown" not in claim.words:
             return remark | remove
-        leaves_nothing = not _less(members, said) and not claim.name
+        leaves_nothing = not claim.name and not without(members, said)
         return remark | add | ({} if leaves_nothing else remove) | replace
-
-    def _with_later_words(
-        self, boundary: Boundary, claims: Sequence[Claim], first: Claim | None
-    ) -> Boundary:
-        """Words with no hypothesis may still drop members, or say that all is over."""
-        for claim in claims:
-            is_dropping = claim.verb == "equals" or (not claim.members and "remove" in claim.words)
-            if is_dropping:
-                return boundary._replace(might_be="fewer", words_line=claim.line)
-        if first and not first.is_set and len(first.members) > 1 and "unknown" in first.remark:
-            return boundary._replace(might_be="fewer", words_line=first.line)
-        unknown = [first] if first and first.remark & {"unknown", "remove"} else []
-        unknown += [
-            c for c in claims if c.verb == "collapse" or (not c.gives and "unknown" in c.words)
-        ]
-        if unknown and not boundary.might_be:
-            might_be: Leeway = "fewer" if "remove" in unknown[0].remark else "empty"
-            return boundary._replace(might_be=might_be, words_line=unknown[0].line)
-        return boundary
 
     # No claim gives it
 
     def _unstated(self, name: str, about: Sequence[Claim]) -> Boundary | None:
-        before = self._before.get(name)
-        line = self._claims[0].line if self._claims else 0
         for claim in about:
-            if claim.verb == "collapse":
-                return Boundary((), claim.line)
-            if (
-                claim.verb == "equals"
-                and claim.source
-                and (other := self.boundaries.get(claim.source.text))
-            ):
-                return Boundary(other.members, claim.line)
+            other = self.boundaries.get(claim.source.text) if claim.source else None
+            if claim.verb == "collapse" or (claim.verb == "equals" and other):
+                return Boundary(other.members if other else (), claim.line)
         changes = [claim for claim in about if claim.members or claim.verb == "remove"]
-        if changes and self._gives_it_all(changes[0], name):
-            first = changes[0]._replace(verb="is")
-            rest = about[about.index(changes[0]) + 1 :]
-            return self._amended(
-                name, self._value(first._replace(words=frozenset()), name), rest, first
-            )
-        words = [c for c in self._claims if (c.members and not c.gives) or "unknown" in c.words]
-        if before is None:
-            unread = [*(c for c in about if c.name), *words]
-            return Boundary((), unread[0].line, True, "any", unread[0].line) if unread else None
-        boundary = Boundary(before, line, is_implied=True)
+        if changes and self._gives_it_all(name, changes[0]):
+            first, rest = changes[0], about[about.index(changes[0]) + 1 :]
+            boundary = self._value(name, first)
+            return boundary and self._changed(name, boundary, first, rest)
+        labels = [claim for claim in about if claim.name]
+        words = [c for c in self._claims if "unknown" in c.words or (c.members and not c.gives)]
+        if self._setting.is_optional and not changes:
+            is_kept = name in self._before
+            return Boundary(self._before[name], self._claims[0].line, True) if is_kept else None
+        if name not in self._before:
+            line = next((claim.line for claim in labels + words), None)
+            return None if line is None else Boundary((), line, True, "any", line)
+        line = self._claims[0].line if self._claims else 0
+        kept = Boundary(self._before[name], line, is_implied=True)
         if changes:
-            return self._amended(name, boundary, changes, None)
+            return self._changed(name, kept, None, changes)
         if any(claim.verb == "same" for claim in about):
-            return boundary
-        is_silent = not any(claim.gives for claim in self._claims)
-        unread = [claim for claim in about if claim.name] or (words if is_silent else [])
-        if unread:  # It holds the boundary's place, and its value is not known.
-            kept = boundary._replace(might_be="any", words_line=unread[0].line)
+            return kept
+        is_all_words = not (self._setting.is_passed_over or any(c.gives for c in self._claims))
+        for claim in labels or words * is_all_words:  # It holds the place of an unknown value.
+            kept = kept._replace(might_be="any", words_line=claim.line)
+            setting = self._setting
+            is_usual = claim.name and claim.wording and claim.wording in setting.usual_wordings
+            if is_usual or (claim.name and name in setting.given_later):
+                return kept  # A change with no new value could not have been built on.
             options = {f"leaves {name} as it was": kept, f"gives a wrong {name}": None}
-            return self._chooser.choose(unread[0].line, options)
-        if words or not self.omits_what_stays:
-            return boundary._replace(might_be="any", words_line=words[0].line if words else line)
-        return boundary
+            return self._choose(claim.line, options)
+        if words or not self._setting.omits_what_stays:
+            return kept._replace(might_be="any", words_line=words[0].line if words else line)
+        return kept
 
-    def _gives_it_all(self, claim: Claim, name: str) -> bool:
+    def _gives_it_all(self, name: str, claim: Claim) -> bool:
         """As in "G shrinks to {...}", where there is nothing that it could add or remove."""
-        before = self._before.get(name)
-        if claim.name != name or claim.verb not in ("unclear", "add", "only"):
+        is_denied = claim.words & {"not", "wrong"} or claim.verb not in ("unclear", "add", "only")
+        if claim.name != name or is_denied:
             return False
-        if before is None or "wrong" in claim.words:
-            return before is None and "wrong" not in claim.words
-        is_all_new = _less(claim.members, before) == claim.members
-        is_whole = name != "G" or claim.is_set
-        return claim.verb == "unclear" and is_all_new and is_whole and "not" not in claim.words
+        if name not in self._before:
+            return True
+        is_all_new = without(claim.members, self._before[name]) == claim.members
+        return claim.verb == "unclear" and is_all_new and (name != "G" or claim.is_set)
+
+
+def _may_add_one(claim: Claim) -> bool:
+    """Two lines "G = <a>" and "G = <b>" may give one member each."""
+    return claim.name == "G" and claim.is_firm and len(claim.members) == 1 and not claim.is_set
+
+
+def _distinct(options: Mapping[str, Members]) -> dict[str, Members]:
+    meanings: dict[frozenset[object], str] = {}
+    for meaning, members in options.items():
+        meanings.setdefault(frozenset(map(canonical, members)), meaning)
+    return {meaning: options[meaning] for meaning in meanings.values()}
+
+
+def _leeway(first: Claim | None, later: Sequence[Claim]) -> tuple[Leeway | None, int]:
+    """Words with no hypothesis may still drop members, or say that no member is left."""
+    for claim in later:
+        if claim.verb == "unclear" and not claim.members and {"equals", "open"} <= claim.remark:
+            return "any", claim.line  # A later value that could not be read.
+        if claim.verb == "equals" or ("remove" in claim.words and not claim.members):
+            return "fewer", claim.line
+    if first and first.remark & {"remove", "unknown"}:
+        is_a_list = not first.is_set and len(first.members) > 1
+        return "fewer" if is_a_list or "remove" in first.remark else "empty", first.line
+    for claim in later:
+        if claim.verb == "collapse" or ("unknown" in claim.words and not claim.gives):
+            return "empty", claim.line
+    return None, 0
 
 
 def _with_lists_joined(claims: Iterable[Claim]) -> list[Claim]:
-    """Bare hypotheses go on with the claim on the line above. After words, they are loose."""
+    """Bare hypotheses go on with the claim on the line above. After other words they are loose."""
     joined: list[tuple[Claim, list[str]]] = []
-    last: tuple[Claim, list[str]] | None = None
-    line = 0
+    above: tuple[Claim, list[str]] | None = None
+    line, names = 0, set()
     for claim in claims:
-        if claim.verb == "bare" and last and not last[0].name:
-            last[1].extend(claim.members)
+        if claim.verb == "is" and "contains" in claim.words and claim.name in names:
+            claim = claim._replace(verb="add")
+        elif claim.verb == "is" and claim.name in names and claim.words & _SIGNS == {"unknown"}:
+            claim = claim._replace(verb="unclear")  # As in "Those above S: {...}".
+        if claim.verb == "bare" and not above and "and" not in claim.words:
+            verb: Verb = "list" if "space" in claim.lead else "unclear"
+            claim = claim._replace(verb=verb, words=claim.words | claim.lead)
+        if claim.verb == "bare" and above and not above[0].name:
+            above[1].extend(claim.members)
         else:
-            if claim.verb == "bare" and not last and "and" not in claim.words:
-                verb: Verb = "list" if "space" in claim.lead else "unclear"
-                claim = claim._replace(verb=verb, words=claim.words | claim.lead)
-            joined.append((claim, []))
-            if claim.members or claim.gives:
-                last = joined[-1] if claim.verb != "bare" else last
-            elif claim.line != line:
-                last = None
-        line = claim.line if claim.members or claim.gives else line
+            joined.append((claim, list(claim.members)))
+        if claim.members or claim.gives:
+            above, line = above if claim.verb == "bare" else joined[-1], claim.line
+        elif claim.line != line:
+            above = None
+        names |= {claim.name} if claim.gives else set()
     return [
-        claim._replace(members=(*claim.members, *more)) if more else claim for claim, more in joined
+        claim if len(members) == len(claim.members) else claim._replace(members=tuple(members))
+        for claim, members in joined
     ]
 
 
@@ -372,22 +380,9 @@ def _stated(claims: Iterable[Claim]) -> dict[str, Members]:
     stated: dict[str, list[str]] = {}
     is_open = False
     for claim in claims:
-        if claim.name and claim.verb == "is":
+        if claim.name and claim.verb == "is" and (claim.is_understood or claim.name not in stated):
             stated[claim.name] = list(claim.members)
             is_open = claim.name == "G" and not claim.is_set
         elif is_open and claim.verb in ("bare", "add"):
             stated["G"] += claim.members
     return {name: tuple(members) for name, members in stated.items()}
-
-
-def _same(these: Members, those: Members) -> bool:
-    return these == those or set(map(canonical, these)) == set(map(canonical, those))
-
-
-def _less(these: Sequence[str], those: Sequence[str]) -> Members:
-    unwanted = set(map(canonical, those))
-    return tuple(h for h in these if canonical(h) not in unwanted)
-
-
-def _listed(members: Members) -> str:
-    return series((h[:100] for h in members), most=3)

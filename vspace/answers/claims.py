@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
+from vspace.answers.members import cells_of, is_instance
 from vspace.answers.sentences import LABELS, LINKS, VALUES, Tokens, clauses, phrases, sentences
 from vspace.answers.tokens import Token
-from vspace.answers.vocabulary import Vocabulary, cells_of, is_instance
+from vspace.answers.vocabulary import Vocabulary
 from vspace.core.learner import Status
 
 Verb = Literal[
@@ -46,7 +47,7 @@ class Claim(NamedTuple):
     words: frozenset[str] = frozenset()
     """The kinds of token in its sentence."""
     lead: frozenset[str] = frozenset()
-    """The kinds of token in the words that lead up to its sentence."""
+    """The kinds of token in the words that lead up to its sentence, or end that sentence."""
     remark: frozenset[str] = frozenset()
     """The kinds of token after its value."""
     wording: str = ""
@@ -79,7 +80,7 @@ class Claim(NamedTuple):
 
 class Heading(NamedTuple):
     style: str
-    """"step", "example", "row" or "question", or else the word that stands before the number."""
+    """"step", "example", "row", "ordinal" or "question", or else the word that stands before the number."""
     line: int
     numbers: tuple[int, ...] = ()
     """One number, or for a row each place where the data has it."""
@@ -106,29 +107,29 @@ class _Parser:
         self._placed: set[str | None] = set()
 
     def read(self, sentence: Tokens) -> Iterator[Statement]:
-        parts = clauses(sentence)
-        kinds = [_kinds(clause) for clause in parts]
-        broken = set(_broken_values(sentence)) if "open" in _kinds(sentence) else set()
-        last_value = max((i for i, k in enumerate(kinds) if k & VALUES), default=-1)
+        parts = [(clause, _kinds(clause), list(phrases(clause))) for clause in clauses(sentence)]
+        kinds = [_kinds(phrase) for _, _, found in parts for phrase in found]
+        broken = set(_broken_values(sentence)) if any("open" in k for k in kinds) else set()
+        with_values = [index for index, found in enumerate(kinds) if found & VALUES] or [len(kinds)]
         words: frozenset[str] = frozenset()
-        has_value = False
-        for index, clause in enumerate(parts):
+        index = 0
+        for clause, clause_kinds, found in parts:
             if clause[0].kind == "so":
                 self._lead, self._led, words = self._lead | words, set(), frozenset()
-            is_an_aside = has_value and (index > last_value or clause[0].text == "(")
+            is_an_aside = index > with_values[-1] or (
+                index > with_values[0] and clause[0].text == "("
+            )
             if not is_an_aside and clause[0].kind != "because":
-                yield from self._headings(clause, kinds[index], is_first=index == 0)
-            has_value = has_value or bool(kinds[index] & VALUES)
-            remarks = takewhile(_is_remark, kinds[index + 1 : index + 6])
-            *firsts, last = phrases(clause)
-            for phrase, remark in [*((p, ()) for p in firsts), (last, remarks)]:
-                words |= _kinds(phrase)
-                base = Claim(
-                    "words", phrase[0].line, words=words, remark=frozenset().union(*remark)
-                )
+                yield from self._headings(clause, clause_kinds, is_first=index == 0)
+            for phrase in found:
+                words |= kinds[index]
+                index += 1
+                tail = list(takewhile(VALUES.isdisjoint, kinds[index : index + 9]))
+                remark = frozenset().union(*takewhile(_is_remark, tail))
+                base = Claim("words", phrase[0].line, words=words, remark=remark)
                 for claim in _claims(phrase, base, broken, self._vocabulary):
-                    yield self._with_lead(claim)
-        self._end(sentence, words, has_value or bool(words & {"same", "empty"}))
+                    yield self._with_lead(claim, TAKING_BACK & frozenset().union(*tail))
+        self._end(sentence, words, bool(words & {"same", "empty"}) or with_values[0] < len(kinds))
 
     def _headings(self, clause: Tokens, kinds: frozenset[str], is_first: bool) -> list[Heading]:
         found = list(_headings(clause, is_first)) if kinds & _IN_HEADINGS else []
@@ -139,7 +140,7 @@ class _Parser:
             self._place = ""
         return found
 
-    def _with_lead(self, claim: Claim) -> Claim:
+    def _with_lead(self, claim: Claim, tail: frozenset[str]) -> Claim:
         if not (claim.gives or claim.members):
             return claim
         if claim.name in self._led:
@@ -149,7 +150,7 @@ class _Parser:
         if claim.gives or claim.verb == "bare":
             self._led.add(claim.name)
             self._placed.add(claim.name)
-        return claim._replace(lead=self._lead, place=self._place)
+        return claim._replace(lead=self._lead | tail, place=self._place)
 
     def _end(self, sentence: Tokens, words: frozenset[str], has_claims: bool) -> None:
         if has_claims:
@@ -194,7 +195,9 @@ def _headings(clause: Tokens, is_first: bool) -> Iterator[Heading]:
         shift = int("before" in (earlier, before))
         if kind == "part" or (kind == "number" and before == "question" and index == 1):
             yield Heading("question", token.line)
-        elif token.number is None or kind in LABELS or "than" in (earlier, before):
+        elif after == "close" and tokens[index + 1].text == "}":
+            continue  # The last key of a dictionary comes after its S and G.
+        elif token.number is None or kind in LABELS or "than" in kinds[max(3, index) : index + 2]:
             continue
         elif kind != "ordinals" and before in ("step", "example"):
             yield Heading(before, token.line, (token.number - shift,))
@@ -204,6 +207,8 @@ def _headings(clause: Tokens, is_first: bool) -> Iterator[Heading]:
         elif kind == "ordinals":
             if (after, later) == ("is", "sign"):
                 yield Heading("example", token.line, (token.number,))
+            elif index < 2:
+                yield Heading("ordinal", token.line, (token.number,))
         elif is_first and index < 8 and {"label", "newline"}.isdisjoint(kinds[: index + 2]):
             word = tokens[index - 1].text.split(" ")[-1] if index else ""
             yield Heading(f"after {word}", token.line, (token.number,))
@@ -218,8 +223,11 @@ def _claims(
         yield from _without_value(phrase, labels, base)
         return
     before, after = phrase[: places[0]], _kinds(phrase[places[-1] + 1 :]) | base.remark
+    is_denied = any(token.kind == "not" and token.text != "no" for token in phrase)
     base = base._replace(
-        words=base.words | after,
+        words=base.words
+        | after
+        | ({"wrong"} if is_denied and "equals" in _kinds(before) else set()),
         remark=after,
         wording=" ".join(token.text for token in before if token.kind not in _SIGNS),
         is_bulleted=any(token.kind in ("bullet", "item") for token in before[-2:]),
@@ -237,7 +245,13 @@ def _claims(
         verb = _verb(kinds, _link(phrase[:index]), name, is_after=not _kinds(before) & LABELS)
         if is_called and len(claim.members) == 1 and not claim.example and not name:
             claim = claim._replace(example=tuple(cells_of(claim.members[0])))
-        yield claim._replace(verb=verb, name=name, is_named_in_words="label" not in kinds)
+        numbers = tuple(t.number for t in before if t.kind == "label" and t.number is not None)
+        yield claim._replace(
+            verb=verb,
+            name=name,
+            numbers=numbers[:1] if name else (),
+            is_named_in_words="label" not in kinds,
+        )
 
 
 def _with_value(base: Claim, value: Token, is_broken: bool, vocabulary: Vocabulary) -> Claim:
@@ -265,9 +279,20 @@ def _subjects(before: Tokens, value: Token, after: frozenset[str]) -> Tokens:
     kinds, link = _kinds(before), _link(before)
     between = _kinds(before[before.index(labels[-1]) + 1 :])
     is_below = "newline" in between
-    is_a_change = kinds & {"add", "remove", "not"} and "after" not in kinds
+    actions = kinds & {"remove", "not"} or "add" in (between if link == "is" else kinds)
+    is_a_change = actions and "after" not in kinds
     is_a_remark = after & _ACTIONS and link in LABELS
-    is_linked = link in (*LINKS, *LABELS, "same", "minus", "plus", "old", "final", "after")
+    is_linked = link in (
+        *LINKS,
+        *LABELS,
+        "contains",
+        "same",
+        "minus",
+        "plus",
+        "old",
+        "final",
+        "after",
+    )
     if link != "equals" and (is_a_change or is_a_remark or not (is_linked or is_below)):
         return []
     if len({label.text for label in labels}) == 1:
@@ -328,7 +353,7 @@ def _verb(kinds: frozenset[str], link: str, name: str | None, is_after: bool) ->
         return "deny" if kinds.isdisjoint(("add", "remove", "only", "same")) else "unclear"
     if "only" in kinds:
         return "only"
-    if kinds & {"add", "same"}:
+    if kinds & {"add", "same", "contains"}:
         return "add"
     if name:  # As in "<a> is the general boundary".
         return (
@@ -365,10 +390,11 @@ def _about_labels(phrase: Tokens, labels: Tokens, base: Claim, is_meant: bool) -
     between, after = _kinds(phrase[start:end]), [token.kind for token in phrase[end:]]
     said = [kind for kind in after if kind not in (*LINKS, "filler", "stop", "newline")]
     base = base._replace(words=base.words | base.remark, remark=frozenset(after) | base.remark)
-    is_meant = is_meant and kinds.isdisjoint(_ACTIONS)
+    is_meant = is_meant and kinds.isdisjoint(("remove", "only"))
     is_empty = said[:1] in (["empty"], ["collapsed"]) or ("empty" in kinds and base.is_understood)
-    is_same = said[:1] == ["same"] or said == ["minus"] or ("same" in kinds and not said)
-    is_same = is_same or ("same" in kinds and "unknown" not in kinds)
+    is_stay = "same" in kinds and (said[:1] == ["same"] or kinds.isdisjoint(("than", "unknown")))
+    is_stay = is_stay or (said[-1:] == ["same"] and "than" not in kinds)
+    is_same = is_stay or (said == ["minus"] and not LINKS.isdisjoint(after))
     if is_meant and is_empty:
         yield from _each_name(labels, base._replace(verb="is", is_set=True))
     elif is_meant and between & {"equals", "is", "same"} and "unknown" not in between | {*said}:
@@ -376,11 +402,15 @@ def _about_labels(phrase: Tokens, labels: Tokens, base: Claim, is_meant: bool) -
     elif {"remove", "ordinals"} <= kinds and base.is_understood and "example" not in kinds:
         place = next(token for token in phrase if token.kind == "ordinals")
         yield from _each_name(labels[-1:], base._replace(verb="remove", source=place))
+    elif is_meant and phrase[0].kind == "equals" and not said:  # The end of "G = {...} = S".
+        other = labels[0]._replace(text="S" if labels[0].text == "G" else "G")
+        yield base._replace(verb="equals", name=labels[0].text, source=other)
     elif is_meant and is_same:
         for claim in _each_name(labels, base._replace(verb="same")):
             yield claim._replace(numbers=claim.numbers[1:] or claim.numbers)
     elif "label" in kinds or {*LINKS, "same"} & {*after} or start < 2:
-        yield from _each_name(labels, base._replace(verb="unclear"))
+        wording = " ".join(token.text for token in phrase[end:] if token.kind == "unknown")
+        yield from _each_name(labels, base._replace(verb="unclear", wording=wording))
     else:
         yield base._replace(words=kinds)
 

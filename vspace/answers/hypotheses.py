@@ -72,6 +72,11 @@ class Finder:
             pair, more = rf"[\[(] *+{_NUMBER} *+, *+{_NUMBER} *+[\])]", vocabulary.width - 1
             yield "product", rf"{pair}(?: *+[x×] *+{pair}){{{more}}}"
             yield "pairs", rf"{_OPEN} *+{pair}(?:[ ,;-]*+{pair}){{{more}}} *+{_CLOSE}"
+        # Text copied from a PDF file may have h and i for TeX's angle brackets.
+        yield (
+            "copied",
+            rf"(?<!\w)h(?:[^,={{}}]{{1,40}}+,){{{vocabulary.width - 1}}}[^,={{}}]{{1,40}}?i(?!\w)",
+        )
         # Numbers side by side could be anything, and two cells of a table may be S and G.
         gaps = [r" *+,\s*+", " ", " ++", r" *+[|\t] *+"]
         gaps = gaps[: 1 if vocabulary.has_numbers else 3 if vocabulary.width < 3 else 4]
@@ -91,13 +96,22 @@ class Finder:
             if found := self._read(kind, match, has_and):
                 yield *match.span(kind), found
             # A later part of it may be a hypothesis. Trying every part of a long one is slow.
-            is_long = len(match[0]) > 30 * (self._vocabulary.width + 2) and kind != "tuple"
+            is_long = len(match[0]) > 30 * (self._vocabulary.width + 2) and kind in (
+                "words",
+                "named",
+            )
             position = match.end() if found or is_long else match.start() + 1
 
     def _read(self, kind: str, match: re.Match[str], has_and: bool) -> Found | None:
         text = match[kind]
         if kind == "tuple":
             return self._tuple(text[1:-1], text[0])
+        if kind == "copied":
+            spelled = self._vocabulary.spelled(self._split(text[1:-1], ","))
+            is_copied = (
+                text[0] == "h" and len(spelled) > 1 and not self._vocabulary.misfits(spelled)
+            )
+            return Found((_text(spelled),)) if is_copied else None
         if kind == "words":
             return self._tuple(text, "")
         if kind == "own_row":
@@ -143,6 +157,8 @@ class Finder:
     def _in_brackets(self, words: Sequence[str], bracket: str) -> Found | None:
         vocabulary, width = self._vocabulary, self._vocabulary.width
         spelled = vocabulary.spelled(words)
+        if not words:
+            return None
         if len(words) > width and set(spelled) in ({"?"}, {"#"}):
             spelled = spelled[:width]  # A program's banner may be that of other data.
         if vocabulary.is_numeric and len(words) == 2 * width > 2:
@@ -151,6 +167,8 @@ class Finder:
         is_near_miss = len(words) > 1 and (
             _has_any(words) or (bracket in "<⟨" and len(words) == width)
         )
+        if vocabulary.misfits(spelled) and words[0][:1] == "h" and words[-1][-1:] == "i":
+            return None  # Copied from a PDF file.
         fits = 2 * vocabulary.misfits(spelled) < width
         return Found((_text(spelled),)) if fits or (is_near_miss and not is_prose) else None
 
@@ -158,23 +176,25 @@ class Finder:
         """The cells: between commas, or else as numpy and C print them."""
         lengths = (self._vocabulary.width, self._vocabulary.width + 1)
         words = by_commas = self._split(text, ",")
-        for gap in (";", r"\s", r",;\s"):
+        for gap in (";", r"\s", r",;\s", "|"):
             if len(words) in lengths:
                 return words
             words = self._split(text, gap)
-        is_plausible = len(words) in lengths or all(map(self._vocabulary.is_known, words))
-        return words if is_plausible else by_commas
+        if len(words) in lengths:
+            return words
+        words = self._split(text, r",;\s")
+        return words if all(map(self._vocabulary.is_known, words)) else by_commas
 
     def _split(self, text: str, gap: str) -> list[str]:
         words = re.findall(rf"(?i)(?:{self._odd_values}{_SHORT_QUOTE}|[^{gap}])++", text)
         return [self._bare(word.strip()[:_LONGEST_CELL]) for word in words if word.strip(" \t\n|")]
 
     def _bare(self, word: str) -> str:
-        """The cell without padding, Markdown, or a line end that cut it."""
+        """The cell without padding, Markdown, or a blank or line end that cut it."""
         if is_quoted(word) and unquote(word) not in self._vocabulary.words:
             return word[0] + " ".join(word[1:-1].split()) + word[-1]
         unmarked = re.sub(r"\\(?=[_|<>*])|`|\*\*", "", word).strip("\\")
-        spellings = (word, word.replace("\n", ""), unmarked, unmarked.strip("*_ "))
+        spellings = (word, "".join(word.split()), unmarked, unmarked.strip("*_ "))
         found = next(filter(self._vocabulary.is_known, spellings), unmarked)
         return " ".join(found.split()) if "\n" in found else found
 
@@ -193,41 +213,45 @@ class Finder:
 
         A comma may part two constraints or two members. It parts members where ∧ is in use.
         """
-        whole = self._constrained(text)
-        if whole is None:
-            return None
+        width, found = self._vocabulary.width, self._constrained(text)
         parts = re.split(r"[,;\n]\s*+(?![^\[]*\])", text)
-        is_whole = len(whole) == self._vocabulary.width and (not has_and or "?" in whole.values())
-        if is_whole or len(parts) == 1 or (bracket and bracket in "(<⟨") or ":" in text:
-            return Found((self._filled(whole),))
-        if has_and:
-            return Found(tuple(self._filled(self._constrained(part) or {}) for part in parts))
-        return Found((_text([quote(part[:_LONGEST_CELL]) for part in parts[:9]] + ["..."]),))
+        is_whole = all(len(h) == width and (not has_and or "?" in h.values()) for h in found)
+        if not (is_whole or len(parts) == 1 or ":" in text or (bracket and bracket in "(<⟨")):
+            if not has_and:
+                return Found(
+                    (_text([*(quote(part[:_LONGEST_CELL]) for part in parts[:9]), "..."]),)
+                )
+            found = [named for part in parts for named in self._constrained(part)]
+        return Found(tuple(map(self._filled, found))) if found else None
 
-    def _constrained(self, text: str) -> dict[int, str] | None:
-        """The cell for each attribute that is named. Two for one attribute make a wrong cell."""
-        bounds: dict[int, list[str]] = {}
+    def _constrained(self, text: str) -> list[dict[int, str]]:
+        """The cell for each attribute that is named. Saying a thing again starts a new hypothesis."""
+        found: list[dict[int, dict[str, str]]] = [{}]
         for low, below, name, sign, value, pair in re.findall(f"(?i){self._constraint}", text):
-            if not (low or sign or pair):
-                return None
-            cell = bounds.setdefault(self._places.get(name.casefold(), 0), ["", "", ""])
+            said = {"low": low + "<" * (below == "<")} if low else {}
             if pair:
-                cell[0], cell[2] = re.findall(_NUMBER, pair)
-            cell[0] += low + "<" * (below == "<")
-            if sign[:1] in (">", "≥"):
-                cell[0] += value + "<" * (sign == ">")
+                said["low"], said["high"] = re.findall(_NUMBER, pair)
+            elif sign[:1] in (">", "≥"):
+                said["low"] = value + "<" * (sign == ">")
             elif sign[:1] in ("<", "≤"):
-                cell[2] += "<" * (sign == "<") + value
-            else:
-                cell[1] += f" and {value}" if cell[1] and value else value
-        return {
-            place: f"{low}{value}..{high}" if low or high else value
-            for place, (low, value, high) in bounds.items()
-        }
+                said["high"] = "<" * (sign == "<") + value
+            elif sign:
+                said["value"] = value
+            if not said:
+                return []
+            place = self._places.get(name.casefold(), 0)
+            if said.keys() & found[-1].get(place, {}).keys():
+                found.append({})
+            found[-1].setdefault(place, {}).update(said)
+        return [{place: _cell(**said) for place, said in named.items()} for named in found]
 
     def _filled(self, named: dict[int, str]) -> str:
         cells = [named.get(place, "?") for place in range(self._vocabulary.width)]
         return _text(self._vocabulary.spelled(cells))
+
+
+def _cell(low: str = "", value: str = "", high: str = "") -> str:
+    return f"{low}..{high}{value and ' and ' + value}" if low or high else value
 
 
 def _sides(numbers: Sequence[str]) -> list[str]:

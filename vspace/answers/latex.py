@@ -11,7 +11,7 @@ JOIN = "\v"
 """A line end of the source that starts no new line. It stays so that lines can be counted."""
 
 _IS_LATEX = re.compile(
-    r"\\(?:langle|begin|end\{|emptyset|varnothing|phi|left|text|math|\{)|\$[SGh]"
+    r"\\(?:langle|begin|end\{|emptyset|varnothing|phi|left|text|math|cancel|sout|\{)|\$[SGh]"
 )
 _ARGUMENT = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
 _MACRO = re.compile(rf"\\(?:(?:re)?newcommand|def)\*?\{{?(\\[a-zA-Z]++)\}}?(\[1\])?({_ARGUMENT})")

@@ -29,7 +29,7 @@ _STRUCK_OUT = re.compile(r"~~[^~\n]*+~~|.\u0336")
 _PYTHON = re.compile(
     r"(?=[nafbuH,])(?:"  # Only for speed.
     r"\bnp\.(?:str_|int\d++|float\d++)\(([^()\n]*+)\)"  # np.str_('big')
-    r"|\b(?:np\.)?(?:array|frozenset|Hyp\w{0,9})(?=\()|,\s++dtype=[^()]{1,20}(?=\))"
+    r"|\b(?:np\.)?(?:array|frozenset|Hyp\w{0,9})(?=[(\[][^\d])|,\s++dtype=[^()]{1,20}(?=\))"
     r"|(?<=[\[(, ])[bu](?='))"
     r"|(?m:^(?:In |Out)\[\d*+\]:)"  # A notebook's prompt
 )

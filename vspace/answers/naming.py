@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from vspace.answers.choices import Chooser
 from vspace.answers.claims import Claim, Heading, Statement, Verb, is_an_instance
-from vspace.answers.vocabulary import Vocabulary, cells_of
+from vspace.answers.members import cells_of
+from vspace.answers.vocabulary import Vocabulary
 from vspace.text import taken_apart
 from vspace.traces.runs import ANYTHING, NOTHING, Learner, canonical, doubt
+
+Claims = dict[int, Claim]
+"""Some claims, by their places among the statements."""
 
 _LABEL_THEM = "Put S = or G = before each set, or h = for Find-S."
 
@@ -33,10 +37,10 @@ class Naming:
         self._join_numbered_members()
         return learner
 
-    def _claims(self) -> dict[int, Claim]:
+    def _claims(self) -> Claims:
         return {i: claim for i, claim in enumerate(self._said) if isinstance(claim, Claim)}
 
-    def _given(self, name: str) -> dict[int, Claim]:
+    def _given(self, name: str) -> Claims:
         """Also "G shrinks to {...}", whose verb we do not know."""
         return {
             i: claim
@@ -44,7 +48,7 @@ class Naming:
             if claim.name == name and (claim.verb == "is" or claim.members)
         }
 
-    def _loose(self) -> dict[int, Claim]:
+    def _loose(self) -> Claims:
         return {
             i: claim
             for i, claim in self._claims().items()
@@ -67,8 +71,10 @@ class Naming:
         for wanted in (range(1, len(vocabulary.rows) + 1), vocabulary.positives):
             if len({vocabulary.rows[number - 1] for number in wanted}) > 1:
                 self._drop_listed(wanted, values)
+            # A list of the positives stands before the run, which has some of them as its S.
+            values = dict(islice(self._loose().items(), len(vocabulary.positives) + 1))
 
-    def _drop_listed(self, wanted: Sequence[int], values: dict[int, Claim]) -> None:
+    def _drop_listed(self, wanted: Sequence[int], values: Claims) -> None:
         """Drop these rows where they stand one after the other, all in the same form."""
         run: list[int] = []
         for index, claim in values.items():
@@ -111,12 +117,15 @@ class Naming:
                     verb="unclear" if claim.name else "words", members=()
                 )
 
-    def _without_echoes(self, loose: dict[int, Claim]) -> dict[int, Claim]:
+    def _without_echoes(self, loose: Claims) -> Claims:
         """Less the rows that a program prints in their order, each before its step."""
         everything = range(1, len(self._vocabulary.rows) + 1)
         indexes = list(loose)
         has_a_G = any(len(c.members) != 1 or _is(ANYTHING, c) for c in list(loose.values())[:9])
         ways = [(everything, 3)] if has_a_G else [(everything, 2), (self._vocabulary.positives, 2)]
+        if not has_a_G and len(loose) < 2 * len(everything) + 1:
+            loose = self._without_all_rows(loose)
+            indexes = list(loose)
         for rows, interval in ways:
             for start in range(6):
                 echoes = dict(zip(indexes[start::interval], rows, strict=False))
@@ -126,6 +135,17 @@ class Naming:
                     for index in echoes:
                         self._mark_row(index, loose[index])
                     return {i: claim for i, claim in loose.items() if i not in echoes}
+        return loose
+
+    def _without_all_rows(self, loose: Claims) -> Claims:
+        """Find-S may print every row, and its hypothesis only after some of them."""
+        echoes: list[int] = []
+        for index, claim in loose.items():
+            echoes += [index] * (len(echoes) + 1 in self._rows(claim))
+        if len(echoes) < max(3, len(self._vocabulary.rows)) or len(set(self._vocabulary.rows)) < 3:
+            return loose
+        for index in echoes:
+            self._mark_row(index, loose.pop(index))
         return loose
 
     # The learner
@@ -138,15 +158,19 @@ class Naming:
         if h and asked == "find-s" and not all(c.is_named_in_words for c in h.values()):
             self._set_aside([*S, *G])
             return "find-s"
-        if len(G) == 1 and self._is_aside(next(iter(G.values())), S, bool(h or loose), is_find_s):
+        if len(G) < 3 and all(
+            self._is_aside(c, S, bool(h or loose), is_find_s) for c in G.values()
+        ):
             self._set_aside(list(G))
             G = {}
         if S and G:
             self._demote(h)
+            self._name_the_other(S, G, loose)
             self._name_steps_before_the_end(S, G, only_the_end)
             return "candidate-elimination"
         loose = self._without_echoes(loose)
-        is_G_named = any(c.name == "G" and "equals" in c.words for c in self._claims().values())
+        about_G = [c for c in self._claims().values() if c.name == "G" and "label" in c.words]
+        is_G_named = len(about_G) > 2 or any(c.remark & {"equals", "colon"} for c in about_G)
         if is_G_named and not G and not is_find_s:  # Its value is told in some other way.
             return "candidate-elimination"
         if G or (S and len(loose) == len(S) and _shows_a_G([*S.values(), *loose.values()])):
@@ -176,7 +200,7 @@ class Naming:
             return "candidate-elimination"
         return self._as_find_s(S, h, loose)
 
-    def _is_aside(self, G: Claim, S: dict[int, Claim], has_others: bool, is_find_s: bool) -> bool:
+    def _is_aside(self, G: Claim, S: Claims, has_others: bool, is_find_s: bool) -> bool:
         """Whether the only G stands beside an answer that is whole without it."""
         is_worded = all(claim.is_named_in_words for claim in S.values())
         if _is(ANYTHING, G):  # Many Find-S programs begin with the most general hypothesis.
@@ -187,9 +211,14 @@ class Naming:
         options = {"is a remark": True, "gives G": False}
         return bool(S or has_others) and self._chooser.choose(G.line, options)
 
-    def _name_steps_before_the_end(
-        self, S: dict[int, Claim], G: dict[int, Claim], only_the_end: bool
-    ) -> None:
+    def _name_the_other(self, S: Claims, G: Claims, loose: Claims) -> None:
+        """One boundary may have a label that we do not know, in the same words at each step."""
+        wordings = Counter(claim.wording for claim in loose.values() if claim.verb == "unclear")
+        others = {index: claim for index, claim in loose.items() if claim.verb == "unclear"}
+        if max(wordings.values(), default=0) > 2 and len(others) == abs(len(S) - len(G)):
+            self._rename(others, "S" if len(S) < len(G) else "G")
+
+    def _name_steps_before_the_end(self, S: Claims, G: Claims, only_the_end: bool) -> None:
         """A program may label only its start and its end."""
         if sum(claim.gives and claim.name == "S" for claim in self._claims().values()) > 2:
             return
@@ -201,7 +230,7 @@ class Naming:
         if len(loose) > 3 and is_printed and not (only_the_end and has_an_end):
             self._pair(self._without_echoes(loose))
 
-    def _is_paired(self, loose: dict[int, Claim], has_an_S: bool, asked: Learner | None) -> bool:
+    def _is_paired(self, loose: Claims, has_an_S: bool, asked: Learner | None) -> bool:
         (index, first), *rest = loose.items()
         if not rest and not has_an_S and len(first.members) < 2:
             options = {"gives Find-S's hypothesis": False, "gives both S and G": True}
@@ -221,7 +250,7 @@ class Naming:
         return False
 
     def _is_S_find_s(
-        self, S: dict[int, Claim], has_an_S: bool, asked: Learner | None, mentions_find_s: bool
+        self, S: Claims, has_an_S: bool, asked: Learner | None, mentions_find_s: bool
     ) -> bool:
         if asked or mentions_find_s:
             return asked != "candidate-elimination"
@@ -229,9 +258,7 @@ class Naming:
         options = {"gives an S, and G is missing": False, "gives Find-S's hypothesis": True}
         return (has_words or not has_an_S) and self._ask(next(iter(S.values())), options)
 
-    def _as_find_s(
-        self, S: dict[int, Claim], h: dict[int, Claim], loose: dict[int, Claim]
-    ) -> Learner:
+    def _as_find_s(self, S: Claims, h: Claims, loose: Claims) -> Learner:
         for claim in (h | loose).values():
             if len(claim.members) > 1 and not self._vocabulary.has_groups:
                 raise doubt(claim.line, f"these may be the members of G. {_LABEL_THEM}")
@@ -239,6 +266,9 @@ class Naming:
             loose = {i: claim for i, claim in loose.items() if claim.place == "final"}
         else:  # An instance that is not in the data is there to be classified.
             loose = {i: c for i, c in loose.items() if self._rows(c) or not is_an_instance(c)}
+        first = next(iter(loose.values()), None)
+        if first and len(loose) > 1 and not (S or h or _is_a_start(first)):
+            raise doubt(first.line, f"these hypotheses have no known label. {_LABEL_THEM}")
         for index, claim in self._claims().items():
             if claim.name == "S" or (claim.name == "G" and not claim.members):
                 self._said[index] = claim._replace(name="h" if claim.name == "S" else None)
@@ -247,7 +277,7 @@ class Naming:
         self._rename(loose, "h")
         return "find-s"
 
-    def _pair(self, loose: dict[int, Claim]) -> None:
+    def _pair(self, loose: Claims) -> None:
         """S and G in turn. G is the more general, and may be the only one printed as a set."""
         claims = list(loose.values())
         pairs = list(zip(claims[::2], claims[1::2], strict=False))
@@ -255,13 +285,23 @@ class Naming:
         names = "SG" if next(filter(None, gaps), 1) > 0 else "GS"
         # The words before each set may be its label. Only a habit shows what they mean.
         wordings = Counter(b.wording for _, b in pairs if b.verb != "bare")
-        if len(pairs) == 1 and wordings:
+        is_habit = not wordings or max(wordings.values()) >= max(3, len(pairs) - 2)
+        is_usual = names == "SG" and all(claim.wording for claim in claims)
+        if len(claims) == 2 and wordings and not is_usual:
             options = {f"gives {names[0]}": names, f"gives {names[1]}": names[::-1]}
             names = self._chooser.choose(claims[0].line, options)
-        elif wordings and max(wordings.values()) < max(3, len(pairs) - 1):
+        elif not (is_habit or len(claims) == 2 or wordings.total() <= min(2, len(pairs) - 2)):
             raise doubt(claims[0].line, f"these hypotheses have no known label. {_LABEL_THEM}")
-        shapes = {claim.is_set for claim in claims[names.index("S") :: 2] if claim.members}
-        if len(claims) % 2 == 0 and len(shapes) < 2:
+        specific = claims[names.index("S") :: 2]
+        if (
+            wordings
+            and any(len(c.members) > 1 for c in specific)
+            and not self._vocabulary.has_groups
+        ):
+            raise doubt(claims[0].line, f"these hypotheses have no known label. {_LABEL_THEM}")
+        shapes = {claim.is_set for claim in specific if claim.members}
+        general = [claim for claim in claims[names.index("G") :: 2] if not _is(ANYTHING, claim)]
+        if len(claims) % 2 == 0 and len(shapes) < 2 and len({c.is_set for c in general}) < 2:
             for place, (index, claim) in enumerate(loose.items()):
                 self._rename({index: claim}, names[place % 2])
             return
@@ -278,11 +318,11 @@ class Naming:
     def _ask(self, claim: Claim, options: dict[str, bool]) -> bool:
         return self._chooser.choose(claim.line, options)
 
-    def _rename(self, claims: dict[int, Claim], name: str) -> None:
+    def _rename(self, claims: Claims, name: str) -> None:
         for index, claim in claims.items():
             self._said[index] = claim._replace(verb="is", name=name)
 
-    def _demote(self, h: dict[int, Claim]) -> None:
+    def _demote(self, h: Claims) -> None:
         """Beside S and G, "the hypothesis is" gives no boundary, and h = is another question."""
         self._set_aside([i for i, claim in h.items() if not claim.is_named_in_words])
         for index, claim in self._claims().items():
@@ -333,6 +373,11 @@ def _is(extreme: str, claim: Claim) -> bool:
     return {canonical(h) for h in claim.members[:50]} == {extreme}
 
 
+def _is_a_start(claim: Claim) -> bool:
+    """Find-S starts from the hypothesis that covers nothing, or from an example."""
+    return _is(NOTHING, claim) or (is_an_instance(claim) and not claim.is_set)
+
+
 def _form(claim: Claim) -> tuple[bool, int]:
     return claim.is_set, len(claim.example)
 
@@ -348,7 +393,7 @@ def _shows_a_G(claims: Sequence[Claim]) -> bool:
     claims = sorted(claims, key=lambda claim: claim.line)
     falls = sum(_generality(a) > _generality(b) for a, b in pairwise(claims))
     first = claims[0]
-    is_a_start = any(_is(NOTHING, c) or (is_an_instance(c) and not c.is_set) for c in claims[:2])
+    is_a_start = any(map(_is_a_start, claims[:2]))
     return (
         any(len(claim.members) != 1 or claim.is_set != first.is_set for claim in claims)
         or falls > (0 if any(_is(ANYTHING, claim) for claim in claims) else 1)

@@ -9,8 +9,9 @@ from itertools import pairwise
 
 from vspace.answers.choices import Chooser
 from vspace.answers.claims import KNOWN_STYLES, Statement
+from vspace.answers.members import cells_of, is_start_like
 from vspace.answers.states import Grouping, State, heading_styles
-from vspace.answers.vocabulary import Vocabulary, cells_of, is_all_nothing
+from vspace.answers.vocabulary import Vocabulary, is_all_nothing
 from vspace.traces.runs import ANYTHING, NOTHING, canonical, doubt
 
 END = -1
@@ -69,7 +70,12 @@ class Numbering:
             for state, step in plan
             if state.number is not None and state.has_values and step > 0
         }
-        return [*plans, *self._as_numbered(states)] if len(shifts) > 1 else plans
+        if len(shifts) > 1:
+            return [*plans, *self._as_numbered(states)]
+        first = next(state for state in states if state.has_values)
+        is_a_run = shifts or all(map(is_start_like, first.members.get(self._names[0], ())))
+        is_a_run = is_a_run or first.first.place == "start" or self._is_blank(first)
+        return plans if is_a_run or not plans else [*plans, [(state, END) for state in states]]
 
     def _other_plans(self, states: list[State], only_the_end: bool) -> list[Plan]:
         """The run is not whole. It may stop early, leave steps out, or give its end twice."""
@@ -101,6 +107,11 @@ class Numbering:
         is_one = len(real) == 1 or (is_said_twice and not self._is_opening(real[0]))
         if not is_one or not (is_late or real[0].is_collapsed):
             return None
+        loose = [c for state in states for c in state.claims if c.members and not c.name]
+        specific = real[0].members.get(self._names[0], ())
+        is_early = specific and all(map(is_start_like, specific))
+        if loose and is_early and len(self._vocabulary.positives) > 1:
+            return None  # It is rather the start, and the later steps have no labels.
         return [(state, END) for state in states if state in real or not self._is_start(state)]
 
     # Ways to count
@@ -117,6 +128,9 @@ class Numbering:
         if self._fits(plain) and self._is_in_range(plain):
             return [plain]
         shifted = [p for p in (back, forth) if self._fits(p) and self._is_in_range(p)]
+        if not (shifted or self._is_in_range(plain)):
+            late = next((s for s, step in plain if step > self._last), plain[0][0])
+            raise doubt(late.first.line, "the steps go on, but the data has no more examples.")
         return [plain, *shifted[:1]]
 
     def _by_order(self, states: list[State]) -> list[Plan]:
@@ -167,7 +181,8 @@ class Numbering:
                 step = 0
             elif step is None and is_before:
                 is_opening = self._is_opening(state) or state.first.place == "start"
-                step = first - 1 if first > 1 else 0 if is_opening else END
+                is_a_step = first > 1 and (state.first.is_understood or len(state.given) > 1)
+                step = first - 1 if is_a_step else 0 if is_opening else END
             plan.append((state, latest if step is None else step))
             latest = plan[-1][1] if not is_before or plan[-1][1] != END else latest
         return plan
@@ -248,7 +263,8 @@ class Numbering:
         later = sorted(((s, step) for s, step in given if step > 0), key=lambda pair: pair[1])
         if not starts:
             first = min(self._vocabulary.positives, default=10**9) if self._is_find_s else 1
-            return not (later and later[0][1] >= first and self._is_blank(later[0][0]))
+            states = [state for state, step in later if first <= step == later[0][1]]
+            return not (states and all(map(self._is_blank, states)))
         start = starts[-1]
         is_learned_again = bool(later) and later[0][0].members == start.members
         is_first_row = self._is_opening(start) and (

@@ -4,32 +4,27 @@ The stages are markup, tokens, claims and readings. docs/architecture.md explain
 """
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from vspace.answers.boundaries import Members, Step
 from vspace.answers.choices import Chooser, Reading, readings
 from vspace.answers.claims import Claim, Heading, Statement, statements
 from vspace.answers.guessing import guessed_vocabulary
 from vspace.answers.markup import Line, plain_lines
+from vspace.answers.members import cells_of
 from vspace.answers.naming import Naming
-from vspace.answers.numbering import END, Numbering, Plan
+from vspace.answers.numbering import Numbering
+from vspace.answers.steps import Steps
 from vspace.answers.tables import without_tables
 from vspace.answers.tokens import Scanner, with_sets
-from vspace.answers.vocabulary import Vocabulary, cells_of, is_all_nothing
+from vspace.answers.vocabulary import Vocabulary, is_all_nothing
 from vspace.answers.weka import HEADER, has_wekas_form, is_own_trace, weka_steps
-from vspace.core.learner import Status
 from vspace.errors import InputError
 from vspace.traces.runs import (
-    ANYTHING,
     NOTHING,
-    Boundary,
     Learner,
-    Leeway,
     WrittenRun,
-    WrittenStep,
     doubt,
 )
 
@@ -40,6 +35,7 @@ _CRASH = re.compile(
     r"|^(?:Syntax|Indentation|Tab)Error: .*"
     r"|^\S{1,200}\.(?:java|c|cc|cpp):[\d:]++ (?:fatal )?error.*"
 )
+_MOST_QUESTIONS = 20
 _IN_A_LIST = {
     *("value", "row", "empty", "collapsed", "space", "filler", "is", "and", "plus"),
     *("newline", "gap", "cell", "bullet", "item", "comma", "stop", "colon", "equals"),
@@ -171,7 +167,7 @@ def _run(part: _Part, expected: Expected, chooser: Chooser) -> WrittenRun:
         numbering = Numbering(part.vocabulary, names)
         said, others = _one_question(naming.statements(), numbering, chooser)
         plan = numbering.plan(said, expected.only_the_end, chooser)
-        run = _Builder(plan, names, part.vocabulary, chooser).run(learner)
+        run = Steps(plan, names, part.vocabulary, chooser).run()
         run.unjudged = sorted({*run.unjudged, *naming.unjudged, *others})
     run.heading, run.has_header = part.heading, part.has_header
     return run if part.is_own else _with_nothing_settled(run, part.vocabulary)
@@ -190,138 +186,11 @@ def _one_question(
         {(s.name, s.members) for s in p if isinstance(s, Claim) and s.gives} for p in (first, rest)
     ]
     options = {"starts another question": (first, [said[i].line for i in starts if i >= cut])}
-    if 2 * len(given[1]) > len(given[0]) and given[0] != given[1] and numbering.is_whole(rest):
+    is_sure = all(s.is_understood for s in first if isinstance(s, Claim) and s.gives)
+    if 2 * len(given[1]) + (not is_sure) > len(given[0]) and given[0] != given[1]:
         later, others = _one_question(rest, numbering, chooser)
         options["starts the answer"] = later, [first[0].line, *others]
     return chooser.choose(said[cut].line, options)
-
-
-_MOST_QUESTIONS = 20
-
-
-class _Builder:
-    """It settles the steps of a plan in their order, as each may build on the one before."""
-
-    def __init__(self, plan: Plan, names: str, vocabulary: Vocabulary, chooser: Chooser) -> None:
-        self._plan, self._names, self._chooser = plan, names, chooser
-        self._vocabulary = vocabulary
-        self._claims = _claims_by_step(plan)
-        self._before: dict[str, Members] = {}
-        self._numbered: dict[tuple[str, int | None], Members] = {}
-        self._unjudged: set[int] = set()
-        given = [claim for state, _ in plan for claim in state.claims if claim.gives]
-        self._wordings = Counter(claim.wording for claim in given)
-        self._is_terse = 2 * sum(claim.is_understood for claim in given) > len(given)
-        self._labels = {step: state.number for state, step in plan if state.given}
-        self._omissions = sum(
-            len(names) - len({claim.name for claim in claims if claim.name})
-            for step, claims in self._claims.items()
-            if step > 0
-        )
-        pairs = pairwise(plan)
-        self._run_on = {step for (_, step), (after, _) in pairs if after.is_unheaded}
-
-    def run(self, learner: Learner) -> WrittenRun:
-        run = WrittenRun(learner)
-        last = max((step for step in self._claims if self._is_told(step)), default=END)
-        if last != END:
-            self._before = {name: (ANYTHING if name == "G" else NOTHING,) for name in self._names}
-            run.steps = [self._step(number) for number in range(min(last, self._most()) + 1)]
-        if END in self._claims or last == END:
-            run.final = self._step(END)
-        self._go_on_to_the_end(run)
-        run.unjudged = sorted(self._unjudged)
-        return run
-
-    def _most(self) -> int:
-        return (len(self._vocabulary.rows) or len(self._plan)) + 1
-
-    def _is_told(self, step: int) -> bool:
-        return any(
-            claim.name or claim.members or claim.verb != "words" or "unknown" in claim.words
-            for claim in self._claims[step]
-        ) and (step != 0 or any(claim.gives for claim in self._claims[step]))
-
-    def _step(self, number: int) -> WrittenStep:
-        claims = self._claims.get(number, [])
-        if number == 0:  # Words about the start explain the notation.
-            self._unjudged |= {claim.line for claim in claims if claim.members and not claim.gives}
-            claims = [claim for claim in claims if claim.verb == "is"]
-        step = Step(claims, self._before if number else {}, self._numbered, self._chooser)
-        is_a_negative = self._names == "h" and number not in (END, *self._vocabulary.positives)
-        step.omits_what_stays = self._omissions > 1 or is_a_negative
-        step.is_terse, step.wordings = self._is_terse, self._wordings
-        step.may_be_about_the_next_step = number in self._run_on
-        step.settle(self._names)
-        written = WrittenStep(min((claim.line for claim in claims), default=0), step.boundaries)
-        for name, boundary in step.boundaries.items():
-            self._before[name] = boundary.members
-            if self._labels.get(number) is not None:
-                self._numbered[name, self._labels[number]] = boundary.members
-            if not claims and not is_a_negative:  # A step that is not written is not known.
-                line = self._line_after(number)
-                written.boundaries[name] = boundary._replace(might_be="any", words_line=line)
-        for claim in claims:
-            if claim.verb == "message" and self._names != "h":
-                written.message = Status(claim.wording)
-        self._unjudged |= step.unjudged
-        if number == END and not self._before_the_end():
-            self._unjudged |= {
-                c.line for c in claims if c.members and not c.name and c.line < written.last_line
-            }
-        return written
-
-    def _before_the_end(self) -> bool:
-        return any(step > 0 for step in self._claims)
-
-    def _line_after(self, number: int) -> int:
-        later = (self._claims[step] for step in range(number, number + 50) if step in self._claims)
-        return next(later, self._plan[-1][0].claims)[0].line
-
-    def _go_on_to_the_end(self, run: WrittenRun) -> None:
-        """The last steps may be left out as negatives, told in words, or given as the end."""
-        if not run.steps:
-            return
-        last, rows = run.steps[-1], len(self._vocabulary.rows)
-        missing = range(len(run.steps), rows + 1)
-        words = max((b.words_line for b in last.boundaries.values() if b.might_be), default=0)
-        if run.final and not last.is_collapsed and len(run.steps) > 1:
-            words = run.final.line
-        elif self._names == "h" and not set(missing) & set(self._vocabulary.positives):
-            words = 0
-        elif (
-            not (words and missing)
-            or last.members.get("G") == ()
-            or self._chooser.choose(words, {"ends the answer": True, "tells the last steps": False})
-        ):
-            return
-        might_be: Leeway | None = "any" if words else None
-        kept = {
-            n: Boundary(b.members, last.line, True, might_be, words)
-            for n, b in last.boundaries.items()
-        }
-        run.steps += [WrittenStep(last.line, dict(kept)) for _ in missing]
-        if run.final and len(run.steps) == rows + 1 and (words or self._names != "h"):
-            ending = run.steps[-1].boundaries
-            for name, boundary in run.final.boundaries.items():
-                if name in ending and ending[name].is_implied and ending[name].might_be == "any":
-                    ending[name] = boundary
-
-
-def _claims_by_step(plan: Plan) -> dict[int, list[Claim]]:
-    """A second round for a step is apart from the first, unless it follows at once in mid-run."""
-    claims: dict[int, list[Claim]] = defaultdict(list)
-    last = max(step for _, step in plan)
-    given: set[int] = set()
-    latest = None
-    for state, step in plan:
-        is_apart = step in given and (step != latest or step in (last, END))
-        is_apart = is_apart and not (state.label is not None and step == latest)
-        claims[step] += [c._replace(is_apart=True) if is_apart else c for c in state.claims]
-        if state.given:
-            given.add(step)
-            latest = step
-    return dict(claims)
 
 
 def _with_nothing_settled(run: WrittenRun, vocabulary: Vocabulary) -> WrittenRun:

@@ -81,12 +81,13 @@ def clauses(sentence: Tokens) -> list[Tokens]:
 
 def _joins_labels(sentence: Tokens, index: int) -> bool:
     """As in "S and G", but not in "S2 = S1, G2 = ..."."""
-    before = [t.kind for t in sentence[max(0, index - 5) : index] if t.kind != "filler"]
+    before = [t.kind for t in sentence[max(0, index - 8) : index] if t.kind != "filler"]
     after = [t.kind for t in sentence[index + 1 : index + 5] if t.kind != "filler"]
-    kinds = ["", "", *before]
+    kinds = ["", "", "", *before]
+    is_a_value = kinds[-2] in ("equals", "is", "same") and kinds[-3] in LABELS
     is_between_labels = kinds[-1] in LABELS and not LABELS.isdisjoint(after[:1])
     is_a_list = sentence[index].kind in ("comma", "and")
-    return is_a_list and is_between_labels and kinds[-2] not in ("equals", "is", "same")
+    return is_a_list and is_between_labels and not is_a_value
 
 
 def _without_hypothesis_word(clause: Tokens) -> Tokens:
@@ -115,8 +116,9 @@ def phrases(clause: Tokens) -> Iterator[Tokens]:
             is_complete = labels and value_end and phrase[value_end - 1].kind in VALUES
             is_label_first = is_complete and labels[0] in phrase[:value_end]
             cut = value_end if is_label_first else len(phrase)
+            shared = phrase[value_end:cut] if token.kind in VALUES else []  # Between two values.
             yield phrase[:cut]
-            phrase, value_end = phrase[cut:], 0
+            phrase, value_end = [t for t in shared if t.kind not in LABELS] + phrase[cut:], 0
             labels = [t for t in phrase if t.kind in LABELS]
         phrase.append(token)
         if token.kind in LABELS:

@@ -79,7 +79,7 @@ def heading_styles(said: Sequence[Statement]) -> list[str]:
             for style, numbers in latest.items():
                 used[style].add(numbers)
             latest.clear()
-    styles = [s for s in used if s in KNOWN_STYLES or (len(used[s]) > 1 and s != "question")]
+    styles = [s for s in used if s in KNOWN_STYLES or (len(used[s]) > 1 and s.startswith("after"))]
     order = {style: rank for rank, style in enumerate(KNOWN_STYLES)}
     return sorted(styles, key=lambda style: (-len(used[style]), order.get(style, len(order))))
 
@@ -98,12 +98,16 @@ class Grouping:
         self._rows: tuple[int, ...] = ()
 
     def states(self, said: Sequence[Statement]) -> list[State]:
-        for statement in said:
+        last = max((i for i, s in enumerate(said) if isinstance(s, Claim) and s.gives), default=0)
+        for index, statement in enumerate(said):
             if isinstance(statement, Heading):
                 self._take_heading(statement)
             elif statement.numbers and statement.verb in ("is", "same", "equals"):
                 for number in statement.numbers:
-                    self._state_numbered(number, statement).add(statement)
+                    state = self._state_numbered(number, statement)
+                    state.add(statement._replace(is_apart=state is not self._states[-1]))
+            elif index > last and statement.is_set and statement.numbers:  # A late correction.
+                self._by_label.get(statement.numbers[0], self._states[-1]).add(statement)
             else:
                 state = self._state_for(statement)
                 state.add(statement._replace(is_apart=self._is_apart(statement, state)))
@@ -116,13 +120,14 @@ class Grouping:
     def _take_heading(self, heading: Heading) -> None:
         state = self._states[-1]
         if heading.style == "row":
-            self._rows = self._rows or heading.numbers
+            self._rows = heading.numbers
         number = self._new_number(heading) if heading.style == self._style else None
         if number is not None:
             self._headings = [*self._headings[-1:], number]
             self._states.append(State(heading=number))
+            self._rows = heading.numbers if heading.style == "row" else ()
             self._cut = None
-        elif heading.style in KNOWN_STYLES and state.given and self._cut is None:
+        elif heading.style in (*KNOWN_STYLES, "ordinal") and state.given and self._cut is None:
             self._cut = len(state.claims)
 
     def _new_number(self, heading: Heading) -> int | None:

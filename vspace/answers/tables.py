@@ -12,8 +12,6 @@ _LABELS = frozenset(["label", "specific", "general", "hypothesis", "find-s"])
 
 
 def without_tables(tokens: Sequence[Token]) -> list[Token]:
-    if not any(token.kind in ("cell", "gap") for token in tokens):
-        return list(tokens)
     lines = [
         list(line)
         for is_end, line in groupby(tokens, lambda token: token.kind == "newline")
@@ -31,6 +29,10 @@ def without_tables(tokens: Sequence[Token]) -> list[Token]:
 
 def _table_at(lines: Sequence[list[Token]], start: int) -> tuple[int, list[Row]]:
     """The table that has this line as its heading, with S and G as columns, and its end."""
+    if len(lines[start]) < 4 and (found := _one_cell_a_line(lines, start)):
+        return found
+    if not _has(lines[start], "cell", "gap"):
+        return start + 1, []
     border = "cell" if any(token.kind == "cell" for token in lines[start]) else "gap"
     heading = _cells(lines[start], border)
     if len(heading) < 2 or _has(lines[start], "value", "row", "equals", "stop"):
@@ -41,10 +43,15 @@ def _table_at(lines: Sequence[list[Token]], start: int) -> tuple[int, list[Row]]
     rows, end = [heading], start + 1
     for line in (lines[index] for index in range(start + 1, len(lines))):
         row = _cells(line, border)
+        extra = [token for cell in row[: max(0, len(row) - len(heading) + 1)] for token in cell]
+        if border == "gap" and len(row) > len(heading) and not _has(extra, "value"):
+            row[: len(row) - len(heading) + 1] = [extra]  # An example, with blanks in it.
         if len(row) == len(heading) or (border == "cell" and len(row) > 1):
             rows += [] if _is_rule(line) else [row]
-        elif border == "cell" and len(rows) > 1 and all(t.kind == "value" for t in line):
-            rows[-1][-1] += line  # A cell of several lines, pasted from a word processor.
+        elif len(rows) > 1 and all(token.kind in ("value", "bullet", "comma") for token in line):
+            # A cell of several lines. Only G has that many members.
+            is_G = [_has(cell, "general") or "G" in (t.text for t in cell) for cell in heading]
+            rows[-1][min(is_G.index(True) if any(is_G) else -1, len(rows[-1]) - 1)] += line
         elif not _is_rule(line):
             break
         if not any(map(_is_label, [*heading, row[0]])) and not _is_rule(line):
@@ -53,6 +60,26 @@ def _table_at(lines: Sequence[list[Token]], start: int) -> tuple[int, list[Row]]
     if not any(map(_is_label, heading)):
         rows = [list(column) for column in zip_longest(*rows, fillvalue=[])]
     return (end, rows) if len(rows) > 1 and any(map(_is_label, rows[0])) else (start + 1, [])
+
+
+def _one_cell_a_line(lines: Sequence[list[Token]], start: int) -> tuple[int, list[Row]] | None:
+    """A table of step, S and G, as a word processor pastes it. Only G has several lines."""
+    heading = list(lines[start : start + 3])
+    if [[token.text for token in line] for line in heading[1:]] != [["S"], ["G"]]:
+        return None
+    rows, end = [heading], start + 3
+    while end < len(lines) and not _has(lines[end], "label", "unknown"):
+        line = lines[end]
+        if [token.kind for token in line] == ["number"]:
+            rows.append([line])
+        elif len(rows) > 1 and len(rows[-1]) < 3:
+            rows[-1].append(list(line))
+        elif len(rows) > 1 and _has(line, "value"):
+            rows[-1][-1] += line
+        else:
+            break
+        end += 1
+    return (end, rows) if len(rows) > 1 and all(len(row) == 3 for row in rows) else None
 
 
 def _cells(line: Sequence[Token], border: str) -> Row:
@@ -78,7 +105,8 @@ def _sentences(rows: Sequence[Row]) -> Iterator[list[Token]]:
                 cell = [Token("minus", line)]
             if cell:
                 link = Token("add" if goes_on and not _has(name, "remove") else "colon", line)
-                words = [token._replace(line=line) for token in name]
+                is_more = goes_on and _is_label(name) and len(name) < 3
+                words = [t._replace(line=line) for t in name if not is_more or t.kind in _LABELS]
                 yield [*words, *[link] * bool(name), *cell, Token("stop", cell[-1].line)]
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from vspace.answers.hypotheses import Finder, Found
 from vspace.answers.markup import Line
-from vspace.answers.vocabulary import Vocabulary, cells_of
+from vspace.answers.members import cells_of
+from vspace.answers.vocabulary import Vocabulary
 from vspace.answers.words import LETTER, UNSPACED, meanings
 
 
@@ -26,12 +27,12 @@ class Token(NamedTuple):
 
 _LABEL = (
     rf"(?<!{LETTER})(?<![\d.])(?<!\w')"
-    rf"(?:[SG](?:(?!{LETTER})|(?=final|init))|[sghH](?=[\d_\[(]| *+[=:])|(?<=_)[sgh](?!{LETTER}))"
+    rf"(?:[SG](?:(?!{LETTER})|(?=final|init))|(?<!_)[sghH](?=[\d_\[(]| *+[=:])|(?<=_)[sg](?!{LETTER}))"
 )
 _INDEX = r"[_^]?(\d{1,6})(?!\d)|[_^]?[\[({] ?(\d{1,6}) ?[\])}]| (\d{1,6})(?= ?[=:])"
 _WORD = rf"(?:{LETTER}++|[{UNSPACED}]++)"
 _FIND_S = r"(?i:find[-_ ]?s)\b(?! *+=)"
-_NO = r"(?i:n[or]\b[. :]*+(?=\d))"  # As in "example No. 3".
+_NO = r"(?i:n(?:[or]\b|°)[. :]*+(?=\d))"  # As in "example No. 3".
 _MESSAGE = (
     r"(?i:version ?space converged(?:\s++to\s++a\s++single\s++hypothesis|(?=\.?$))"
     r"|language is insufficient(?:\s++to\s++describe\s++the\s++concept)?)"
@@ -43,8 +44,8 @@ _TOKEN = re.compile(
         for kind, pattern in {
             "newline": r"\n",
             "cell": r"[\t|]",
-            "part": r"^ *+\(?[a-f]\)(?!\S)",
-            "item": r"^[ #*]*+\(?\d{1,6}[.)](?![^\s*])",
+            "part": r"^[ #*]*+(?i:(?:part )?\(?[a-f]\)|part [a-f]\b)(?![^\s.:*])",
+            "item": r"^[ #*]*+[(\[]?\d{1,6}[.)\]](?![^\s*])",
             "bullet": r"^ *+[-*•◦▪–] |^ ++",
             "gap": "  ++",
             "message": _MESSAGE,
@@ -53,7 +54,7 @@ _TOKEN = re.compile(
             "indexed": r"(?<!\w)[xXdDeE]_?\d{1,6}(?!\w)",
             "skip": rf"{_NO}|(?i:(?<!\w)(?:(?:{LETTER}\.){{2,}}|ex\.)|-set\b)",
             "empty": f"[∅⌀]|{_EMPTY}",
-            "number": r"\d{1,6}(?:st|nd|rd|th)?(?!\d|\.\d)",
+            "number": r"\d{1,6}(?:st|nd|rd|th)?(?!\d|\.\d)|\(\d{1,6}\)",
             "words": rf"{_WORD}(?:[ _'-]?(?!{_LABEL}|{_FIND_S}|{_EMPTY}|{_NO}){_WORD})*+",
             "arrow": r"[-=]{1,3}>|[→⇒⟶⟹↦]",
             "equals": r":?==?|<-|[←≡]",

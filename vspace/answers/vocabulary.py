@@ -20,7 +20,6 @@ from vspace.text import (
     taken_apart,
     unquote,
 )
-from vspace.traces.runs import ANYTHING, NOTHING, canonical
 
 ANY_MARKERS = frozenset(["?", "*", "\\*", "\\?", "∗", "any", "anything", "all"])
 NO_MARKERS = frozenset([*EMPTY_MARKERS, *"0⊥⌀θϴ", "\\#", "phi", "null", "nil", "empty"])
@@ -143,25 +142,5 @@ class Vocabulary:
         return f"{name} = {{<{', '.join(cells if self.width < 9 else [*cells[:3], '...'])}>}}"
 
 
-def cells_of(hypothesis: str) -> list[str]:
-    return [part for part in taken_apart(hypothesis) if isinstance(part, str)]
-
-
 def is_all_nothing(cells: Sequence[str]) -> bool:
     return len(set(cells)) == 1 and unquote(cells[0]).casefold() in _NO_MARKERS_IF_ALL
-
-
-def is_instance(hypothesis: str) -> bool:
-    """Whether it has one value in each place."""
-    return re.search(r"[?#|{]|\.\.", hypothesis) is None
-
-
-def is_above(general: str, specific: str) -> bool:
-    """Whether the text alone shows that one hypothesis is at least as general as the other."""
-    if canonical(general) in (ANYTHING, canonical(specific)) or canonical(specific) == NOTHING:
-        return True
-    mine, theirs = cells_of(general), cells_of(specific)
-    return 0 < len(mine) == len(theirs) and all(
-        a == "?" or set(alternatives(a)) >= set(alternatives(b))
-        for a, b in zip(mine, theirs, strict=True)
-    )

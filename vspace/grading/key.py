@@ -132,6 +132,14 @@ class Key(Generic[H]):
         faults = self._faults(run, last, run.final) if run.final else []
         return self._difference(last, faults) if faults else None
 
+    def ends_right_too_soon(self, run: WrittenRun, wrong_step: int) -> bool:
+        """Whether a short run that goes wrong on the way still has the right end as its last step."""
+        true = self.states(run.learner)
+        if run.is_verbatim or not wrong_step < len(run.steps) < len(true):
+            return False
+        last = self.understood(run.steps[-1])
+        return all(set(last.get(name, ())) == set(right) for name, right in true[-1].items())
+
     def wrong_line(self, run: WrittenRun, number: int) -> int:
         """The line of the first boundary that is wrong at this step, or else of the step."""
         step = run.all_steps[min(number, len(run.all_steps) - 1)]

@@ -7,8 +7,9 @@ from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 from vspace.answers.formats.plain import PICTURE
+from vspace.answers.members import cells_of
 from vspace.answers.reader import Expected, NoTraceError, Reader
-from vspace.answers.vocabulary import Vocabulary, cells_of
+from vspace.answers.vocabulary import Vocabulary
 from vspace.core.examples import Example, Instance, Taxonomy, checked_instance, in_order
 from vspace.dataset import Dataset
 from vspace.errors import InputError, error_at, option
@@ -238,6 +239,10 @@ class Grader:
         run, number = grade.read[0], grade.wrong.step
         step = run.steps[number] if number < len(run.steps) else None if run.steps else run.final
         names = "h" if (asked.algorithm or run.learner) == "find-s" else "SG"
+        if self.keys[0].ends_right_too_soon(run, number):
+            raise doubt(
+                run.steps[-1].line, "this is the end, but steps before it seem to be merged."
+            )
         is_written = step is not None and all(name in step.boundaries for name in names)
         lacks_steps = asked.require == "steps" and not run.steps
         if is_written and not lacks_steps:

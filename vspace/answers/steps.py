@@ -1,0 +1,147 @@
+"""From a plan to a run: the steps are settled in order, as each may build on the one before."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+from vspace.answers.boundaries import Setting, Step
+from vspace.answers.choices import Chooser
+from vspace.answers.claims import Claim
+from vspace.answers.members import Members
+from vspace.answers.numbering import END, Plan
+from vspace.answers.vocabulary import Vocabulary
+from vspace.core.learner import Status
+from vspace.traces.runs import ANYTHING, NOTHING, Boundary, WrittenRun, WrittenStep
+
+
+class Steps:
+    def __init__(self, plan: Plan, names: str, vocabulary: Vocabulary, chooser: Chooser) -> None:
+        self._plan, self._names, self._chooser = plan, names, chooser
+        self._rows, self._positives = len(vocabulary.rows), set(vocabulary.positives)
+        self._claims = _claims_by_step(plan)
+        self._labels = {step: state.number for state, step in plan if state.given}
+        self._running_on = {step for (_, step), (later, _) in pairwise(plan) if later.is_unheaded}
+        self._before: dict[str, Members] = {}
+        self._by_label: dict[tuple[str, int | None], Members] = {}
+        self._unjudged: set[int] = set()
+        given = [claim for state, _ in plan for claim in state.claims if claim.gives]
+        wordings = Counter(c.wording for state, _ in plan for c in state.claims if c.name)
+        self._last_given = {
+            c.name: k for k in sorted(self._claims) for c in self._claims[k] if c.verb == "is"
+        }
+        named = ({c.name for c in claims if c.name} for k, claims in self._claims.items() if k > 0)
+        self._setting = Setting(
+            self._before,
+            self._by_label,
+            omits_what_stays=sum(
+                len(names) - len(found) for found in named if found or names == "h"
+            )
+            > 1,
+            is_terse=2 * sum(claim.is_understood for claim in given) > len(given),
+            usual_wordings={wording for wording, count in wordings.items() if count > 1},
+            given_later=(),
+            runs_on=False,
+            is_passed_over=False,
+            is_optional=False,
+        )
+
+    def run(self) -> WrittenRun:
+        run = WrittenRun("find-s" if self._names == "h" else "candidate-elimination")
+        last = max(filter(self._is_told, self._claims), default=END)
+        if last != END:
+            self._before |= {name: (ANYTHING if name == "G" else NOTHING,) for name in self._names}
+            last = min(last, (self._rows or len(self._plan)) + 1)  # One too many shows the fault.
+            run.steps = [self._step(number) for number in range(last + 1)]
+        if END in self._claims or last == END:
+            run.final = self._step(END)
+        if run.steps:
+            self._go_on_to_the_end(run)
+        elif run.final:  # Loose hypotheses before it may be the steps.
+            loose = (c.line for c in self._claims.get(END, ()) if c.members and not c.name)
+            self._unjudged.update(line for line in loose if line < run.final.last_line)
+        run.unjudged = sorted(self._unjudged)
+        return run
+
+    def _is_told(self, number: int) -> bool:
+        claims = self._claims[number]
+        if number == 0:
+            return any(claim.gives for claim in claims)
+        return any(claim.verb != "words" or "unknown" in claim.words for claim in claims)
+
+    def _step(self, number: int) -> WrittenStep:
+        claims = self._claims.get(number, [])
+        later = [name for name in self._names if self._last_given.get(name, END) > number > 0]
+        setting = self._setting._replace(runs_on=number in self._running_on, given_later=later)
+        is_passed_over = self._names == "h" and number not in (END, *self._positives)
+        if number == 0:  # Words about the start only explain the notation.
+            self._unjudged |= {claim.line for claim in claims if claim.members and not claim.gives}
+            claims = [claim for claim in claims if claim.verb == "is"]
+            setting = setting._replace(before={}, is_optional=True)
+        elif number == END and self._before:
+            setting = setting._replace(is_optional=True)
+        elif is_passed_over:
+            setting = setting._replace(omits_what_stays=True, is_passed_over=True)
+        step = Step(claims, setting, self._chooser)
+        step.settle(self._names)
+        written = WrittenStep(min((claim.line for claim in claims), default=0), step.boundaries)
+        for name, boundary in step.boundaries.items():
+            self._before[name] = boundary.members
+            if self._labels.get(number) is not None:
+                self._by_label[name, self._labels[number]] = boundary.members
+            if not (claims or is_passed_over):  # A step that is not written is not known.
+                line = self._line_after(number)
+                step.boundaries[name] = Boundary(boundary.members, line, True, "any", line)
+        for claim in claims:
+            if claim.verb == "message" and self._names != "h":
+                written.message = Status(claim.wording)
+        self._unjudged |= step.unjudged
+        return written
+
+    def _line_after(self, number: int) -> int:
+        later = (self._claims[step] for step in range(number, number + 50) if step in self._claims)
+        return next(later, self._plan[-1][0].claims)[0].line
+
+    def _go_on_to_the_end(self, run: WrittenRun) -> None:
+        """The last steps may be given as the end, left out as negatives, or told in words."""
+        last, missing = run.steps[-1], range(len(run.steps), self._rows + 1)
+        words = max((b.words_line for b in last.boundaries.values() if b.might_be), default=0)
+        options = {"ends the answer": False, "tells the last steps": True}
+        if self._names == "h" and self._positives.isdisjoint(missing):
+            self._repeat(run, len(missing), 0)
+        elif last.is_collapsed or len(run.steps) == 1:
+            return
+        elif run.final:
+            self._repeat(run, len(missing), run.final.line)
+            ending = run.steps[-1].boundaries
+            unknown = [name for name in ending if ending[name].might_be == "any"]
+            ending |= {n: b for n, b in run.final.boundaries.items() if n in unknown}
+        elif (
+            words
+            and missing
+            and last.members.get("G") != ()
+            and self._chooser.choose(words, options)
+        ):
+            self._repeat(run, len(missing), words)
+
+    def _repeat(self, run: WrittenRun, count: int, words_line: int) -> None:
+        last = run.steps[-1]
+        kept = {
+            name: Boundary(members, last.line, True, "any" if words_line else None, words_line)
+            for name, members in last.members.items()
+        }
+        run.steps += [WrittenStep(last.line, dict(kept)) for _ in range(count)]
+
+
+def _claims_by_step(plan: Plan) -> dict[int, list[Claim]]:
+    """A second round for a step is apart from the first, unless it follows at once in mid-run."""
+    claims: dict[int, list[Claim]] = defaultdict(list)
+    last = max(step for _, step in plan)
+    given: set[int] = set()
+    latest = None
+    for state, step in plan:
+        follows = step == latest and (state.label is not None or step not in (last, END))
+        is_apart = step in given and not follows
+        claims[step] += [c._replace(is_apart=True) if is_apart else c for c in state.claims]
+        if state.given:
+            given.add(step)
+            latest = step
+    return dict(claims)
