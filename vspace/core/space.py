@@ -5,6 +5,7 @@ Its members are the hypotheses above S that cover no negative, so most questions
 """
 
 import math
+from abc import abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
@@ -46,7 +47,7 @@ class Space(Generic[H]):
         language: Language[H], S: Iterable[H], negatives: Iterable[Instance], limits: Limits
     ) -> "Space[H]":
         """The space, in the form that suits its language."""
-        if isinstance(language, HasSpace):
+        if isinstance(language, LanguageWithSpace):
             return language.make_space(S, negatives, limits)
         return Space(language, S, negatives, limits)
 
@@ -309,10 +310,10 @@ class HasSolver(Protocol[H]):
     ) -> Solver[H]: ...
 
 
-@runtime_checkable
-class HasSpace(Protocol[H]):
+class LanguageWithSpace(Language[H]):
     """A language whose spaces learn in a way of their own."""
 
+    @abstractmethod
     def make_space(
         self, S: Iterable[H], negatives: Iterable[Instance], limits: Limits
     ) -> Space[H]: ...

@@ -208,8 +208,11 @@ class Domains(list["Nominal | Numeric"]):
         """The weakest constraints that `x` fails and `s` implies: how `x` differs from `s`."""
         if s is None:
             return [c for d, v in zip(self, x, strict=True) for c in d.separators(v)]
-        failed = (c for c in s if not c.admits(x[c.attribute]))
-        return list(dict.fromkeys(self[c.attribute].separator(c, x[c.attribute]) for c in failed))
+        found = {}  # Both bounds of a number fail a missing value in the same way.
+        for c in s:
+            if not c.admits(value := x[c.attribute]):
+                found[self[c.attribute].separator(c, value)] = True
+        return list(found)
 
     def weakest(self, c: Constraint, values: Iterable[Value]) -> Constraint | None:
         """`c`, weakened as far as it goes while it excludes all of these values."""

@@ -13,9 +13,8 @@ from typing import Any, Self, final
 
 from vspace.core.base_language import BaseLanguage, Sizes, Update
 from vspace.core.examples import Attribute, Example, Instance, Taxonomy, Value, count_instances
-from vspace.core.language import Language
 from vspace.core.learner import Status
-from vspace.core.space import Solver, Space
+from vspace.core.space import LanguageWithSpace, Solver, Space
 from vspace.errors import InputError, LimitError, option
 from vspace.languages.conjunctions import Conjunctions
 from vspace.languages.constraints import Conjunction, Hypothesis
@@ -45,7 +44,7 @@ _MAX_CELLS = 50_000_000
 
 
 @final
-class Sets(Language[Hypothesis]):
+class Sets(LanguageWithSpace[Hypothesis]):
     """Any set of values on each nominal attribute, and an interval on each numeric one."""
 
     bottom = None

@@ -22,8 +22,7 @@ from vspace.core.examples import (
     checked_instance,
     count_instances,
 )
-from vspace.core.language import Language
-from vspace.core.space import Solver, Space, Verdict
+from vspace.core.space import LanguageWithSpace, Solver, Space, Verdict
 from vspace.counts import power_of_two
 from vspace.errors import InputError, option
 from vspace.languages.taxonomy import parents_by_attribute
@@ -97,7 +96,7 @@ class Concept:
 
 
 @final
-class Unbiased(Language[Concept]):
+class Unbiased(LanguageWithSpace[Concept]):
     """Every set of instances. It fits any data that does not contradict itself."""
 
     def __init__(self, attributes: Sequence[Attribute], taxonomy: Taxonomy | None = None) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import chain, compress, islice, product, starmap
 from operator import add, and_, itemgetter, not_, or_
-from typing import TypeVar, cast
+from typing import cast
 
 from vspace.bits import below, bitset, bitset_of, components, lowest, positions
 from vspace.core.base_language import Update
@@ -26,28 +26,12 @@ from vspace.languages.constraints import (
     joined,
     replaced,
 )
-from vspace.languages.fast.rows import Exclusions
+from vspace.languages.fast.rows import Exclusions, Remembered
 from vspace.limits import check_time, in_time
 
-K = TypeVar("K")
-V = TypeVar("V")
-
 _WORTH_FORGETTING = 64
-_ANSWERS_KEPT = 4096
 _MOST_TAILS = 256
 _SAMPLE = 256
-
-
-class _Remembered(dict[K, V]):
-    """The results of a function. It is quicker to make and to ask than `functools.lru_cache`."""
-
-    def __init__(self, function: Callable[[K], V]) -> None:
-        self._function = function
-
-    def __missing__(self, argument: K) -> V:
-        if len(self) >= _ANSWERS_KEPT:
-            self.clear()
-        return self.setdefault(argument, self._function(argument))
 
 
 class Additions:
@@ -63,13 +47,13 @@ class Additions:
         self._all = below(len(separators))
         self._can_replace = not all(map(is_flat, separators))
         # Each of these maps to or from a bit set of the separators. Members of G are much alike.
-        self._sparing: dict[int, int] = _Remembered(
+        self._sparing: dict[int, int] = Remembered(
             lambda critical: bitset([critical & n != 0 for n in admitted])
         )
-        self._replacing: dict[Constraint, int] = _Remembered(
+        self._replacing: dict[Constraint, int] = Remembered(
             lambda old: bitset(c.implies(old) for c in separators)
         )
-        self._listed: dict[int, list[Constraint]] = _Remembered(
+        self._listed: dict[int, list[Constraint]] = Remembered(
             lambda safe: [separators[i] for i in positions(safe)]
         )
 
@@ -93,7 +77,7 @@ class Additions:
         barely, sparing = self._exclusions.barely, self._sparing
         safe, unshared = self._all, self._earlier & ~self._exclusions.shared(g)
         for c in g:
-            safe &= sparing[barely(c) & unshared] | (self._replacing[c] if self._can_replace else 0)
+            safe &= sparing[barely[c] & unshared] | (self._replacing[c] if self._can_replace else 0)
             if not safe:
                 return ()
         return self._listed[safe]
@@ -169,12 +153,10 @@ def written(G: Sequence[Conjunction], cells: Callable[[Conjunction], list[str]])
     sample = G[:_SAMPLE]
     if not middle or len({*map(head, sample), *map(tail, sample)}) >= len(sample):
         return (f"[{','.join(cells(g))}]" for g in G)
-    heads: dict[Conjunction, str] = _Remembered(
+    heads: dict[Conjunction, str] = Remembered(
         lambda h: "[" + ",".join([*cells(h)[: h[-1].attribute], ""])
     )
-    tails: dict[Conjunction, str] = _Remembered(
-        lambda h: ",".join(cells(h)[h[0].attribute :]) + "]"
-    )
+    tails: dict[Conjunction, str] = Remembered(lambda h: ",".join(cells(h)[h[0].attribute :]) + "]")
     return map(add, map(heads.__getitem__, map(head, G)), map(tails.__getitem__, map(tail, G)))
 
 

@@ -8,12 +8,12 @@ import math
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import cache, reduce
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from operator import or_
 
 from vspace.bits import below, bitset, components, positions
 from vspace.core.examples import Instance
-from vspace.languages.constraints import Bound, Conjunction, Constraint, implies
+from vspace.languages.constraints import Bound, Conjunction, Constraint, implies, is_flat
 from vspace.languages.fast.rows import Exclusions
 from vspace.limits import check_time, in_time
 
@@ -87,8 +87,10 @@ def count_pairs_above(
 def _levels(c: Constraint, excluded: Excluded) -> Iterator[tuple[int, int]]:
     """As `c` is weakened, each set of rows that it excludes, and for how many steps it does."""
     if not isinstance(c, Bound):
-        for hit, alike in groupby(_lineage(c), excluded):
-            yield hit, len(list(alike))
+        if is_flat(c):
+            yield excluded(c), 1
+        else:
+            yield from Counter(map(excluded, _lineage(c))).items()
         return
     beyond_reach = excluded(c._replace(limit=c.outward * math.inf))
     while (hit := excluded(c)) != beyond_reach:

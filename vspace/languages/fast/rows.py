@@ -2,16 +2,20 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache, partial, reduce
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
 from itertools import accumulate, chain
 from operator import itemgetter, or_
-from typing import Any
+from typing import Any, TypeVar
 
 from vspace.bits import below, bitset, bitset_of
 from vspace.core.examples import Instance, Value
 from vspace.languages.constraints import LOWER, Bound, Conjunction, Constraint, Known
 
+K = TypeVar("K")
+V = TypeVar("V")
+
+_ANSWERS_KEPT = 4096
 _CHECKPOINTS = 256
 _WORTH_INDEXING = 64
 _MAX_BITS_KEPT = 2**30
@@ -97,7 +101,7 @@ class Exclusions:
     def __init__(self, negatives: Iterable[Instance]) -> None:
         self.negatives = list(negatives)
         self.excluded = _Excluded(self.negatives)
-        self.barely = cache(partial(_barely_excluded, self.excluded))
+        self.barely: dict[Constraint, int] = Remembered(partial(_barely_excluded, self.excluded))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy needs none of the remembered answers."""
@@ -119,7 +123,7 @@ class Exclusions:
     def critical(self, h: Conjunction) -> list[int]:
         """For each constraint of `h`, the negatives that keep it from being weakened."""
         unshared = ~self.shared(h)
-        return [self.barely(c) & unshared for c in h]
+        return [self.barely[c] & unshared for c in h]
 
     def add(self, x: Instance) -> None:
         bit = 1 << len(self.negatives)
@@ -127,7 +131,7 @@ class Exclusions:
         for c in self.excluded:
             if not c.admits(x[c.attribute]):
                 self.excluded[c] |= bit
-        self.barely.cache_clear()
+        self.barely.clear()
 
 
 class _Excluded(dict[Constraint, int]):
@@ -151,3 +155,15 @@ def _barely_excluded(excluded: _Excluded, c: Constraint) -> int:
     """The negatives that a constraint excludes, and the next weaker one does not."""
     weaker = c.weaker()
     return excluded[c] & ~(excluded[weaker] if weaker else 0)
+
+
+class Remembered(dict[K, V]):
+    """The results of a function. It is quicker to make and to ask than `functools.lru_cache`."""
+
+    def __init__(self, function: Callable[[K], V]) -> None:
+        self._function = function
+
+    def __missing__(self, argument: K) -> V:
+        if len(self) >= _ANSWERS_KEPT:
+            self.clear()
+        return self.setdefault(argument, self._function(argument))

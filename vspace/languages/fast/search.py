@@ -248,9 +248,11 @@ def _information_gains(tests: list[Test], good: int, bad: int) -> Iterator[float
 
 def _promising(tests: list[Test], good: int, bad: int, gain: int, pure: bool) -> list[Test]:
     """The tests that could still lead past `gain`, those that keep the most good rows first."""
-    counted = [((good & t[1]).bit_count(), t) for t in tests if bad & t[1] != bad]
-    counted = sorted((pair for pair in counted if pair[0] > gain), key=itemgetter(0), reverse=True)
-    stuck = reduce(and_, (admitted for _, (_, admitted) in counted), bad).bit_count()
+    counted = [
+        (kept, t) for t in tests if bad & t[1] != bad and (kept := (good & t[1]).bit_count()) > gain
+    ]
+    counted.sort(key=itemgetter(0), reverse=True)
+    stuck = reduce(and_, [admitted for _, (_, admitted) in counted], bad).bit_count()
     return [] if pure and stuck else [test for kept, test in counted if kept - stuck > gain]
 
 
