@@ -6,7 +6,6 @@ back need `hypotheses`.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from types import MappingProxyType
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from vspace.core.examples import Attribute, Instance, Value, count_instances, folded, instance_text
@@ -47,7 +46,7 @@ class BaseLanguage(ABC, Generic[H]):
     top: H
     notation: Literal["weka", "mitchell"] = "weka"
     """How traces, sentences and pictures write its hypotheses."""
-    taxonomy_parents: Parents = MappingProxyType({})
+    taxonomy_parents: Parents = {}  # noqa: RUF012 (a Mapping is never changed)
     """The groups that its constraints may name."""
 
     @abstractmethod

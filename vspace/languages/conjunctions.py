@@ -164,11 +164,7 @@ class Conjunctions(Language[Hypothesis]):
     def from_json(self, data: Any) -> Hypothesis:
         if data is None:
             return None
-        names = {a.name for a in self.attributes}
-        if not isinstance(data, Mapping) or not all(
-            name in names and isinstance(text, str) for name, text in data.items()
-        ):
-            raise InputError("a conjunction must map attribute names to constraints.")
+        check_json(data, self.attributes, "a conjunction")
         named = ((domain, data.get(domain.attribute.name)) for domain in self.domains)
         return tuple(c for domain, text in named if text is not None for c in domain.read(text))
 
@@ -222,6 +218,14 @@ class Conjunctions(Language[Hypothesis]):
         from vspace.languages.fast.search import ConjunctionSearch
 
         return ConjunctionSearch(self, self.domains, examples, limits)
+
+
+def check_json(data: Any, attributes: Sequence[Attribute], what: str) -> None:
+    names = {a.name for a in attributes}
+    if not isinstance(data, Mapping) or not all(
+        name in names and isinstance(text, str) for name, text in data.items()
+    ):
+        raise InputError(f"{what} must map attribute names to constraints.")
 
 
 def _by_attribute(h: Iterable[Constraint]) -> Iterator[tuple[int, Conjunction]]:

@@ -6,7 +6,7 @@ out every value of an attribute covers nothing, and is therefore no hypothesis b
 """
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby, product
 from typing import Any, Self, final
@@ -16,7 +16,7 @@ from vspace.core.examples import Attribute, Example, Instance, Taxonomy, Value, 
 from vspace.core.learner import Status
 from vspace.core.space import LanguageWithSpace, Solver, Space
 from vspace.errors import InputError, LimitError, option
-from vspace.languages.conjunctions import Conjunctions
+from vspace.languages.conjunctions import Conjunctions, check_json
 from vspace.languages.constraints import Conjunction, Hypothesis
 from vspace.languages.fast.near_misses import shortest_lesson
 from vspace.languages.fast.search import SetSearch
@@ -240,11 +240,7 @@ class Sets(LanguageWithSpace[Hypothesis]):
     def from_json(self, data: Any) -> Hypothesis:
         if data is None:
             return None
-        names = {a.name for a in self.attributes}
-        if not isinstance(data, Mapping) or not all(
-            name in names and isinstance(text, str) for name, text in data.items()
-        ):
-            raise InputError("a hypothesis must map attribute names to constraints.")
+        check_json(data, self.attributes, "a hypothesis")
         return self.parse(tuple(data.get(a.name, "?") for a in self.attributes))
 
     def parse(self, written: Written) -> Hypothesis:
