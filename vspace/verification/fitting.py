@@ -139,8 +139,7 @@ class Search:
 
     def _runs_away(self) -> bool:
         """Trying on would take minutes."""
-        outcome = self.results[-1].outcome
-        return len(self.results) > 1 and bool(outcome.stopped or len(outcome.output) > MAX_READ)
+        return len(self.results) > 1 and self.results[-1].is_too_much
 
     def _fit(self, layout: Layout, is_own: bool, is_told: bool) -> Fit | None:
         tester, fits = self._tester(layout), list[Fit]()

@@ -34,7 +34,9 @@ _EASY_WIDTHS = range(3, 9)
 def tables_in(name: str, content: bytes) -> list[OwnData]:
     """The ways to understand one of the student's files, if it is a table."""
     if not name.lower().endswith((".arff", ".xlsx")):
-        return layouts.in_text(content.decode("utf-8-sig", "replace"))
+        text = content.decode("utf-8-sig", "replace")
+        # A program may skip a blank first line, and would then seem to lose a row of ours.
+        return layouts.in_text(text) if text.partition("\n")[0].strip() else []
     with tempfile.TemporaryDirectory() as folder, suppress(VspaceError):
         path = Path(folder, "data" + Path(name).suffix)
         path.write_bytes(content)

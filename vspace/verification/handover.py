@@ -41,8 +41,11 @@ class _Files:
     def __init__(self, job: dict[str, Any]) -> None:
         self.ours, self.name = job["data"], base_name(job["file"] or "")
         self.has_read = False
-        self._notes, self._folder = str(job["notes"]), os.getcwd()
-        self._libraries = tuple(os.path.join(folder, "") for folder in sys.path if folder)
+        self._notes: str = job["notes"]
+        self._folder: str = os.getcwd()
+        self._libraries: tuple[str, ...] = tuple(
+            os.path.join(folder, "") for folder in sys.path if folder
+        )
 
     def note(self, name: str) -> None:
         with _open(self._notes, "a", encoding="utf-8", errors="replace") as notes:
@@ -52,8 +55,7 @@ class _Files:
         """Libraries open files too. Those are theirs, and are left alone."""
         if not isinstance(path, (str, os.PathLike)):
             return False
-        text: str = str(path)
-        caller = sys._getframe(2).f_code.co_filename
+        text, caller = str(path), sys._getframe(2).f_code.co_filename
         if caller.startswith(self._folder):
             return not text.startswith(("/dev/", "/proc/")) and not text.endswith(".py")
         is_theirs = text.startswith(self._libraries) and not text.startswith(self._folder)

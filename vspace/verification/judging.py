@@ -52,6 +52,11 @@ class Result(NamedTuple):
         return self.kind not in ("right", "unread")
 
     @property
+    def is_too_much(self) -> bool:
+        """Whether the program had to be stopped, or printed more than is read."""
+        return bool(self.outcome.stopped) or len(self.outcome.output) > MAX_READ
+
+    @property
     def end(self) -> State | None:
         """The last S and G, or h, that the program printed."""
         return self.grader.final_state(self.grade)

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from vspace.core.examples import Attribute, Example
@@ -43,6 +44,10 @@ class Layout(NamedTuple):
     @property
     def has_known_labels(self) -> bool:
         return known_labels(self.labels) is not None
+
+    def with_two_values(self) -> "Layout":
+        fewer = (replace(a, values=a.values[:2]) for a in self.attributes or ())
+        return self._replace(attributes=tuple(fewer) or None)
 
     def dataset(self, trial: Trial) -> Dataset:
         yes, no = self.labels
@@ -152,6 +157,8 @@ def in_rows(rows: Rows, layout: Layout) -> Iterator[OwnData]:
 def _has_header(rows: Rows) -> bool:
     """A name does not come again in its column, and is no class word."""
     first, *others = ([cell.casefold() for cell in row] for row in rows)
+    if known_labels(classes := [row[-1] for row in others]):
+        return first[-1] not in classes
     comes_again = any(name == cell for row in others for name, cell in zip(first, row, strict=True))
     is_label = any(known_labels([first[end], others[0][end]]) for end in (0, -1))
     return not comes_again and not is_label

@@ -159,6 +159,9 @@ class Testing:
         if fit := search.best():
             self.tester = self._tester_for(fit)
             found = self._after_trials(self.tester)
+            if self._needs_smaller_files(self.tester):
+                self.tester.layout, self.results = fit.layout.with_two_values(), []
+                found = self._after_trials(self.tester)
             remarks = list(self._remarks(self.tester, search, fit, found.ok))
             found = found._replace(layout=fit.layout, remarks=remarks)
         else:
@@ -170,6 +173,13 @@ class Testing:
             remark = f"The copy of the folder lacks {plural(left_out, 'file')}, past {limits}."
             found = found._replace(remarks=[*found.remarks, remark])
         return found._replace(python=self._runner.python)
+
+    def _needs_smaller_files(self, tester: Tester) -> bool:
+        """A right program that goes through every hypothesis is slow on ours, or prints much."""
+        is_ours = (
+            "attributes" not in self._given and tester.layout != tester.layout.with_two_values()
+        )
+        return is_ours and any(result.is_too_much for result in self.results)
 
     def _tell(self, news: str) -> None:
         if self._plan.progress:
@@ -197,6 +207,8 @@ class Testing:
             self.results.append(result := tester.test(trial))
             if len(self.results) == 1 and result.grade.scope == "final":  # It will keep its ways.
                 tester.asked = tester.asked._replace(require=tester.asked.require or "final")
+            if result.is_too_much and not result.has_failed:
+                break
             if result.has_failed:
                 self._tell("Shrinking the failing file")
                 return self._report(self._shrunk(tester), tester.layout)
