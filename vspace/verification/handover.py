@@ -83,7 +83,7 @@ class _Files:
         return str(path) if can_stay else os.path.join(self._folder, base_name(str(path)))
 
     def _is_here(self, path: Any) -> bool:
-        return os.path.abspath(path).startswith(os.path.join(self._folder, ""))
+        return os.path.abspath(str(path)).startswith(os.path.join(self._folder, ""))
 
 
 def _replace_open(files: _Files) -> None:
