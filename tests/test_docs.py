@@ -66,7 +66,7 @@ def test_every_option_is_in_the_reference(vspace, name):
 
 
 def test_every_other_name_is_documented():
-    for page, names in {"python.md": api.__all__, "weka.md": UNSUPPORTED}.items():
+    for page, names in {"python.md": api.__all__, "commands.md": UNSUPPORTED}.items():
         text = (ROOT / "docs" / page).read_text()
         assert [name for name in names if not re.search(rf"`{name}[`( ]", text)] == []
     assert sorted(ABOUT) == sorted(path.name for path in DATA.glob("*.arff"))
