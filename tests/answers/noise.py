@@ -24,8 +24,7 @@ def in_no_language(text, data, rng):
             return match[0]
         return words.setdefault(word.casefold(), nonsense(rng))
 
-    pattern = rf"{MARKUP}|{HYPOTHESIS}|{NOTATION}|(?P<word>[^\W\d_a-zA-Z]*[a-zA-Z][^\W\d_]*|[^\W\d_a-zA-Z]+)"
-    return re.sub(pattern, replaced, text)
+    return re.sub(rf"{MARKUP}|{HYPOTHESIS}|{NOTATION}|(?P<word>[^\W\d_]+)", replaced, text)
 
 
 def with_another_G(text, data, rng):

@@ -14,9 +14,9 @@ import pytest
 import vspace as api
 from tests.brute_force import WORLDS
 from tests.conftest import DATA, write
-from vspace.text import taken_apart, unquote
 from vspace.answers.reader import Reader
 from vspace.answers.vocabulary import Vocabulary
+from vspace.text import taken_apart, unquote
 
 KEY = DATA / "figure4.trace"
 TRACE = KEY.read_text()

@@ -52,7 +52,7 @@ class Claim(NamedTuple):
     """The kinds of token after its value."""
     wording: str = ""
     place: str = ""
-    """"start" or "final", if the words before it say so."""
+    """It is "start" or "final", if the words before it say so."""
     is_set: bool = False
     is_named_in_words: bool = False
     is_bulleted: bool = False
@@ -80,7 +80,7 @@ class Claim(NamedTuple):
 
 class Heading(NamedTuple):
     style: str
-    """"step", "example", "row", "ordinal" or "question", or else the word that stands before the number."""
+    """One of step, example, row, ordinal and question, or else the word before the number."""
     line: int
     numbers: tuple[int, ...] = ()
     """One number, or for a row each place where the data has it."""

@@ -10,7 +10,7 @@ from vspace.text import QUOTED, cells, is_quoted, quote, unquote
 
 # The lines of our own traces are matched whole, which is quick, and safe for any values.
 _OWN_CELL = rf"""(?:{QUOTED}|[^ \n,'"]++)"""
-OWN_ROW = rf"(?<=^Instance: )(?P<own_row>{_OWN_CELL}(?:,{_OWN_CELL})++)$(?!\n ?,)"
+OWN_ROW = rf"^Instance: (?P<own_row>{_OWN_CELL}(?:,{_OWN_CELL})++)$(?!\n ?,)"
 _OWN_MEMBER = rf"""\[(?:[^\[\]'"\n]++|{QUOTED})*+\]|⟨(?:[^⟨⟩'"\n]++|{QUOTED})*+⟩"""
 _OWN_BOUNDARY = (
     r"^(?:[SG] = [\[{]|h = )"
@@ -225,7 +225,7 @@ class Finder:
         return Found(tuple(map(self._filled, found))) if found else None
 
     def _constrained(self, text: str) -> list[dict[int, str]]:
-        """The cell for each attribute that is named. Saying a thing again starts a new hypothesis."""
+        """The cell for each named attribute. Saying a thing again starts a new hypothesis."""
         found: list[dict[int, dict[str, str]]] = [{}]
         for low, below, name, sign, value, pair in re.findall(f"(?i){self._constraint}", text):
             said = {"low": low + "<" * (below == "<")} if low else {}

@@ -19,6 +19,7 @@ class Steps:
         self._rows, self._positives = len(vocabulary.rows), set(vocabulary.positives)
         self._claims = _claims_by_step(plan)
         self._labels = {step: state.number for state, step in plan if state.given}
+        self._numbered = {step for state, step in plan if state.label is not None or state.rows}
         self._running_on = {step for (_, step), (later, _) in pairwise(plan) if later.is_unheaded}
         self._before: dict[str, Members] = {}
         self._by_label: dict[tuple[str, int | None], Members] = {}
@@ -83,6 +84,7 @@ class Steps:
         step = Step(claims, setting, self._chooser)
         step.settle(self._names)
         written = WrittenStep(min((claim.line for claim in claims), default=0), step.boundaries)
+        written.is_numbered = number in self._numbered
         for name, boundary in step.boundaries.items():
             self._before[name] = boundary.members
             if self._labels.get(number) is not None:

@@ -27,7 +27,8 @@ class Token(NamedTuple):
 
 _LABEL = (
     rf"(?<!{LETTER})(?<![\d.])(?<!\w')"
-    rf"(?:[SG](?:(?!{LETTER})|(?=final|init))|(?<!_)[sghH](?=[\d_\[(]| *+[=:])|(?<=_)[sg](?!{LETTER}))"
+    rf"(?:[SG](?:(?!{LETTER})|(?=final|init))"
+    rf"|(?<!_)[sghH](?=[\d_\[(]| *+[=:])|(?<=_)[sg](?!{LETTER}))"
 )
 _INDEX = r"[_^]?(\d{1,6})(?!\d)|[_^]?[\[({] ?(\d{1,6}) ?[\])}]| (\d{1,6})(?= ?[=:])"
 _WORD = rf"(?:{LETTER}++|[{UNSPACED}]++)"

@@ -133,9 +133,11 @@ class Key(Generic[H]):
         return self._difference(last, faults) if faults else None
 
     def ends_right_too_soon(self, run: WrittenRun, wrong_step: int) -> bool:
-        """Whether a short run that goes wrong on the way still has the right end as its last step."""
+        """Whether a short run goes wrong on the way, and yet its last step is the right end."""
         true = self.states(run.learner)
         if run.is_verbatim or not wrong_step < len(run.steps) < len(true):
+            return False
+        if run.steps[-1].is_numbered:
             return False
         last = self.understood(run.steps[-1])
         return all(set(last.get(name, ())) == set(right) for name, right in true[-1].items())

@@ -37,6 +37,8 @@ class WrittenStep:
     """S and G, or Find-S's h. One that the text does not give is absent."""
     instance: tuple[str, ...] | None = None
     message: Status | None = None
+    is_numbered: bool = False
+    """Whether a label such as S2, or the example itself, says which step this is."""
 
     @property
     def members(self) -> dict[str, tuple[str, ...]]:
