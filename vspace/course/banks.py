@@ -11,15 +11,18 @@ from itertools import groupby
 from typing import NamedTuple, Unpack
 from xml.etree import ElementTree
 
+from vspace.core.examples import Taxonomy
 from vspace.course.assignment import default_title
 from vspace.course.parallel import in_parallel
 from vspace.course.plan import Chosen, Plan, as_options
 from vspace.course.questions import Blank, Choice, Question
 from vspace.course.statement import attribute_lines, example_rows, rules
 from vspace.course.task import Task
+from vspace.dataset import Dataset
 from vspace.errors import InputError, option
 from vspace.files import Path, Target
 from vspace.limits import DEFAULT_LIMITS, Limits
+from vspace.model import LanguageChoice
 from vspace.text import cited, printable, series
 from vspace.views.explain import explain_lines
 
@@ -47,6 +50,9 @@ def write_quiz(
     seed: int | None = None,
     *,
     variants: int = 20,
+    like: Dataset | None = None,
+    language: LanguageChoice | None = None,
+    taxonomy: Taxonomy | None = None,
     limits: Limits = DEFAULT_LIMITS,
     force: bool = False,
     **chosen: Unpack[Chosen],
@@ -59,8 +65,8 @@ def write_quiz(
     target = Target(path, force=force)
     title = default_title(path).removesuffix(SITES[site].ending)
     # The sites would take < for the start of a tag, and Moodle # for the start of a comment.
-    options = {"title": title, **as_options(chosen, seed, limits), "notation": "mitchell"}
-    plan = Plan(options, limits, chosen.get("language"))
+    options = as_options(seed, like, language, taxonomy, chosen, limits)
+    plan = Plan({"title": title, **options, "notation": "mitchell"}, limits, language)
     tasks = _variants(plan, 1 if plan.is_for_the_same_rows else variants)
     target.write(SITES[site].write(plan, tasks))
     return len(tasks)

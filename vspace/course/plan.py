@@ -46,19 +46,24 @@ class Chosen(Wanted, total=False):
     ask: Ask
     title: str
     instructions: str
-    like: Dataset | None
     exercise: Dataset | None
-    language: LanguageChoice
-    taxonomy: Taxonomy | None
     notation: Literal["weka", "mitchell"]
 
 
-def as_options(chosen: Chosen, seed: int | None, limits: Limits) -> dict[str, Any]:
+def as_options(
+    seed: int | None,
+    like: Dataset | None,
+    language: LanguageChoice | None,
+    taxonomy: Taxonomy | None,
+    chosen: Chosen,
+    limits: Limits,
+) -> dict[str, Any]:
     """What was chosen, as JSON. What was left out is absent."""
-    options = {name: value for name, value in {"seed": seed, **chosen}.items() if value is not None}
-    for name in options.keys() - {"seed", *Chosen.__optional_keys__}:
+    for name in chosen.keys() - Chosen.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
-    language = chosen.get("language") or DEFAULT_LANGUAGE
+    given = {"seed": seed, "like": like, "language": language, "taxonomy": taxonomy, **chosen}
+    options = {name: value for name, value in given.items() if value is not None}
+    language = language or DEFAULT_LANGUAGE
     if "ask" in options:
         options["ask"] = list(_weights_in(chosen["ask"]).items())
     if isinstance(language, type):
@@ -67,7 +72,7 @@ def as_options(chosen: Chosen, seed: int | None, limits: Limits) -> dict[str, An
         options = {"notation": language.notation, **options, "language": name_of(type(language))}
     for name in options.keys() & {"like", "exercise"}:
         data = cast(Dataset, options[name])
-        setter = Setter(data, language, chosen.get("taxonomy") or {}, limits)
+        setter = Setter(data, language, taxonomy or {}, limits)
         attributes = [[a.name, a.values, a.kind] for a in data.attributes]
         more = {"values": setter.values} if name == "like" else _rows_of(data)
         options[name] = {"attributes": attributes, **more}

@@ -98,11 +98,10 @@ def splits(text: str, written: Sequence[int], questions: int) -> Iterator[Split]
     `written` has the numbers of the questions that a text can answer.
     """
     named = [h for h in _headings(_NAMED, text) if 1 <= h.number <= questions]
-    first = min(written, default=1)
-    yield _split(text, named, first)
+    yield _split(text, named)
     if not {heading.number for heading in named}.issuperset(written):
         for numbered in _lists(text, questions):
-            yield _split(text, sorted([*named, *numbered]), first)
+            yield _split(text, sorted([*named, *numbered]))
 
 
 def has_headings(text: str) -> bool:
@@ -131,7 +130,7 @@ def _lists(text: str, questions: int) -> list[list[Heading]]:
     return [items for items in lists if items[0].number >= 1 and items[-1].number <= questions]
 
 
-def _split(text: str, headings: Sequence[Heading], first: int) -> Split:
+def _split(text: str, headings: Sequence[Heading]) -> Split:
     before = text[: headings[0].start] if headings else text
     pieces: dict[int, list[str]] = {}
     lines: dict[int, int] = {}
@@ -150,8 +149,6 @@ def _split(text: str, headings: Sequence[Heading], first: int) -> Split:
                 repeated.add(number)
             answered.add((number, heading.part))
     replies = {number: "".join(texts) for number, texts in pieces.items()}
-    if first not in replies and before.strip():
-        replies[first], before = before, ""
     return Split(replies, before, repeated, any(heading.style for heading in headings))
 
 

@@ -73,7 +73,7 @@ class _Marker:
     def marks(self, text: str) -> list[Mark]:
         """A split is chosen for being readable, and never for being right."""
         numbers = [question.number for question in self._written]
-        splits = replies.splits(text, numbers, len(self._questions))
+        splits = map(self._with_a_first_reply, replies.splits(text, numbers, len(self._questions)))
         readings = [(split, self._marks_by(split)) for split in islice(splits, _MOST_SPLITS)]
         split, marks = min(readings, key=lambda reading: self._doubts(reading[1]))
         outcomes = {tuple(m.earned for m in ms) for _, ms in readings if not self._doubts(ms)}
@@ -87,6 +87,15 @@ class _Marker:
             place, reason = question.number - 1, _UNCLEAR.format(question.label)
             marks[place] = _unless_full(marks[place], reason, self._reply(question, split))
         return marks
+
+    def _with_a_first_reply(self, split: Split) -> Split:
+        """The first answer needs no heading. Mere words may be a number, but not a run."""
+        first = next(iter(self._written), None)
+        if not first or first.number in split.replies or not split.before.strip():
+            return split
+        if isinstance(first, Trace) and split.replies and not self._has_loose_lines(split):
+            return split
+        return split._replace(replies={first.number: split.before, **split.replies}, before="")
 
     def _doubts(self, marks: Sequence[Mark]) -> int:
         return sum(marks[question.number - 1].earned is None for question in self._written)

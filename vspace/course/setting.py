@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple, Unpack
 
+from vspace.core.examples import Taxonomy
 from vspace.course import sheet
 from vspace.course.assignment import (
     EVERYBODY,
@@ -18,9 +19,11 @@ from vspace.course.authoring import Request
 from vspace.course.parallel import in_parallel
 from vspace.course.plan import Chosen, Plan, as_options
 from vspace.course.roster import Student, check_roster
+from vspace.dataset import Dataset
 from vspace.errors import InputError, option
 from vspace.files import Kind, Path, Target, holds, write_all
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
+from vspace.model import LanguageChoice
 from vspace.text import cited, series
 
 WHOLE_CLASS = "class.html"
@@ -42,6 +45,9 @@ def set_assignment(
     roster: Iterable[Student | tuple[str, str]] | None = None,
     seed: int | None = None,
     *,
+    like: Dataset | None = None,
+    language: LanguageChoice | None = None,
+    taxonomy: Taxonomy | None = None,
     limits: Limits = DEFAULT_LIMITS,
     force: bool = False,
     beside: dict[str, str] | None = None,
@@ -55,7 +61,7 @@ def set_assignment(
     """
     students = [EVERYBODY] if roster is None else [Student(*student) for student in roster]
     check_roster(students)
-    options, language = as_options(chosen, seed, limits), chosen.get("language")
+    options = as_options(seed, like, language, taxonomy, chosen, limits)
     index = Target(os.path.join(folder, INDEX), _INDEX_KIND, force)
     old = _opened(folder, limits, force) if index.seen else None
     plan = Plan({"title": default_title(folder), **options}, limits, language)
