@@ -12,14 +12,12 @@ from vspace.core.space import Space
 from vspace.errors import InputError, option
 from vspace.files import Kind
 from vspace.limits import DEFAULT_LIMITS, Limits
-from vspace.page.steps import page
+from vspace.page.build import page
 from vspace.text import cited, series
-from vspace.views.dot import dot_lines
 from vspace.views.explain import explain_lines
-from vspace.views.latex import tikz_lines
+from vspace.views.handouts import latex_lines, markdown_lines, tikz_lines
 from vspace.views.lattice import diagram
-from vspace.views.svg import SIGNATURE, is_plane, lattice_svg, plot_svg
-from vspace.views.tables import latex_lines, markdown_lines
+from vspace.views.pictures import SIGNATURE, dot_lines, is_plane, lattice_svg, plot_svg
 
 
 def _is_own(opening: str, release_line: int, release_text: str, text: str) -> bool:

@@ -17,7 +17,7 @@ from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model import LanguageChoice, Model
 from vspace.model.rule_model import RuleModel
-from vspace.questions.classification import Claim, VotingRule, share
+from vspace.questions.classification import ClassClaim, VotingRule, share
 from vspace.text import cited, exact, series
 
 try:
@@ -44,7 +44,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _train(self, data: Dataset) -> Model | RuleModel:
         raise NotImplementedError
 
-    def _claims(self) -> dict[str, Claim]:
+    def _claims(self) -> dict[str, ClassClaim]:
         return self.model_.claims()
 
     def __sklearn_tags__(self) -> Any:
@@ -144,11 +144,11 @@ class VersionSpaceClassifier(_Classifier):
             )
         return model
 
-    def _claims(self) -> dict[str, Claim]:
-        def claim(space: Any) -> Claim:
+    def _claims(self) -> dict[str, ClassClaim]:
+        def claim(space: Any) -> ClassClaim:
             # An infinite space has no vote, so it abstains.
             rule = "unanimous" if self.rule == "vote" and space.is_infinite else self.rule
-            return Claim(partial(share, space, rule=rule), ())
+            return ClassClaim(partial(share, space, rule=rule), ())
 
         assert isinstance(self.model_, Model)
         return {value: claim(space.state) for value, space in self.model_.spaces.items()}

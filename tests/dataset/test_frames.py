@@ -6,7 +6,7 @@ import pytest
 import vspace
 from tests.conftest import write
 from vspace.dataset import Reading
-from vspace.dataset.matching import read_matching
+from vspace.dataset.second_file import read_matching
 
 TEXT = "No,sky,temp,play\n1,sunny,21.5,yes\n2,Sunny,,yes\n3,?,9,no\n4,rainy,8,\n"
 

@@ -8,7 +8,7 @@ from vspace.cli import options, output
 from vspace.cli.inputs import Inputs, examples_of
 from vspace.core.examples import in_order
 from vspace.counts import json_counts
-from vspace.dataset.table import how_to_add_values
+from vspace.dataset import how_to_add_values
 from vspace.questions.sizes import StepSizes, examples_needed
 from vspace.traces.writing import class_heading
 

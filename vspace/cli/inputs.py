@@ -124,7 +124,7 @@ class Inputs(NamedTuple):
         """A test file, or a pool."""
         if path == "-" == self.data:
             raise click.UsageError("standard input can serve only one of the files.")
-        from vspace.dataset.matching import read_matching
+        from vspace.dataset.second_file import read_matching
 
         data = read_matching(path, model.schema, model.positive, self.reading, needs_class)
         tell(data.notes)

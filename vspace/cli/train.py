@@ -312,7 +312,7 @@ def _outcome(runs: RunsByClass, expect: str | None, method: Method) -> Exit:
 
 def _learned_lines(runs: RunsByClass, form: str, traced: bool, fragment: bool) -> Iterator[str]:
     if form in ("markdown", "latex"):
-        from vspace.views.tables import latex_lines, markdown_lines
+        from vspace.views.handouts import latex_lines, markdown_lines
 
         language = next(iter(runs.values())).language
         steps = ((value, run.steps()) for value, run in runs.items())

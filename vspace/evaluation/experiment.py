@@ -5,11 +5,11 @@ from typing import Any
 
 from vspace.core.examples import Taxonomy
 from vspace.dataset import Dataset, Reading, Source
-from vspace.dataset.matching import read_matching
+from vspace.dataset.second_file import read_matching
 from vspace.errors import InputError, option
 from vspace.evaluation import report
 from vspace.evaluation.folds import percentage_split, stratified_folds
-from vspace.evaluation.statistics import Classes, Outcomes, Statistics, class_priors, predict
+from vspace.evaluation.statistics import Classes, Predictions, Statistics, class_priors, predict
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model import (
@@ -89,10 +89,10 @@ class Experiment:
         table = report.PredictionTable(self._classes(model), shown, distribution)
         is_folded = part == "cross_validation"
         where = "under cross-validation" if is_folded else f"on {part.split('_')[0]} data"
-        for number, (_, tested, outcomes) in enumerate(self._tests(model, part)):
+        for number, (_, tested, predictions) in enumerate(self._tests(model, part)):
             if number == 0:
                 yield from ("", "", f"=== Predictions {where} ===", "", table.heading(tested))
-            yield from table.lines(tested, outcomes)
+            yield from table.lines(tested, predictions)
         yield ""
 
     def _parts(self, with_training: bool) -> list[str]:
@@ -109,8 +109,8 @@ class Experiment:
 
     def _tests(
         self, model: BaseModel, part: str
-    ) -> Iterator[tuple[Dataset | None, Dataset, Outcomes]]:
-        """The training rows, the tested rows and their outcomes: once, or for each fold."""
+    ) -> Iterator[tuple[Dataset | None, Dataset, Predictions]]:
+        """The training rows, the tested rows and their predictions: once, or for each fold."""
         classes, rows = self._classes(model), self.test if "test" in part else self.training
         assert rows is not None
         if part != "cross_validation":
@@ -124,8 +124,10 @@ class Experiment:
     def _statistics(self, model: BaseModel, part: str) -> Statistics:
         classes = self._classes(model)
         statistics = Statistics(classes)
-        for training, _, outcomes in self._tests(model, part):
-            statistics.add(outcomes, None if training is None else class_priors(classes, training))
+        for training, _, predictions in self._tests(model, part):
+            statistics.add(
+                predictions, None if training is None else class_priors(classes, training)
+            )
         return statistics
 
 

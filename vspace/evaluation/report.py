@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from vspace.dataset import Dataset
-from vspace.evaluation.statistics import ClassDetails, Classes, Outcome, Outcomes, Statistics
+from vspace.evaluation.statistics import ClassDetails, Classes, Prediction, Predictions, Statistics
 from vspace.text import cell, printable, quote, rounded
 
 
@@ -106,9 +106,9 @@ class PredictionTable:
         extra = "" if self._numbers is None else f" ({names})"
         return f" inst#     actual  predicted error {kind}{extra}"
 
-    def lines(self, data: Dataset, outcomes: Outcomes) -> Iterator[str]:
-        texts, shown = list(map(self._text, outcomes.distinct)), self._shown(data)
-        for row, (index, *values) in enumerate(zip(outcomes.of_rows, *shown, strict=True), 1):
+    def lines(self, data: Dataset, predictions: Predictions) -> Iterator[str]:
+        texts, shown = list(map(self._text, predictions.distinct)), self._shown(data)
+        for row, (index, *values) in enumerate(zip(predictions.of_rows, *shown, strict=True), 1):
             extra = f"({','.join(map(cell, values))})" if values else ""
             yield f"{row:>6} {texts[index]} {extra}"
 
@@ -116,16 +116,16 @@ class PredictionTable:
         wanted = self._numbers or ()
         return [c for c in data.table.columns if c.number in wanted and c is not data.label]
 
-    def _text(self, outcome: Outcome) -> str:
-        names, actual, predicted = self._classes.names, outcome.actual, outcome.predicted
+    def _text(self, prediction: Prediction) -> str:
+        names, actual, predicted = self._classes.names, prediction.actual, prediction.predicted
         truth = "1:?" if actual is None else f"{actual + 1}:{quote(names[actual])}"
         guess = "?" if predicted is None else f"{predicted + 1}:{printable(names[predicted])}"
         wrong = None not in (actual, predicted) and actual != predicted
         if predicted is None:
             chance = "?"
         elif self._distribution:
-            chances = enumerate(outcome.distribution)
+            chances = enumerate(prediction.distribution)
             chance = ",".join(("*" if k == predicted else "") + rounded(p, 3) for k, p in chances)
         else:
-            chance = rounded(outcome.distribution[predicted], 3)
+            chance = rounded(prediction.distribution[predicted], 3)
         return f"{truth:>10.10} {guess:>10.10} {'+' if wrong else '':^5} {chance}"

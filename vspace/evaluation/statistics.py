@@ -12,8 +12,8 @@ from operator import add
 from typing import NamedTuple
 
 from vspace.core.examples import Instance
-from vspace.dataset.table import Dataset, Projection
-from vspace.questions.classification import Claim, winner
+from vspace.dataset import Dataset, Projection
+from vspace.questions.classification import ClassClaim, winner
 
 Distribution = tuple[float, ...]
 """A probability for each class. All are 0 for a row that is left unclassified."""
@@ -36,7 +36,7 @@ class Classes:
         ]
         return map(indexes.__getitem__, label.codes)
 
-    def distribution(self, claims: dict[str, Claim], x: Instance) -> Distribution:
+    def distribution(self, claims: dict[str, ClassClaim], x: Instance) -> Distribution:
         if self.positive is not None:
             share = claims[self.positive].share(x)
             if share is None:
@@ -47,7 +47,7 @@ class Classes:
         return tuple(share / total if share and total else 0.0 for share in shares)
 
 
-class Outcome(NamedTuple):
+class Prediction(NamedTuple):
     actual: int | None
     distribution: Distribution
     weight: float
@@ -63,27 +63,27 @@ def weights(data: Dataset) -> Iterator[float]:
     return map(given.get, range(len(data)), repeat(1.0)) if given else repeat(1.0, len(data))
 
 
-class Outcomes(NamedTuple):
-    """The distinct outcomes, and which of them each row had."""
+class Predictions(NamedTuple):
+    """The distinct predictions, and which of them each row had."""
 
-    distinct: list[Outcome]
+    distinct: list[Prediction]
     of_rows: list[int]
 
 
-def predict(claims: dict[str, Claim], classes: Classes, data: Dataset) -> Outcomes:
+def predict(claims: dict[str, ClassClaim], classes: Classes, data: Dataset) -> Predictions:
     """Rows that agree in every attribute that matters are classified once."""
     projection = Projection(
         data, sorted({i for claim in claims.values() for i in claim.attributes})
     )
-    distinct: dict[Outcome, int] = {}
+    distinct: dict[Prediction, int] = {}
 
     @lru_cache(maxsize=100_000)
     def number(codes: tuple[int, ...], actual: int | None, weight: float) -> int:
         distribution = classes.distribution(claims, projection.instance(codes))
-        return distinct.setdefault(Outcome(actual, distribution, weight), len(distinct))
+        return distinct.setdefault(Prediction(actual, distribution, weight), len(distinct))
 
     of_rows = list(map(number, projection.keys(), classes.of(data), weights(data)))
-    return Outcomes(list(distinct), of_rows)
+    return Predictions(list(distinct), of_rows)
 
 
 def total(numbers: Iterable[float]) -> float:
@@ -125,21 +125,21 @@ class Statistics:
         self.classes = classes.names
         self.has_priors = False
         self._sums: dict[object, float] = defaultdict(float)
-        self._outcomes: Counter[Outcome] = Counter()
+        self._predictions: Counter[Prediction] = Counter()
 
-    def add(self, outcomes: Outcomes, priors: Distribution | None) -> None:
+    def add(self, predictions: Predictions, priors: Distribution | None) -> None:
         self.has_priors = priors is not None
-        counts = Counter(outcomes.of_rows)
+        counts = Counter(predictions.of_rows)
         amounts: dict[object, dict[int, float]] = {}
-        for index, outcome in enumerate(outcomes.distinct):
-            self._outcomes[outcome] += counts[index]
-            for name, amount in _amounts(outcome, priors).items():
+        for index, prediction in enumerate(predictions.distinct):
+            self._predictions[prediction] += counts[index]
+            for name, amount in _amounts(prediction, priors).items():
                 amounts.setdefault(name, {})[index] = amount
         for name, by_outcome in amounts.items():
             if all(map(float.is_integer, by_outcome.values())):  # Then order cannot matter.
                 self._sums[name] += sum(amount * counts[i] for i, amount in by_outcome.items())
             else:
-                rows = filter(None, map(by_outcome.get, outcomes.of_rows))
+                rows = filter(None, map(by_outcome.get, predictions.of_rows))
                 self._sums[name] = reduce(add, rows, self._sums[name])
 
     def __getitem__(self, name: str) -> float:
@@ -207,7 +207,7 @@ class Statistics:
     def _roc_area(self, k: int) -> float:
         """The chance that a row of class k outranks another row. A tie counts half."""
         by_score: dict[float, list[float]] = {}
-        for (actual, distribution, weight), count in self._outcomes.items():
+        for (actual, distribution, weight), count in self._predictions.items():
             by_score.setdefault(distribution[k], [0.0, 0.0])[actual == k] += weight * count
         area = outranked = members = 0.0
         for _, (others, own) in sorted(by_score.items()):
@@ -220,16 +220,16 @@ def _share(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
-def _amounts(outcome: Outcome, priors: Distribution | None) -> dict[object, float]:
+def _amounts(prediction: Prediction, priors: Distribution | None) -> dict[object, float]:
     """What one row adds to each sum. A pair of classes names a cell of the confusion matrix."""
-    actual, predicted, weight = outcome.actual, outcome.predicted, outcome.weight
+    actual, predicted, weight = prediction.actual, prediction.predicted, prediction.weight
     if actual is None:
         return {"unlabelled": weight}
     if predicted is None:
         return {"labelled": weight, "unclassified": weight}
     result = "correct" if predicted == actual else "incorrect"
     amounts: dict[object, float] = dict.fromkeys(["labelled", result, (actual, predicted)], weight)
-    for whose, guess in (("", outcome.distribution), ("prior ", priors)):
+    for whose, guess in (("", prediction.distribution), ("prior ", priors)):
         if guess:
             gaps = [abs(p - (k == actual)) for k, p in enumerate(guess)]
             amounts[whose + "absolute"] = weight * total(gaps) / len(gaps)

@@ -18,8 +18,7 @@ from vspace.core.examples import (
 from vspace.core.language import Language
 from vspace.core.learner import Status, Step
 from vspace.core.space import Space
-from vspace.dataset import Reading, Source, note_unlabelled
-from vspace.dataset.table import Dataset, Schema, one_concept_error
+from vspace.dataset import Dataset, Reading, Schema, Source, note_unlabelled, one_concept_error
 from vspace.errors import InputError, option
 from vspace.languages import DEFAULT_LANGUAGE, language_named
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
@@ -28,7 +27,7 @@ from vspace.text import cited, printable, series
 
 if TYPE_CHECKING:  # Learning needs none of these, so each is imported where it is used.
     from vspace.core.simple_learners import Guess
-    from vspace.questions.classification import Claim, VotingRule
+    from vspace.questions.classification import ClassClaim, VotingRule
     from vspace.questions.conflicts import Diagnosis
 
 T = TypeVar("T")
@@ -85,7 +84,7 @@ class BaseModel:
         others = [value for value in self.schema.class_attribute.values if value != self.positive]
         return others[0] if len(others) == 1 else f"not {self.positive}"
 
-    def claims(self) -> "dict[str, Claim]":
+    def claims(self) -> "dict[str, ClassClaim]":
         """For each class that was learned, how far it claims an instance."""
         raise NotImplementedError
 
@@ -107,7 +106,7 @@ class BaseModel:
     def _rows_of(self, frame: Any) -> Iterator[Instance]:
         import warnings
 
-        from vspace.dataset.matching import read_matching
+        from vspace.dataset.second_file import read_matching
 
         names = [attribute.name for attribute in self.schema.attributes]
         if set(names) <= set(frame.columns):
@@ -214,8 +213,8 @@ class Model(BaseModel):
         best = winner(shares)
         return None if best is None else names[best]
 
-    def claims(self) -> "dict[str, Claim]":
-        from vspace.questions.classification import Claim, disputed_share, share
+    def claims(self) -> "dict[str, ClassClaim]":
+        from vspace.questions.classification import ClassClaim, disputed_share, share
 
         language, rule = self.language, _checked_rule(self._method.rule)
 
@@ -225,11 +224,11 @@ class Model(BaseModel):
                 return disputed_share(rule, lambda: votes / len(held))
             return votes / len(held) if held else None
 
-        def claim(value: str, space: Space[Any]) -> Claim:
+        def claim(value: str, space: Space[Any]) -> ClassClaim:
             if value in self._guessing:
                 held = self._guessing[value].last_guess.hypotheses
-                return Claim(partial(share_of, held), language.tested_attributes(held))
-            return Claim(partial(share, space, rule=rule), language.tested_attributes(space.S))
+                return ClassClaim(partial(share_of, held), language.tested_attributes(held))
+            return ClassClaim(partial(share, space, rule=rule), language.tested_attributes(space.S))
 
         return {value: claim(value, space.state) for value, space in self.spaces.items()}
 
@@ -239,7 +238,7 @@ class Model(BaseModel):
 
     def read_more(self, path: Source, reading: Reading) -> Dataset:
         """More training data. It is not learned yet."""
-        from vspace.dataset.matching import check_continuation, read_matching
+        from vspace.dataset.second_file import check_continuation, read_matching
 
         old = self.schema
         data = read_matching(path, old, self.positive, reading)
@@ -395,7 +394,7 @@ def _complete_domains(
     data: Dataset, twins: Sequence[tuple[int, int]], taxonomy: Taxonomy, known: Sequence[Attribute]
 ) -> None:
     if (taxonomy or twins) and not data.table.declared:
-        from vspace.dataset.matching import add_grouped_values, share_values
+        from vspace.dataset.second_file import add_grouped_values, share_values
 
         add_grouped_values(data, taxonomy)
         share_values(data, twins, known)

@@ -6,7 +6,7 @@ import zlib
 from typing import Any, TypeVar
 
 from vspace.core.examples import Attribute, Instance
-from vspace.dataset.table import Schema
+from vspace.dataset import Schema
 from vspace.errors import InputError
 from vspace.files import Kind, Path, Target, read_bytes, source_name
 from vspace.languages import LANGUAGES, name_of

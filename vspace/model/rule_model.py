@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, Self
 
 from vspace.bits import bitset_of
 from vspace.core.examples import Example, Instance, Taxonomy
-from vspace.dataset.table import Dataset, one_concept_error
+from vspace.dataset import Dataset, one_concept_error
 from vspace.errors import InputError, LimitError, option
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace.model import BaseModel, LanguageChoice
-from vspace.questions.classification import Claim
+from vspace.questions.classification import ClassClaim
 from vspace.rules.exact import RuleSet, learn_rules
 from vspace.rules.pruned import pruned_rules
 from vspace.rules.search import Search
@@ -130,7 +130,7 @@ class RuleModel(BaseModel):
         """The class of a sequence of values, or of a dict by name. A DataFrame gives a list."""
         return self._for_each(instance, lambda x: self.rules[self.deciding(x)].label)
 
-    def claims(self) -> dict[str, Claim]:
+    def claims(self) -> dict[str, ClassClaim]:
         deciding = lru_cache(maxsize=1)(self.deciding)  # Each class asks about the same instance.
 
         def share(label: str, x: Instance) -> float:
@@ -140,7 +140,7 @@ class RuleModel(BaseModel):
             return (rule.counts.get(label, 0) + own) / (rule.covers + 1) if self.pruned else own
 
         tested = self.language.tested_attributes([rule.hypothesis for rule in self.rules])
-        return {label: Claim(partial(share, label), tested) for label in self.classes}
+        return {label: ClassClaim(partial(share, label), tested) for label in self.classes}
 
     def lines(self) -> Iterator[str]:
         name, last = printable(self.schema.class_attribute.name), len(self.rules) - 1

@@ -122,7 +122,7 @@ class VersionSpace(Generic[H]):
         return f"<VersionSpace {self.status}, S = [{', '.join(map(self.language.show, self.S))}]>"
 
     def _repr_svg_(self) -> str:
-        from vspace.views.svg import picture
+        from vspace.views.pictures import picture
 
         return picture(self.state, self._to_plot)
 

@@ -20,7 +20,7 @@ class Classification(NamedTuple):
     reason: str
 
 
-class Claim(NamedTuple):
+class ClassClaim(NamedTuple):
     """What was learned of one class value."""
 
     share: Callable[[Instance], float | None]

@@ -18,7 +18,7 @@ from vspace.dataset import ABOUT, example_files, load
 from vspace.errors import InputError, option
 from vspace.files import Kind, read_text
 from vspace.languages import LANGUAGES
-from vspace.languages.conjunctions import Conjunctions
+from vspace.model import Model
 from vspace.rendering import render
 from vspace.text import cited
 
@@ -83,7 +83,7 @@ def _first_view() -> dict[str, Any]:
     """What the page shows before Python has loaded, in the form that the worker gives it."""
     data = load(example_files()[_FIRST])
     label, positive = data.class_attribute.name, data.class_attribute.values[0]
-    language, examples = Conjunctions(data.attributes), data.examples(positive)
+    language, examples = Model.train(data).language, data.examples(positive)
     attributes = [column.attribute for column in data.table.columns]
     return {
         "name": _FIRST,

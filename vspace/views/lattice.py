@@ -278,7 +278,7 @@ _PADDING = 11
 """Above and below a label, together."""
 
 
-class Box(NamedTuple):
+class NodeBox(NamedTuple):
     x: float
     """The middle."""
     top: float
@@ -290,15 +290,15 @@ class Box(NamedTuple):
         return self.top + self.height
 
 
-class Layout(NamedTuple):
+class Placement(NamedTuple):
     width: float
     height: float
-    boxes: Sequence[Box]
+    boxes: Sequence[NodeBox]
     gap: float
     """The height of the edges between two ranks."""
 
 
-def layout(diagram: Diagram, room: Room, lifetimes: Sequence[int] = ()) -> Layout:
+def layout(diagram: Diagram, room: Room, lifetimes: Sequence[int] = ()) -> Placement:
     """`lifetimes` says how long each node stays in the version space, where that is known."""
     ranks: Sequence[Sequence[int]] = diagram.ranks
     if not diagram.is_summary:
@@ -320,10 +320,10 @@ def layout(diagram: Diagram, room: Room, lifetimes: Sequence[int] = ()) -> Layou
         for i in rank:
             letters = diagram.nodes[i].columns
             share = COLUMN * (letters + padding) + (spread - span) / len(rank)
-            boxes[i] = Box(left + share / 2, top, COLUMN * (letters + 0.55 * padding), height)
+            boxes[i] = NodeBox(left + share / 2, top, COLUMN * (letters + 0.55 * padding), height)
             left += share
         top += height + gap
-    return Layout(width, top - gap, [boxes[i] for i in range(len(boxes))], gap)
+    return Placement(width, top - gap, [boxes[i] for i in range(len(boxes))], gap)
 
 
 def _gathered(rank: Sequence[int], lifetimes: Sequence[int]) -> list[int]:

@@ -32,8 +32,8 @@ from vspace.text import (
     unquote,
 )
 
-WORD = r"""[^\0- ,{}%'"][^\0- ,{}%]*+"""
-_TOKEN = re.compile(rf"""{QUOTED}|{WORD}|[{{}},'"]|%.*""")
+_WORD = r"""[^\0- ,{}%'"][^\0- ,{}%]*+"""
+_TOKEN = re.compile(rf"""{QUOTED}|{_WORD}|[{{}},'"]|%.*""")
 _MISREAD = r"""[\s\0-\x1f,{}%'"\\]"""
 _LONGEST_BARE = 1000  # liac-arff refuses a very long value, unless it is quoted.
 _KEEL_KEYWORDS = ("@input", "@inputs", "@output", "@outputs")
@@ -73,6 +73,11 @@ def _tokens(line: str, commas: bool = False) -> list[str]:
     return found if commas else [token for token in found if token != ","]
 
 
+@cache
+def _plain_cell() -> re.Pattern[str]:
+    return re.compile(rf"[ \t]*({QUOTED}|{_WORD})[ \t]*")
+
+
 def _escaped(text: str) -> str:
     """The text as liac-arff reads it right. Most texts stay as they are."""
     is_plain = text.isalnum() or not (text in ("", "?") or re.search(_MISREAD, text))
@@ -96,7 +101,7 @@ def _pop_weight(words: list[str]) -> str | None:
     return weight
 
 
-class Coder:
+class _Coder:
     """Respells the cells of one column for liac-arff, and gives a code to each value from it."""
 
     def __init__(self, column: Column, match_case: bool) -> None:
@@ -136,6 +141,16 @@ class Coder:
             self._codes[value] = self.column.new_code(kept)
         return self._codes[value]
 
+    def code_of_plain_cell(self, cell: str) -> int:
+        """For the fast path. Anything but one valid value is an error."""
+        plain = _plain_cell().fullmatch(cell)
+        if not plain:
+            raise InputError("a cell is not plain")
+        require_decoded(cell)
+        text = self.text(plain[1])
+        is_value = text is None or text in self.declared or self.column.unusable
+        return self.code(text if is_value else self.column.attribute.read(str(text), True))
+
     def _number(self, number: float) -> float:
         is_integer = self.column.attribute.kind == "integer"
         if not math.isfinite(number) or (is_integer and abs(number) >= MAX_INTEGER):
@@ -165,7 +180,7 @@ class _ArffFile:
         """The line of each attribute, its name, and its type as the file has it."""
         self._phrases: list[tuple[int, list[str]]] = []
         self._has_attribute_weights = False
-        self._coders: list[Coder] = []
+        self._coders: list[_Coder] = []
 
     def respelled(self) -> Iterator[str]:
         relation = self.table.relation
@@ -301,7 +316,7 @@ class _ArffFile:
             else:
                 column.attribute = Attribute(name, kind="integer" if kind == "integer" else "real")
             self.table.columns.append(column)
-            self._coders.append(Coder(column, match_case))
+            self._coders.append(_Coder(column, match_case))
         if self._has_attribute_weights:
             self.table.note("ignored the attributes' weights, which no hypothesis depends on.")
 
@@ -313,7 +328,9 @@ class _ArffFile:
             if fast_path is None and (len(self.table) + len(batch)) * width > _SMALL_FILE:
                 from vspace.dataset.formats.arff_fast import FastPath
 
-                fast_path = FastPath(self.table, self._coders)
+                fast_path = FastPath(
+                    self.table, [coder.code_of_plain_cell for coder in self._coders]
+                )
             first, last = self.line + 1, self.line + len(batch)
             for line, text in fast_path.add(batch, first) if fast_path else enumerate(batch, first):
                 self.line = line
@@ -332,7 +349,7 @@ class _ArffFile:
         elif "{" in words or "}" in words:
             raise InputError("a brace stands among the values. Quote a value that holds one.")
         elif len(words) == len(self._coders):
-            yield ",".join(map(Coder.respelled, self._coders, words))
+            yield ",".join(map(_Coder.respelled, self._coders, words))
         elif words:
             yield ",".join(word if word == "?" else _escaped(word) for word in words)
 

@@ -6,26 +6,23 @@ cells are looked up as one.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from operator import methodcaller
 
-from vspace.dataset.formats.arff import WORD, Coder
 from vspace.dataset.table import Table
 from vspace.errors import InputError
-from vspace.files import require_decoded
-from vspace.text import QUOTED
 
-_PLAIN_CELL = re.compile(rf"[ \t]*({QUOTED}|{WORD})[ \t]*")
 _MANY_ROWS = 10_000
 _MOST_COMBINATIONS = 2048  # Few enough to stay in the processor's cache.
 _MOST_REMEMBERED = 20_000  # Measurements and free text rarely repeat.
 
 
 class FastPath:
-    def __init__(self, table: Table, coders: Sequence[Coder]) -> None:
+    def __init__(self, table: Table, readers: Sequence[Callable[[str], int]]) -> None:
+        """Each column's reader gives the code of a cell, or an error if the cell is not plain."""
         self._table = table
-        self._columns = [_CellCodes(coder) for coder in coders]
+        self._columns = [_CellCodes(read) for read in readers]
         self._fits_bytes = all(0 < len(c.attribute.values) < 256 for c in table.columns)
         self._groups: list[_GroupCodes] = []
 
@@ -55,7 +52,7 @@ class FastPath:
 
     def _codes_by_group(self, rows: list[str]) -> Sequence[Sequence[int]]:
         if not self._groups:
-            self._groups = _grouped(self._columns)
+            self._groups = _grouped(self._columns, self._table)
             groups = (",".join(["[^,]*+"] * len(group.columns)) for group in self._groups)
             self._row = re.compile("(?m)^" + ",".join(f"({group})" for group in groups) + ",\n")
         # Each match gives its groups, after the text that lay before it.
@@ -72,17 +69,11 @@ class FastPath:
 class _CellCodes(dict[str, int]):
     """The code of each cell of one column, by the cell's exact text."""
 
-    def __init__(self, coder: Coder) -> None:
-        self.coder = coder
+    def __init__(self, read: Callable[[str], int]) -> None:
+        self._read = read
 
     def __missing__(self, cell: str) -> int:
-        plain = _PLAIN_CELL.fullmatch(cell)
-        if not plain:
-            raise InputError("a cell is not plain")
-        require_decoded(cell)
-        text, column = self.coder.text(plain[1]), self.coder.column
-        is_value = text is None or text in self.coder.declared or column.unusable
-        code = self.coder.code(text if is_value else column.attribute.read(str(text), True))
+        code = self._read(cell)
         if len(self) < _MOST_REMEMBERED:
             self[cell] = code
         return code
@@ -102,10 +93,10 @@ class _GroupCodes(dict[str, str]):
         return codes
 
 
-def _grouped(columns: Sequence[_CellCodes]) -> list[_GroupCodes]:
+def _grouped(columns: Sequence[_CellCodes], table: Table) -> list[_GroupCodes]:
     groups, combinations = [_GroupCodes()], 1
-    for column in columns:
-        size = len(column.coder.column.attribute.values)
+    sizes = (len(column.attribute.values) for column in table.columns)
+    for column, size in zip(columns, sizes, strict=True):
         if combinations * size > _MOST_COMBINATIONS:
             groups.append(_GroupCodes())
             combinations = 1

@@ -36,7 +36,7 @@ from vspace.views.lattice import (
     whole_lattice,
 )
 from vspace.views.notation import is_wide, phrase
-from vspace.views.svg import SIGNATURE, Axis, ranges
+from vspace.views.pictures import SIGNATURE, Axis, ranges
 
 MAX_STEPS = 5000
 MAX_PRACTICE_STEPS = 200

@@ -1,4 +1,4 @@
-"""A version space as SVG: its lattice, or a plot of the examples with S and G as rectangles."""
+"""A version space as a picture: its lattice in SVG or DOT, or a plot with S and G as rectangles."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,15 +14,17 @@ from vspace.languages import name_of
 from vspace.text import printable
 from vspace.views.lattice import (
     COLUMN,
+    LABEL_COLUMNS,
     LINE,
     PAPER,
-    Box,
     Diagram,
     Node,
+    NodeBox,
     Role,
     columns,
     diagram,
     layout,
+    wrapped,
 )
 from vspace.views.notation import Interval
 
@@ -129,7 +131,7 @@ def lattice_svg(diagram: Diagram) -> str:
     return document(inner + 2 * MARGIN, bottom + 46 + MARGIN, diagram.caption, parts)
 
 
-def _edges(diagram: Diagram, boxes: Sequence[Box]) -> Iterator[str]:
+def _edges(diagram: Diagram, boxes: Sequence[NodeBox]) -> Iterator[str]:
     for edge in sorted(diagram.edges, key=diagram.is_live):
         upper, lower, live = boxes[edge[0]], boxes[edge[1]], diagram.is_live(edge)
         yield element(
@@ -145,7 +147,7 @@ def _edges(diagram: Diagram, boxes: Sequence[Box]) -> Iterator[str]:
         )
 
 
-def _shape(look: Look, box: Box) -> str:
+def _shape(look: Look, box: NodeBox) -> str:
     return element(
         "rect",
         x=box.x - box.width / 2,
@@ -160,7 +162,7 @@ def _shape(look: Look, box: Box) -> str:
     )
 
 
-def _node(node: Node, box: Box) -> str:
+def _node(node: Node, box: NodeBox) -> str:
     look = LOOKS[node.role]
     style = {"font_style": "italic"} if node.role is Role.NOTE else {"font_family": MONO}
     fill = MUTED if node.role is Role.ELIMINATED else INK
@@ -183,7 +185,9 @@ def _legend(roles: list[Role], top: float) -> Iterator[str]:
     left: float = MARGIN
     for role in roles:
         look = LOOKS[role]
-        sample = _shape(look, Box(left + 15, top, 30, 16)) + text(look.legend, left + 38, top + 13)
+        sample = _shape(look, NodeBox(left + 15, top, 30, 16)) + text(
+            look.legend, left + 38, top + 13
+        )
         yield element("g", sample, kind=f"legend {role}")
         left += _legend_width(role)
 
@@ -324,3 +328,33 @@ def _point(positive: bool, x: float, y: float) -> str:
         return element("circle", kind="positive", cx=x, cy=y, r=4.5, fill=GREEN)
     cross = f"M{x - 4:.1f} {y - 4:.1f}l8 8m0 -8l-8 8"
     return element("path", kind="negative", d=cross, stroke=INK, stroke_width=2)
+
+
+# For Graphviz
+
+
+def dot_lines(diagram: Diagram) -> Iterator[str]:
+    yield f"digraph version_space {{  // {SIGNATURE}"
+    legend = "G: bold box. S: bold and round. Eliminated: dashed."
+    yield f"  graph [label={_dot_text(legend)}, tooltip={_dot_text(diagram.caption)}];"
+    yield '  node [shape=box, fontname="monospace"];'
+    yield f"  edge [arrowhead=none{', style=dotted' if diagram.is_summary else ''}];"
+    for i, node in enumerate(diagram.nodes):
+        look = LOOKS[node.role]
+        style = "filled,rounded" if look.radius > 5 else "filled"
+        if look.dashes != "none":
+            style += ",dashed"
+        label = _dot_text(*wrapped(node.text, LABEL_COLUMNS))  # Graphviz makes its own room.
+        tag = f', xlabel="{look.tag}"' if look.tag else ""
+        yield (
+            f'  n{i} [label={label}, class={node.role}, style="{style}", '
+            f'fillcolor="{look.fill}", color="{look.stroke}", penwidth={look.thickness}{tag}];'
+        )
+    yield from (f"  {{rank=same; {'; '.join(f'n{i}' for i in rank)}}}" for rank in diagram.ranks)
+    yield from (f"  n{parent} -> n{child};" for parent, child in diagram.edges)
+    yield "}"
+
+
+def _dot_text(*lines: str) -> str:
+    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+    return '"' + "\\n".join(line.translate(escapes) for line in lines) + '"'

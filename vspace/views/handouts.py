@@ -1,14 +1,100 @@
-"""LaTeX that compiles under pdfLaTeX and LuaLaTeX alike, and the lattice as TikZ."""
+"""For handouts and answer keys: a run as a table in Markdown or LaTeX, and the lattice as TikZ.
+
+The LaTeX compiles under pdfLaTeX and LuaLaTeX alike.
+"""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import zip_longest
+from typing import Any
 
+from vspace.core.language import Language
+from vspace.core.learner import Step
 from vspace.limits import in_time
-from vspace.views import svg
-from vspace.views.lattice import PAPER, Diagram, Layout, Role, layout
-from vspace.views.svg import LOOKS, shown_roles
+from vspace.traces.writing import MESSAGES, class_heading
+from vspace.views.lattice import PAPER, Diagram, Placement, Role, layout
+from vspace.views.pictures import INK, LOOKS, MUTED, RULE, SIGNATURE, shown_roles
+
+StepsByClass = Iterable[tuple[str | None, Iterable[Step[Any]]]]
+"""The steps of each class, or of the one concept, which needs no heading."""
+
+
+# Tables
+
+
+def markdown_lines(language: Language[Any], runs: StepsByClass) -> Iterator[str]:
+    for index, (heading, steps) in enumerate(runs):
+        if heading is not None:
+            if index > 0:
+                yield ""
+            yield from (f"### {_code(class_heading(heading))}", "")
+        yield from ("| Step | Example | S | G |", "|---:|---|---|---|")
+        message = None
+        for number, step in enumerate(steps):
+            example = "" if step.example is None else _code(str(step.example))
+            S, G = (
+                ", ".join(_code(language.notated(h)) for h in in_time(members)) or "empty"
+                for members in (step.S, step.G)
+            )
+            yield (
+                f"| {number} | " + " | ".join(c.replace("|", "\\|") for c in (example, S, G)) + " |"
+            )
+            message = MESSAGES.get(step.status)
+        if message:
+            yield from ("", message)
+
+
+def _code(text: str) -> str:
+    """A code span, inside which Markdown and HTML mean nothing."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+_COLUMN = r">{\raggedright\arraybackslash\ttfamily\small}p"
+
+
+def latex_lines(
+    language: Language[Any], runs: StepsByClass, is_fragment: bool = False
+) -> Iterator[str]:
+    """A whole document, or a fragment for another."""
+    if is_fragment:
+        columns = "r*{3}{" + _COLUMN + r"{\dimexpr(\linewidth-8\tabcolsep-2.5em)/3\relax}}"
+        return _fragment("array,longtable", _longtables(language, runs, columns))
+    preamble = [
+        r"\usepackage[margin=2cm]{geometry}",
+        r"\usepackage{array,longtable,iftex}",
+        r"\newcolumntype{H}{" + _COLUMN + r"{0.28\textwidth}}",
+    ]
+    return _document(preamble, _longtables(language, runs, "rHHH"))
+
+
+def _longtables(language: Language[Any], runs: StepsByClass, columns: str) -> Iterator[str]:
+    """Each member has its own table row, so that a long G breaks over pages."""
+    for heading, steps in runs:
+        if heading is not None:
+            yield rf"\section*{{{_escaped(class_heading(heading))}}}"
+        yield rf"\begin{{longtable}}{{{columns}}}"
+        yield r"Step & \textrm{Example} & \textrm{S} & \textrm{G} \\ \hline\endhead"
+        message = None
+        for number, step in enumerate(steps):
+            S, G = (
+                [_escaped(language.notated(h)) for h in in_time(members)] or [r"$\emptyset$"]
+                for members in (step.S, step.G)
+            )
+            example = _escaped(str(step.example or ""))
+            for row in zip_longest([str(number)], [example], S, G, fillvalue=""):
+                yield " & ".join(row) + r" \\"
+            yield r"\hline"
+            message = MESSAGES.get(step.status)
+        yield r"\end{longtable}"
+        if message:
+            yield rf"\noindent {message}"
+
+
+# Text and documents in LaTeX
 
 _SPECIAL = {c: rf"\char{ord(c)}{{}}" for c in '\\^~"<>|*'} | {c: "\\" + c for c in "#$%&_{}"}
 _SPECIAL |= {
@@ -47,7 +133,7 @@ _UNICHAR = [
 ]
 
 
-def escaped(text: str) -> str:
+def _escaped(text: str) -> str:
     words = re.split("(?<=[, ])", unicodedata.normalize("NFC", text))
     return "".join(map(_word, words))
 
@@ -66,7 +152,7 @@ def _character(c: str) -> str:
     return rf"\unichar{{{ord(c):04X}}}{{{c}}}"
 
 
-def document(preamble: Iterable[str], body: Iterable[str]) -> Iterator[str]:
+def _document(preamble: Iterable[str], body: Iterable[str]) -> Iterator[str]:
     """A whole document. One that is all ASCII asks for no fonts but TeX's own."""
     lines = list(in_time(body))
     is_ascii = all(line.isascii() for line in lines)
@@ -77,7 +163,7 @@ def document(preamble: Iterable[str], body: Iterable[str]) -> Iterator[str]:
     yield from (r"\begin{document}", *lines, r"\end{document}")
 
 
-def fragment(packages: str, body: Iterable[str]) -> Iterator[str]:
+def _fragment(packages: str, body: Iterable[str]) -> Iterator[str]:
     """For \\input in another document, in which it leaves nothing defined."""
     lines = list(in_time(body))
     yield rf"% Needs \usepackage{{{packages}}}."
@@ -88,6 +174,8 @@ def fragment(packages: str, body: Iterable[str]) -> Iterator[str]:
     yield from (*lines, r"\endgroup")
 
 
+# The lattice in TikZ
+
 _POINTS = 0.67
 """The size of a unit, at which a column is as wide as a character of 10-point typewriter type."""
 _LEGEND_STEP = 185
@@ -96,10 +184,10 @@ _LEGEND_STEP = 185
 def tikz_lines(diagram: Diagram, is_fragment: bool) -> Iterator[str]:
     """A document of one page that fits the picture, or a fragment that fits the line."""
     placed = layout(diagram, PAPER)
-    yield f"% The lattice, {svg.SIGNATURE}. {diagram.caption}"
+    yield f"% The lattice, {SIGNATURE}. {diagram.caption}"
     if is_fragment:
         to_fit = r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-        yield from fragment("tikz", [to_fit, *_picture(diagram, placed), "}"])
+        yield from _fragment("tikz", [to_fit, *_picture(diagram, placed), "}"])
         return
     page = [
         r"\sbox0{%",
@@ -111,16 +199,16 @@ def tikz_lines(diagram: Diagram, is_fragment: bool) -> Iterator[str]:
         r"\hoffset=\dimexpr5mm-1in\relax\voffset=\hoffset",
         r"\shipout\box0",
     ]
-    yield from document([r"\usepackage{iftex,tikz}"], page)
+    yield from _document([r"\usepackage{iftex,tikz}"], page)
 
 
-def _picture(diagram: Diagram, placed: Layout) -> Iterator[str]:
+def _picture(diagram: Diagram, placed: Placement) -> Iterator[str]:
     yield rf"\begin{{tikzpicture}}[x={_POINTS}pt, y=-{_POINTS}pt, inner sep=0pt, align=center,"
     yield r"  font=\fontsize{10}{11.4}\selectfont,"
     yield from (f"  {role}/.style={{{_style(role)}}}," for role in LOOKS)
     dots = ", dotted" if diagram.is_summary else ""
-    yield f"  live/.style={{draw={_colour(svg.INK)}, line width=0.8pt{dots}}},"
-    yield f"  dead/.style={{draw={_colour(svg.RULE)}}}]"
+    yield f"  live/.style={{draw={_colour(INK)}, line width=0.8pt{dots}}},"
+    yield f"  dead/.style={{draw={_colour(RULE)}}}]"
     boxes = placed.boxes
     for edge in sorted(diagram.edges, key=diagram.is_live):
         upper, lower = boxes[edge[0]], boxes[edge[1]]
@@ -128,7 +216,7 @@ def _picture(diagram: Diagram, placed: Layout) -> Iterator[str]:
         yield rf"\path[{'live' if diagram.is_live(edge) else 'dead'}] {ends};"
     for node, box in zip(diagram.nodes, boxes, strict=True):
         font = "textit" if node.role is Role.NOTE else "texttt"
-        words = r"\\".join(rf"\{font}{{{escaped(line)}}}" for line in node.lines)
+        words = r"\\".join(rf"\{font}{{{_escaped(line)}}}" for line in node.lines)
         size = _size(box.width, box.height)
         yield rf"\node[{node.role}, {size}] at {_at(box.x, box.top + box.height / 2)} {{{words}}};"
         if tag := LOOKS[node.role].tag:
@@ -138,7 +226,7 @@ def _picture(diagram: Diagram, placed: Layout) -> Iterator[str]:
     yield r"\end{tikzpicture}%"
 
 
-def _legend(roles: list[Role], placed: Layout) -> Iterator[str]:
+def _legend(roles: list[Role], placed: Placement) -> Iterator[str]:
     left, y = (placed.width - _LEGEND_STEP * len(roles)) / 2, placed.height + 36
     for number, role in enumerate(roles):
         x = left + _LEGEND_STEP * number
@@ -154,7 +242,7 @@ def _style(role: Role) -> str:
         f"draw={_colour(look.stroke)}, fill={_colour(look.fill)}, "
         f"line width={look.thickness * _POINTS:.1f}pt, rounded corners={look.radius * 0.6:.1f}pt"
     )
-    return f"{style}, dashed, text={_colour(svg.MUTED)}" if role is Role.ELIMINATED else style
+    return f"{style}, dashed, text={_colour(MUTED)}" if role is Role.ELIMINATED else style
 
 
 def _colour(hexadecimal: str) -> str:

@@ -6,7 +6,7 @@ from copy import copy
 from itertools import chain
 
 from vspace.core.examples import Attribute, Spellings, folded
-from vspace.dataset import Dataset, Reading, Source
+from vspace.dataset import Dataset, Reading, Schema, Source
 from vspace.dataset.columns import (
     are_measurements,
     counts_rows,
@@ -16,7 +16,7 @@ from vspace.dataset.columns import (
     make_nominal,
     make_numeric,
 )
-from vspace.dataset.table import Column, Schema, Table
+from vspace.dataset.table import Column, Table
 from vspace.errors import InputError, option
 from vspace.text import NUMBER, cited, plural, series
 
