@@ -7,7 +7,7 @@ import pytest
 import vspace as api
 from tests.conftest import write
 from tests.course.mock_sites import MOODLE, canvas_export, moodle_worksheet
-from vspace.course.matching import Directory
+from vspace.course.grade.matching import Directory
 from vspace.course.roster import Student
 from vspace.course.sites import read_worksheet
 

@@ -60,10 +60,10 @@ def check_class(
     show: bool,
     force: bool,
 ) -> Exit:
-    from vspace.course import checking
+    from vspace.course.grade import check
 
     marks = asked.marks or 100
-    book = checking.check_assignment(
+    book = check.check_assignment(
         folder,
         *paths,
         marks=marks,
@@ -75,19 +75,17 @@ def check_class(
         progress=output.progress,
     )
     if feedback:
-        checking.write_feedback(book, feedback, marks, force)
+        check.write_feedback(book, feedback, marks, force)
     grades = [row.grade._replace(trace=str(row.student)) for row in book.rows]
     if form == "json":
-        output.emit_json(checking.records(book, marks, show))
+        output.emit_json(check.records(book, marks, show))
     elif form == "csv":
-        output.emit(reports.csv_lines(checking.records(book, marks), checking.COLUMNS))
+        output.emit(reports.csv_lines(check.records(book, marks), check.COLUMNS))
     elif form == "text":
-        output.emit(
-            chain(reports.verdict_lines(grades, marks, show), ["", *checking.summary(book)])
-        )
+        output.emit(chain(reports.verdict_lines(grades, marks, show), ["", *check.summary(book)]))
     else:
         report(grades, form, marks, show)
-    for line in checking.summary(book) if form != "text" else ():
+    for line in check.summary(book) if form != "text" else ():
         output.note(line)
     if form == "gradescope" or (all(grade.ok for grade in grades) and not book.unmatched):
         return Exit.DONE

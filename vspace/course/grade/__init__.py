@@ -1,39 +1,51 @@
 """`grade`: from a download to the files that go back to the course site."""
 
 import codecs
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
 from vspace.answers.submissions import Submission
-from vspace.course import review
 from vspace.course.assignment import EVERYBODY, Assignment, open_assignment
-from vspace.course.downloads import File, HandedIn, Sorter
-from vspace.course.gradebook import Marks
-from vspace.course.marking import Marker, Work
-from vspace.course.parallel import in_parallel
-from vspace.course.questions import Mark
-from vspace.course.results import (
+from vspace.course.grade import review
+from vspace.course.grade.downloads import File, HandedIn, Sorter
+from vspace.course.grade.gradebook import Gradebook, Row
+from vspace.course.grade.results import (
     BY_HAND,
+    FEEDBACK,
+    GRADEBOOK,
+    OTHER_FEEDBACK,
     REVIEW,
+    UPLOAD,
     MarksFolder,
-    Part,
+    QuestionResult,
     Result,
-    Results,
+    Stored,
     Unmatched,
     digest,
     read_by_hand,
 )
+from vspace.course.grade.work import Marker, Work
+from vspace.course.parallel import in_parallel
+from vspace.course.questions import Mark
 from vspace.course.roster import Student
 from vspace.course.sites import as_worksheet, read_worksheet
-from vspace.course.sites.base import Column, Worksheet
-from vspace.course.summary import summary
+from vspace.course.sites.base import Column, Site, Worksheet, number_of
 from vspace.errors import InputError, option
 from vspace.files import Path, read_bytes
 from vspace.grading.verdict import Asked
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
-from vspace.text import cited, series
+from vspace.text import cited, plural, printable, series
 from vspace.verification.marking import require_sandbox
+
+_WITHOUT_A_MARK = {
+    "missing": "Nothing handed in",
+    "unreadable": "Could not be read",
+    "doubled": "More than one answer",
+    "other-exercise": "Another student's exercise",
+    "not-run": "Program not run",
+}
+_MOST_UNMATCHED = 10
 
 
 def grade_assignment(
@@ -47,7 +59,7 @@ def grade_assignment(
     trace_encoding: str | None = None,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress | None = None,
-) -> Marks:
+) -> Gradebook:
     """Mark the work in these folders or zip files, and write the folder `marks` in the assignment.
 
     Students with no work in them keep their results. The worksheet, the column and the marks are
@@ -71,7 +83,7 @@ def grade_assignment(
         resubmitted = _mark(marker, handed_in, results, progress)
         _add_unmatched([pair for each in found for pair in each.unmatched], results, trace_encoding)
     current, notes = _current(results, assignment, sorter, sheet)
-    book = Marks(assignment, out_of, current, results, by_hand, sorter.directory, sheet, place)
+    book = Gradebook(assignment, out_of, current, results, by_hand, sorter.directory, sheet, place)
     if overruled := [s for s in resubmitted if s.id in by_hand]:
         notes.append(f"There is new work, but {BY_HAND} still counts, for {series(overruled)}.")
     files = {**book.files(), REVIEW: review.page(book).encode()}
@@ -92,7 +104,7 @@ def _require_known(encoding: str | None) -> None:
 
 
 def _settings(
-    results: Results, title: str, worksheet: Path | None, column: str | None, marks: float | None
+    results: Stored, title: str, worksheet: Path | None, column: str | None, marks: float | None
 ) -> tuple[Worksheet | None, Column | None, float]:
     """The worksheet, its column and the full marks, as given now or else as in the last run."""
     if marks is not None and not 0 < marks <= 1e6:
@@ -118,7 +130,7 @@ def _settings(
 def _mark(
     marker: Marker,
     handed_in: Mapping[Student, HandedIn],
-    results: Results,
+    results: Stored,
     progress: Progress | None,
 ) -> list[Student]:
     """Put the new results in place of the old, and say who had handed in other files before."""
@@ -150,10 +162,10 @@ def _result(marker: Marker, student: Student, work: Work) -> Result:
     return result._replace(shown=shown, choices=review.choices(work, labels), key=work.key)
 
 
-def _part(mark: Mark) -> Part:
+def _part(mark: Mark) -> QuestionResult:
     share = None if mark.earned is None else mark.earned / mark.out_of
     step = mark.grade.first_wrong_step if mark.grade else None
-    return Part(share, mark.verdict, list(mark.feedback), mark.mistake, step)
+    return QuestionResult(share, mark.verdict, list(mark.feedback), mark.mistake, step)
 
 
 def _exercise(assignment: Assignment, student: Student) -> str:
@@ -166,7 +178,7 @@ def _exercise(assignment: Assignment, student: Student) -> str:
 
 
 def _add_unmatched(
-    files: Sequence[tuple[Submission, str]], results: Results, encoding: str | None
+    files: Sequence[tuple[Submission, str]], results: Stored, encoding: str | None
 ) -> None:
     """A file stays on the list until it has been graded as some student's."""
 
@@ -186,7 +198,7 @@ def _add_unmatched(
 
 
 def _current(
-    results: Results, assignment: Assignment, sorter: Sorter, sheet: Worksheet | None
+    results: Stored, assignment: Assignment, sorter: Sorter, sheet: Worksheet | None
 ) -> tuple[list[Result], list[str]]:
     """A result for each student, and notes on the stored ones that do not count any more."""
     current = []
@@ -213,3 +225,100 @@ def _objections(
     is_of_this_site = sheet and sender and sender.site == sheet.site.name
     if is_of_this_site and sender and person and sender.number != person.number:
         yield "the file's number is not the student's in this worksheet"
+
+
+def summary(book: Gradebook, folder: MarksFolder, notes: Sequence[str]) -> Iterator[str]:
+    warnings = _warnings(book, book.site, book.column) if book.site and book.column else ()
+    steps = [*_steps_to_settle(book, folder), *_steps_to_upload(book, folder)]
+    numbered = (f"{number}. {step}" for number, step in enumerate(steps, 1))
+    return map(printable, [*_state(book), *notes, *warnings, "", "Next:", *numbered])
+
+
+def _names(rows: Iterable[Row]) -> str:
+    return series(row.student for row in rows)
+
+
+def _state(book: Gradebook) -> Iterator[str]:
+    marks = [row.mark for row in book.rows if row.mark is not None]
+    mean = f" The mean is {sum(marks) / len(marks):.1f} of {book.out_of:g}." if marks else ""
+    students = plural(len(book.rows), "student has", "students have")
+    yield f"{len(marks):,} of {students} a mark.{mean}"
+    if mistakes := book.mistakes().most_common(5):
+        yield f"Commonest mistakes: {series(f'{name} ({n})' for name, n in mistakes)}."
+    for status, words in _WITHOUT_A_MARK.items():
+        if names := _names(row for row in book.rows if row.status == status):
+            yield f"{words}: {names}."
+    if names := _names(row for row in book.rows if row.computed not in (None, row.mark)):
+        yield f"{BY_HAND} overrules the mark of {names}."
+    for file, reason, _ in book.unmatched[:_MOST_UNMATCHED]:
+        yield f"Unmatched: {file.path}: {reason}."
+    if more := book.unmatched[_MOST_UNMATCHED:]:
+        yield f"Unmatched: {plural(len(more), 'more file')}, which {REVIEW} shows."
+
+
+def _warnings(book: Gradebook, site: Site, column: Column) -> Iterator[str]:
+    """What the teacher should know before the upload."""
+    marked = [row for row in book.rows if row.mark is not None]
+    if book.unmatched and all(row.status == "missing" for row in book.rows):
+        yield "No file was matched. Is the worksheet that of this course and this assignment?"
+    if names := _names(row for row in marked if not row.participant):
+        yield f"Not for certain in the worksheet, so not in {UPLOAD}: {names}."
+    if column.place is None:
+        yield (
+            f"The worksheet has no column {cited(column.heading)}, so {site.name} will offer to "
+            f"make a new assignment. To use one that is there, name it with {option('column')}."
+        )
+        return
+    if column.maximum not in (None, book.out_of):
+        yield f"The marks are out of {book.out_of:g}, but the site's maximum is {column.maximum:g}."
+    on_site = [(r, r.participant.cells[column.place].strip()) for r in marked if r.participant]
+    changes = [
+        f"{row.student} from {old} to {row.mark:g}"
+        for row, old in on_site
+        if old not in ("", "-") and number_of(old) != row.mark
+    ]
+    if changes:
+        yield (
+            f"{UPLOAD} changes marks that {site.name} has: {series(changes, most=None)}. "
+            f"To keep one, put it in {BY_HAND}."
+        )
+
+
+def _steps_to_settle(book: Gradebook, folder: MarksFolder) -> Iterator[str]:
+    for path in folder.misplaced_by_hand():
+        yield f"{path} is not read. Move it into the assignment's folder, as {BY_HAND}."
+    if any(row.status == "not-run" for row in book.rows):
+        yield f"Grade the download again with {option('run', True)}, which tests the programs."
+    if waiting := sum(row.needs_a_person and row.status != "not-run" for row in book.rows):
+        yield (
+            f"Open {folder.path(REVIEW)}, and settle {plural(waiting, 'submission')}. Save "
+            f"{BY_HAND} in the assignment's folder, and grade again, with no download."
+        )
+    if book.unmatched:
+        yield "If an unmatched file is a student's, rename it to their ID, and grade that file."
+    if all(row.status == "missing" for row in book.rows):
+        yield "Grade a download with the students' work."
+
+
+def _steps_to_upload(book: Gradebook, folder: MarksFolder) -> Iterator[str]:
+    if all(row.mark is None for row in book.rows):
+        return
+    site, (for_site, others) = book.site, book.feedback_files
+    if site is None:
+        yield f"Take the marks from {folder.path(GRADEBOOK)}."
+        yield f"Give each student their file from {folder.path(FEEDBACK)}."
+        return
+    if book.column:
+        yield f"Upload {folder.path(UPLOAD)} to {site.name}: {site.upload_marks}."
+    else:
+        yield (
+            f"For a file of marks to upload, grade again with {option('worksheet')} and "
+            f"{site.name}'s {site.worksheet_name}."
+        )
+    if for_site:
+        yield f"After the marks, upload {folder.path(FEEDBACK)}: {site.upload_feedback}."
+    if others:
+        yield (
+            f"{site.name} cannot take a feedback file for {plural(len(others), 'student')}. "
+            f"Paste or send the texts in {folder.path(OTHER_FEEDBACK)}."
+        )

@@ -2,21 +2,25 @@
 
 import base64
 import hashlib
+import io
 import json
-from collections.abc import Sequence
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from html import escape
 from importlib.resources import files
 from itertools import groupby, islice
 from string import Template
 from typing import Any
 
-from vspace.answers.documents import is_source_code
-from vspace.course.downloads import File
-from vspace.course.gradebook import Marks, Record
-from vspace.course.marking import Answer, Work
+from vspace.answers.documents import MAX_DOCUMENT, is_source_code
+from vspace.course.grade.downloads import File
+from vspace.course.grade.gradebook import Gradebook, Row
+from vspace.course.grade.results import Pick, Shown
+from vspace.course.grade.work import Answer, Work
 from vspace.course.questions import Mark
-from vspace.course.results import Choice, Shown
-from vspace.course.review.pictures import pictures_in
 from vspace.grading.mistakes import MISTAKES
 from vspace.text import printable
 
@@ -24,6 +28,19 @@ MAX_SHOWN_TEXT = 100_000
 MAX_SHOWN_FILES = 20
 _MOST_CHOICES = 9
 """One for each digit key."""
+MAX_PICTURES = 8
+"""Of one file."""
+_LONGEST_SIDE = 1400
+"""In pixels. Handwriting is still clear, and a photo takes about 200 kB."""
+_MOST_PIXELS = 60_000_000
+_PHOTO_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP")
+_BROWSERS_SHOW = {
+    "jpeg": rb"\xff\xd8\xff",
+    "png": rb"\x89PNG",
+    "gif": b"GIF8",
+    "webp": b"RIFF....WEBP",
+}
+_OPEN_IT = "Open the file in the download."
 
 
 def shown_work(work: Work, encoding: str | None) -> list[Shown]:
@@ -56,16 +73,16 @@ def _with_text(file: Shown, text: str) -> Shown:
     return file._replace(text=text[:MAX_SHOWN_TEXT], note=note)
 
 
-def choices(work: Work, labels: Sequence[str]) -> list[Choice]:
+def choices(work: Work, labels: Sequence[str]) -> list[Pick]:
     """What one key can settle: which file counts, whose work it is, or how to read a question."""
     if not work.problem:
         pairs = zip(labels, work.marks, strict=True)
         return [c for label, mark in pairs if mark.earned is None for c in _readings(label, mark)]
     marked = [a for a in work.answers if all(mark.earned is not None for mark in a.marks)]
     if work.status == "other-exercise":
-        own = [Choice("it is the student's own work", _share(answer)) for answer in marked]
-        return [Choice("it is not the student's own work", 0), *own]
-    files = [Choice(f"{answer.path.split('/')[-1]} counts", _share(answer)) for answer in marked]
+        own = [Pick("it is the student's own work", _share(answer)) for answer in marked]
+        return [Pick("it is not the student's own work", 0), *own]
+    files = [Pick(f"{answer.path.split('/')[-1]} counts", _share(answer)) for answer in marked]
     return files[:_MOST_CHOICES] or _all_or_nothing("")
 
 
@@ -73,9 +90,9 @@ def _share(answer: Answer) -> float:
     return sum(m.earned or 0 for m in answer.marks) / sum(m.out_of for m in answer.marks)
 
 
-def _readings(label: str, mark: Mark) -> list[Choice]:
+def _readings(label: str, mark: Mark) -> list[Pick]:
     found = [
-        Choice(
+        Pick(
             meaning if verdict in meaning else f"{meaning} ({verdict})", earned / mark.out_of, label
         )
         for meaning, verdict, earned in (mark.doubt.options if mark.doubt else ())
@@ -85,11 +102,11 @@ def _readings(label: str, mark: Mark) -> list[Choice]:
     return found[:_MOST_CHOICES] or _all_or_nothing(label)
 
 
-def _all_or_nothing(label: str) -> list[Choice]:
-    return [Choice("it is right", 1, label), Choice("it earns nothing", 0, label)]
+def _all_or_nothing(label: str) -> list[Pick]:
+    return [Pick("it is right", 1, label), Pick("it earns nothing", 0, label)]
 
 
-def page(book: Marks) -> str:
+def page(book: Gradebook) -> str:
     """One file that needs no network. Its policy lets no script run but its own."""
     content = {
         "outOf": book.out_of,
@@ -112,15 +129,15 @@ def page(book: Marks) -> str:
 
 
 def _asset(name: str) -> str:
-    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+    return files("vspace.course.grade").joinpath(name).read_text(encoding="utf-8")
 
 
-def _store(book: Marks) -> str:
+def _store(book: Gradebook) -> str:
     """Where the browser keeps the entries. The page adds its own path, and regrading keeps both."""
     return hashlib.sha256(printable(book.title).encode()).hexdigest()[:16]
 
 
-def _student(book: Marks, row: Record) -> dict[str, Any]:
+def _student(book: Gradebook, row: Row) -> dict[str, Any]:
     result, by_hand = row.result, row.by_hand
     doubts = [
         {
@@ -162,3 +179,68 @@ def _file(file: Shown) -> dict[str, Any]:
 def _lines(text: str) -> list[str]:
     lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip().split("\n") if text else []
     return [printable(line.expandtabs(4)) for line in lines]
+
+
+def pictures_in(data: bytes) -> tuple[list[str], str]:
+    """As data: URLs, with a note if something is not shown."""
+    pictures: list[str] = []
+    # A damaged file can make a library raise anything. The page shows what came before.
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        for picture in islice(_pictures(data), MAX_PICTURES + 1):
+            pictures.append(_url("jpeg", _as_jpeg(picture)))
+    if len(pictures) > MAX_PICTURES:
+        return pictures[
+            :-1
+        ], f"Only the first {MAX_PICTURES} pages or pictures are shown. {_OPEN_IT}"
+    kind = next(
+        (kind for kind, start in _BROWSERS_SHOW.items() if re.match(start, data, re.S)), None
+    )
+    # Without the extra `documents`, a photo goes in as it is.
+    return [_url(kind, data)] if kind and not pictures else pictures, ""
+
+
+def _url(kind: str, data: bytes) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def _pictures(data: bytes) -> Iterator[Any]:
+    if data.lstrip().startswith(b"%PDF"):
+        yield from _pages(data)
+    elif data.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(data)) as document:
+            for member in document.infolist():
+                is_picture = member.filename.startswith(("word/media/", "Pictures/"))
+                if is_picture and member.file_size <= MAX_DOCUMENT:
+                    yield from _photo(document.read(member))
+    elif b"\0" in data[:4096]:
+        yield from _photo(data)
+
+
+def _pages(data: bytes) -> Iterator[Any]:
+    import pypdfium2
+
+    with closing(pypdfium2.PdfDocument(data)) as document:
+        for page in document:
+            yield page.render(scale=_LONGEST_SIDE / max(page.get_size())).to_pil()
+
+
+def _photo(data: bytes) -> Iterator[Any]:
+    from PIL import Image, ImageOps
+
+    with suppress(OSError):  # Not a picture that Pillow knows.
+        photo = Image.open(io.BytesIO(data), formats=_PHOTO_FORMATS)
+        scale = min(1, _LONGEST_SIDE / max(photo.size))
+        photo.draft("RGB", (int(photo.width * scale) or 1, int(photo.height * scale) or 1))
+        if photo.width * photo.height <= _MOST_PIXELS:
+            photo.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+            yield ImageOps.exif_transpose(photo)
+
+
+def _as_jpeg(picture: Any) -> bytes:
+    from PIL import Image
+
+    paper, packed = Image.new("RGB", picture.size, "white"), io.BytesIO()
+    picture = picture.convert("RGBA")
+    paper.paste(picture, mask=picture)
+    paper.save(packed, "JPEG", quality=45, optimize=True)
+    return packed.getvalue()

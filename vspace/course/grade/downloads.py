@@ -10,7 +10,7 @@ from typing import NamedTuple
 from vspace.answers.documents import text_of
 from vspace.answers.submissions import Submission, submissions_in
 from vspace.course.assignment import Assignment
-from vspace.course.matching import NO_CLUE, Directory, Match
+from vspace.course.grade.matching import NO_CLUE, Directory, Match
 from vspace.course.parallel import in_parallel
 from vspace.course.roster import Student, students_in
 from vspace.course.sites import senders_of

@@ -1,14 +1,14 @@
 """Marking what each student hands in: which file is the answer, and what it earns."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
 from vspace.answers.documents import is_source_code
 from vspace.course.assignment import EVERYBODY, Assignment
-from vspace.course.downloads import File, HandedIn, outer_folders
-from vspace.course.other_exercises import Fact, Keys, facts_of_answer, facts_of_key
+from vspace.course.grade.downloads import File, HandedIn, outer_folders
 from vspace.course.parallel import in_parallel
 from vspace.course.questions import Mark
 from vspace.course.replies import signature_in
@@ -17,14 +17,18 @@ from vspace.course.sites import own_path, senders_of
 from vspace.course.task import Task
 from vspace.errors import InputError, VspaceError
 from vspace.files import holds
-from vspace.grading.verdict import Asked
+from vspace.grading.verdict import Asked, Grade, Grader
 from vspace.limits import Progress
 from vspace.text import series
-from vspace.traces.runs import Learner
+from vspace.traces.runs import Learner, canonical
 from vspace.verification.marking import ProgramMark, is_program, mark_program
 
 Status = Literal["graded", "missing", "doubled", "unreadable", "other-exercise", "not-run"]
 Kept = TypeVar("Kept")
+Fact = Hashable
+"""One boundary at one step, such as G after example 3."""
+
+_END = -1
 
 
 class Answer(NamedTuple):
@@ -61,7 +65,7 @@ class Marker:
     encoding: str | None = None
     run: bool = False
     sandbox: bool = True
-    _keys: Keys = field(default_factory=lambda: Keys([]))
+    _keys: "Keys" = field(default_factory=lambda: Keys([]))
 
     def mark_all(
         self,
@@ -240,3 +244,64 @@ def _as_handed_in(files: Sequence[File]) -> dict[str, bytes]:
         paths.append((own_path(file.path, senders[0]) if senders else file.path).split("/"))
     outer = outer_folders(paths)
     return {"/".join(p[outer:]): f.data for p, f in zip(paths, files, strict=True) if not f.error}
+
+
+def facts_of_key(grader: Grader, learners: Iterable[Learner]) -> set[Fact]:
+    key, facts = grader.keys[0], set[Fact]()
+    for learner in learners:
+        states = key.states(learner)
+        for number, state in [*enumerate(states), (_END, states[-1])]:
+            written = {name: map(key.language.show, members) for name, members in state.items()}
+            facts.update(_facts(number, written))
+    return facts
+
+
+def facts_of_answer(grades: Iterable[Grade]) -> set[Fact]:
+    facts = set[Fact]()
+    for run in (grade.read[0] for grade in grades if grade.read):
+        steps = enumerate(run.steps) if run.steps else [(_END, step) for step in run.all_steps]
+        for number, step in steps:
+            facts.update(_facts(number, step.members))
+    return facts
+
+
+def _facts(number: int, boundaries: Mapping[str, Iterable[str]]) -> Iterator[Fact]:
+    """The start and a collapse are the same in every exercise, so they tell nothing."""
+    for name, members in boundaries.items():
+        if number and (hypotheses := frozenset(map(canonical, members))):
+            yield number, name, hypotheses
+
+
+class Keys:
+    """The keys of a class, indexed so that no answer has to be marked against them all."""
+
+    def __init__(self, facts: Iterable[tuple[Student, set[Fact]]]) -> None:
+        self._students: list[Student] = []
+        self._places: dict[Student, int] = {}
+        self._holders: defaultdict[Fact, set[int]] = defaultdict(set)
+        for place, (student, own) in enumerate(facts):
+            self._students.append(student)
+            self._places[student] = place
+            for fact in own:
+                self._holders[fact].add(place)
+
+    def better_fits(self, student: Student, answer: set[Fact]) -> list[Student]:
+        """The students whose keys fit the answer best, if they fit far better than its own does.
+
+        A slip can make a boundary equal to a classmate's by chance. So their key must hold all of
+        the answer, or most of it and three more boundaries than the student's own.
+        """
+        if student not in self._places:
+            return []
+        holders = [self._holders.get(fact, set()) for fact in answer]
+        own = sum(self._places[student] in places for places in holders)
+        # An answer that gives only the end has two boundaries, and then both must differ.
+        if own == len(answer) or (len(answer) <= 4 and len(answer) < own + 2):
+            return []
+        counts = Counter[int]()
+        for places in holders:
+            counts.update(places)
+        best = max(counts.values(), default=0)
+        if best < len(answer) and (best < own + 3 or best < 0.7 * len(answer)):
+            return []
+        return sorted(self._students[place] for place in counts if counts[place] == best)

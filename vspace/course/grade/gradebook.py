@@ -8,16 +8,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from vspace.course.assignment import Assignment
-from vspace.course.matching import Directory
-from vspace.course.results import (
+from vspace.course.grade.matching import Directory
+from vspace.course.grade.results import (
     FEEDBACK,
     GRADEBOOK,
     OTHER_FEEDBACK,
     UPLOAD,
     ByHand,
-    Part,
+    QuestionResult,
     Result,
-    Results,
+    Stored,
 )
 from vspace.course.roster import Student
 from vspace.course.sites import SITES, csv_text
@@ -26,7 +26,7 @@ from vspace.grading import reports
 from vspace.text import printable
 
 
-class Record(NamedTuple):
+class Row(NamedTuple):
     """One student's row of the gradebook."""
 
     student: Student
@@ -43,7 +43,7 @@ class Record(NamedTuple):
         return self.mark is None and self.status != "missing"
 
 
-class Marks:
+class Gradebook:
     """The marks of a class."""
 
     def __init__(
@@ -51,7 +51,7 @@ class Marks:
         assignment: Assignment,
         out_of: float,
         current: Sequence[Result],
-        stored: Results,
+        stored: Stored,
         by_hand: Mapping[str, ByHand],
         directory: Directory,
         worksheet: Worksheet | None,
@@ -72,14 +72,14 @@ class Marks:
         self.summary: list[str] = []
         """What is left to do, and which file to upload where."""
 
-    def _record(self, result: Result, by_hand: ByHand, participant: Participant | None) -> Record:
+    def _record(self, result: Result, by_hand: ByHand, participant: Participant | None) -> Row:
         computed = round(self.earned(result), 2) if result.status == "graded" else None
         mark, status = (
             (computed, result.status) if by_hand.mark is None else (by_hand.mark, "by-hand")
         )
-        return Record(result.student, mark, status, result, computed, by_hand, participant)
+        return Row(result.student, mark, status, result, computed, by_hand, participant)
 
-    def parts(self, result: Result) -> Iterator[tuple[str, float, Part]]:
+    def parts(self, result: Result) -> Iterator[tuple[str, float, QuestionResult]]:
         """Each question's label, what it is worth, and its result."""
         return zip(self.worth, self.worth.values(), result.parts, strict=False)
 
@@ -119,7 +119,7 @@ class Marks:
         lines = reports.csv_lines(map(self._cells, self.rows), columns)
         return "".join(line + "\n" for line in lines)
 
-    def _cells(self, row: Record) -> dict[str, object]:
+    def _cells(self, row: Row) -> dict[str, object]:
         earned = {
             label: None if part.share is None else round(worth * part.share, 2)
             for label, worth, part in self.parts(row.result)
@@ -136,7 +136,7 @@ class Marks:
             "comment": " ".join(row.by_hand.comment.splitlines()),
         }
 
-    def feedback(self, row: Record) -> str:
+    def feedback(self, row: Row) -> str:
         """For the student. It names no other student."""
         lines = [f"Feedback for {row.student}: {self.title}"]
         if row.mark is not None:
@@ -154,7 +154,7 @@ class Marks:
             lines += ["", "The right answer:", *("  " + x for x in row.result.key.splitlines())]
         return "".join(printable(line) + "\n" for line in lines)
 
-    def comment(self, row: Record) -> str:
+    def comment(self, row: Row) -> str:
         """A few lines to stand beside the mark on the site. The teacher's words win."""
         if row.by_hand.comment or row.mark != row.computed:
             return row.by_hand.comment

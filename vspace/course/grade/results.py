@@ -10,7 +10,7 @@ from glob import glob
 from itertools import count
 from typing import Any, NamedTuple
 
-from vspace.course.marking import Status
+from vspace.course.grade.work import Status
 from vspace.course.roster import Student
 from vspace.course.sites import read_exactly
 from vspace.course.sites.base import Sender, Table, number_of
@@ -25,7 +25,7 @@ FEEDBACK, OTHER_FEEDBACK = "feedback.zip", "other-feedback.zip"
 _FORMAT, _VERSION = "vspace-results", 1
 
 
-class Part(NamedTuple):
+class QuestionResult(NamedTuple):
     """The result of one question."""
 
     share: float | None
@@ -51,7 +51,7 @@ class Shown(NamedTuple):
     note: str = ""
 
 
-class Choice(NamedTuple):
+class Pick(NamedTuple):
     """One way to settle a question, or else the whole of a student's work."""
 
     meaning: str
@@ -64,7 +64,7 @@ class Result(NamedTuple):
 
     student: Student
     status: Status
-    parts: Sequence[Part] = ()
+    parts: Sequence[QuestionResult] = ()
     problem: str = ""
     paths: Sequence[str] = ()
     digests: Sequence[str] = ()
@@ -72,7 +72,7 @@ class Result(NamedTuple):
     """The digests of the files and of the exercise show whether these have changed since."""
     sender: Sender | None = None
     shown: Sequence[Shown] = ()
-    choices: Sequence[Choice] = ()
+    choices: Sequence[Pick] = ()
     key: str = ""
 
 
@@ -83,7 +83,7 @@ class Unmatched(NamedTuple):
 
 
 @dataclass
-class Results:
+class Stored:
     """All that marks/results.json holds."""
 
     students: dict[str, Result] = field(default_factory=dict)
@@ -101,12 +101,12 @@ class Results:
         return json.dumps(_plain(content), sort_keys=True).encode() + b"\n"
 
     @staticmethod
-    def from_json(data: bytes, source: str) -> "Results":
+    def from_json(data: bytes, source: str) -> "Stored":
         try:
             content = json.loads(data)
             if content.pop("format") != _FORMAT or content.pop("version") > _VERSION:
                 raise InputError(f"{source} is from a newer vspace. Upgrade vspace.")
-            results = Results(**content)
+            results = Stored(**content)
             results.students = {id: _result(**r) for id, r in content["students"].items()}
             results.unmatched = [
                 Unmatched(**(u | {"file": Shown(**u["file"])})) for u in content["unmatched"]
@@ -130,10 +130,10 @@ def _plain(value: Any) -> Any:
 def _result(student: Any, parts: Any, sender: Any, shown: Any, choices: Any, **rest: Any) -> Result:
     return Result(
         Student(**student),
-        parts=[Part(**part) for part in parts],
+        parts=[QuestionResult(**part) for part in parts],
         sender=sender and Sender(**sender),
         shown=[Shown(**file) for file in shown],
-        choices=[Choice(**choice) for choice in choices],
+        choices=[Pick(**choice) for choice in choices],
         **rest,
     )
 
@@ -168,11 +168,11 @@ class MarksFolder:
         names = (name for pattern in patterns for name in glob(pattern, root_dir=self._assignment))
         return sorted(os.path.join(self._assignment, name) for name in names)
 
-    def results(self) -> Results:
+    def results(self) -> Stored:
         data = self._results.seen
-        return Results() if data is None else Results.from_json(data, self._results.path)
+        return Stored() if data is None else Stored.from_json(data, self._results.path)
 
-    def write(self, contents: Mapping[str, bytes | None], results: Results) -> list[str]:
+    def write(self, contents: Mapping[str, bytes | None], results: Stored) -> list[str]:
         """None removes a file. Gives a note for each edited file that was put aside."""
         files: dict[Target, str | bytes | None] = {}
         notes = []
