@@ -49,6 +49,19 @@ def test_other_files_without_their_flags(vspace):
     assert vspace("classify new.csv a,b").refused("put -t before")
 
 
+@pytest.mark.parametrize("typed", ["enjoysport", "version", "train help"])
+def test_a_natural_guess_is_told_what_to_type(vspace, typed):
+    done = vspace(typed)
+    assert done.refused("ype: vspace")
+    assert vspace(done.err.partition("ype: vspace ")[2]).code == 0
+
+
+def test_a_name_with_another_ending(vspace):
+    assert vspace("train -t EnjoySport.csv").refused("the bundled enjoysport.arff?")
+    write("mine.csv", ENJOYSPORT)
+    assert vspace("train -t mine.arff").refused("Did you mean mine.csv?")
+
+
 def test_help_as_a_command(vspace):
     assert vspace("help").lines == vspace("--help").lines
     assert vspace("help train").lines == vspace("train -h").lines

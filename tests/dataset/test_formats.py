@@ -97,6 +97,9 @@ TEXT_FILES = {
     "one blank and quotes": joined(" ", [[f'"{row[0]}"', *row[1:]] for row in FILLED]),
     "printed by pandas": FRAME.to_string(),
     "printed by pandas with no index": FRAME.to_string(index=False),
+    "in brackets": joined(", ", FILLED, "<", ">"),
+    "in brackets under names": joined(", ", FILLED[:1])
+    + "".join(f"x{n} = ⟨{', '.join(r[:-1])}⟩, {r[-1]}\n" for n, r in enumerate(FILLED[1:])),
     "in a fence": f"```csv\n{joined(',')}```\n",
     "with a total": joined(",") + "Total,241.25,,\nSource: my kitchen,,,\n",
     "with units": joined(",", [TEXTS[0], ["", "°C", "", ""], *TEXTS[1:]]),
@@ -143,6 +146,31 @@ def test_cells_stay_as_typed(name):
         "csv": lambda: write("r.csv", "Class list\n" + joined(";", rows)),
     }[name]()
     assert read_cells(path)[:2] == (rows[0], rows[1:])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "x1 = <{} {}>, {}",
+        "d₁: ⟨{}, {}⟩ → {}",
+        "1. ({}, {}) {}",
+        "Example 1: [{},{}] -> {}",
+        "1\t<{}, {}>\t{}",
+        "<<{}, {}>, {}>",
+        "(({}, {}), {}),",
+    ],
+)
+def test_examples_as_a_slide_writes_them(vspace, line):
+    rows = [["big", "red", "+"], ["small", "red", "-"], ["big", "blue", "-"]]
+    text = "".join(line.format(*row) + "\n" for row in rows)
+    assert table(vspace, write("d.txt", text))[1:] == rows
+    assert vspace("convert -t", write("d.txt", text + "<big, red, +")).refused("line 4")
+
+
+@pytest.mark.parametrize("row", ["<30,>40,yes", "<30,high,>,yes", "(a),(b),yes", "f(a b),c,yes"])
+def test_brackets_in_values_stay(vspace, row):
+    read = vspace("convert --format json --no-header -t", write("d.csv", f"{row}\n" * 3)).json
+    assert read["rows"][0] == row.split(",")
 
 
 def test_signs_in_markdown_are_values(vspace):

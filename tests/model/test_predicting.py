@@ -46,6 +46,26 @@ def test_one_instance_by_name_or_in_order(model):
         model.predict({"colour": "red", "weight": 30})
 
 
+def test_a_list_or_an_array_of_rows(model):
+    for rows in (ROWS, FRUIT.to_numpy(), FRUIT[["weight", "color"]].to_dict("records")):
+        assert model.predict(rows) == list(RIPE)
+
+
+def test_a_version_space_takes_an_instance_by_name():
+    space = api.VersionSpace(api.Conjunctions([api.Attribute(n, ("y", "n")) for n in "ab"]))
+    space.learn_one({"b": "n", "a": "y"}, True)
+    assert space.classify(["y", "n"]).verdict == "positive"
+    assert space.classify(pd.Series({"b": "n", "a": "y"})).verdict == "positive"
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_a_frame_needs_no_loading(learner):
+    frame = FRUIT.assign(ripe=RIPE)
+    assert LEARNERS[learner](frame).predict(FRUIT) == list(RIPE)
+    assert api.evaluate(frame) == api.evaluate(api.load(frame))
+    assert [example.row for example in api.why("disjunction.arff").conflict] == [1, 2, 5]
+
+
 def test_a_model_is_scored_on_labelled_rows(model, fruit):
     assert api.evaluate(model, fruit)["test"]["confusion"] == [[76, 0], [0, 14]]
     with pytest.raises(api.InputError, match="'weight' is nominal"):

@@ -100,7 +100,11 @@ def _help(ctx: click.Context, topic: list[str]) -> list[str]:
 
 
 def _no_such_command(words: list[str]) -> str:
-    if "." in words[0]:
+    from vspace.dataset import example_path
+
+    if words[0] == "version":
+        return "there is no command 'version'. Type: vspace --version"
+    if "." in words[0] or example_path(words[0]):
         return _command_first(["-t", *words])
     return f"there is no command {cited(words[0])}. {suggestion(words[0], COMMANDS)}"
 

@@ -103,6 +103,8 @@ class Command(click.Command):
             return super().parse_args(ctx, args)
         words, ctx.allow_extra_args = list(args), True
         extra = super().parse_args(ctx, args)
+        if extra == ["help"]:
+            ctx.fail(f"to see the options, type: {ctx.command_path} -h")
         if len(extra) == 1 and not (ctx.params.get("data") or ctx.params.get("saved")):
             flag = "-l" if extra[0].endswith(".json") and "saved" in ctx.params else "-t"
             words.insert(words.index(extra[0]), flag)

@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from vspace.errors import InputError
-from vspace.text import NUMBER, cell, cited, equation, plural, rounded, suggestion
+from vspace.text import NUMBER, cell, cited, equation, plural, rounded, series, suggestion
 
 Value = str | float | None
 """A nominal value, a number, or None where the value is missing."""
@@ -96,8 +96,15 @@ class Attribute:
         return int(number) if self.kind == "integer" and number.is_integer() else number + 0.0
 
 
-def checked_instance(attributes: Sequence[Attribute], instance: Sequence[Value]) -> Instance:
-    """The instance with each value as its attribute spells it. Any other value is an error."""
+def checked_instance(attributes: Sequence[Attribute], instance: Any) -> Instance:
+    """The instance with each value as its attribute spells it. Any other value is an error.
+
+    It may be a sequence of values, a dict by name, or a row of a DataFrame.
+    """
+    if hasattr(instance, "keys"):
+        names = [attribute.name for attribute in attributes]
+        if isinstance(instance, Mapping) or set(names) <= set(instance.keys()):
+            instance = _in_order_of(names, dict(instance))
     if isinstance(instance, str) or len(instance) != len(attributes):
         raise InputError(f"an instance is a sequence of {plural(len(attributes), 'value')} here.")
     values: list[Value] = []
@@ -107,6 +114,20 @@ def checked_instance(attributes: Sequence[Attribute], instance: Sequence[Value])
         else:
             values.append(None if value is None else attribute.read(str(value)))
     return tuple(values)
+
+
+def _in_order_of(names: Sequence[str], named: Mapping[Any, Any]) -> list[Value]:
+    """The values with these names. Any others, such as an identifier or the class, are left."""
+    known = Spellings(names)
+    found = {known.find(str(key)): value for key, value in named.items()} | dict(named)
+    if lacking := [cited(name) for name in names if name not in found]:
+        raise InputError(f"the instance lacks {series(lacking)}. Give None for a missing value.")
+    return [None if _is_missing(found[name]) else found[name] for name in names]
+
+
+def _is_missing(value: object) -> bool:
+    """Whether it is one of the ways in which pandas writes a missing value."""
+    return not isinstance(value, str) and str(value) in ("nan", "<NA>")
 
 
 def count_instances(attributes: Sequence[Attribute]) -> float:

@@ -113,6 +113,10 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.table)
 
+    def __repr__(self) -> str:
+        size = f"{plural(len(self), 'row')}, {plural(len(self.features), 'attribute')}"
+        return f"<Dataset of {size}, class {cited(self.class_attribute.name)}>"
+
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         """The attributes that describe an instance; the class is not among them."""
@@ -286,9 +290,10 @@ class Reading(NamedTuple):
 
             return read_frame(path)
         name = os.fspath(path)
-        if name != "-" and not os.path.lexists(name) and (meant := _with_ending(name)):
+        bundled = example_path(name)
+        if name != "-" and not (bundled or os.path.lexists(name)) and (meant := _meant_by(name)):
             raise InputError(f"there is no file {name}. Did you mean {meant}?")
-        file = DataFile(path, self.encoding, example_path(name))
+        file = DataFile(path, self.encoding, bundled)
         return file.read(self.header, self.match_case, expected)
 
 
@@ -320,6 +325,11 @@ def load(
         label, positive, ignore, numeric, nominal, header, match_case, encoding, predicting, more
     )
     return read_dataset(path, reading)
+
+
+def as_dataset(data: "Dataset | Source", predicting: bool = False) -> Dataset:
+    """For a function that takes a dataset, and also anything that `load` reads."""
+    return data if isinstance(data, Dataset) else load(data, predicting=predicting)
 
 
 def read_dataset(path: Source, reading: Reading, needs_concept: bool = True) -> Dataset:
@@ -438,6 +448,15 @@ def example_path(name: str, ending: str = ".arff") -> str | None:
         return None
     files = example_files()
     return files.get(name) or files.get(name.lower() + ending)
+
+
+def _meant_by(name: str) -> str | None:
+    """The file or the bundled example that has this name, but another ending."""
+    stem = os.path.splitext(name)[0]
+    if found := _with_ending(name) or _with_ending(stem):
+        return found
+    bundled = stem.lower() + ".arff"
+    return f"the bundled {bundled}" if bundled in ABOUT else None
 
 
 def _with_ending(name: str) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from vspace.core.examples import Taxonomy
-from vspace.dataset import Dataset, Reading, Source
+from vspace.dataset import Dataset, Reading, Source, as_dataset
 from vspace.dataset.second_file import read_matching
 from vspace.errors import InputError, option
 from vspace.evaluation import report
@@ -132,7 +132,7 @@ class Experiment:
 
 
 def evaluate(
-    data: Dataset | BaseModel,
+    data: "Dataset | Source | BaseModel",
     test: "Dataset | Source | None" = None,
     *,
     folds: int | None = None,
@@ -154,6 +154,7 @@ def evaluate(
         return Experiment(None, _matched(test, data)).figures(data)
     if algorithm not in (known := (CANDIDATE_ELIMINATION, *SIMPLE_LEARNERS, "rules")):
         raise InputError(f"{option('algorithm')} is {series(known, 'or')}, and not {algorithm!r}.")
+    data = as_dataset(data, predicting=algorithm == "rules" and method.get("prune", True))
     kind = RuleModel if algorithm == "rules" else Model
     model = kind.untrained(data, language, taxonomy or {}, limits)
     tested = None if test is None else _matched(test, model)

@@ -11,14 +11,21 @@ from vspace.core.examples import (
     Instance,
     Spellings,
     Taxonomy,
-    Value,
     checked_instance,
     in_order,
 )
 from vspace.core.language import Language
 from vspace.core.learner import Status, Step
 from vspace.core.space import Space
-from vspace.dataset import Dataset, Reading, Schema, Source, note_unlabelled, one_concept_error
+from vspace.dataset import (
+    Dataset,
+    Reading,
+    Schema,
+    Source,
+    as_dataset,
+    note_unlabelled,
+    one_concept_error,
+)
 from vspace.errors import InputError, option
 from vspace.languages import DEFAULT_LANGUAGE, language_named
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
@@ -93,15 +100,14 @@ class BaseModel:
         raise NotImplementedError
 
     def _for_each(self, given: Any, predict: Callable[[Instance], T]) -> T | list[T]:
-        """The prediction for one instance, or a list of them for the rows of a DataFrame."""
-        attributes, names = self.schema.attributes, [a.name for a in self.schema.attributes]
+        """The prediction for one instance, or a list of them for a DataFrame or a list of rows."""
         if getattr(given, "ndim", 1) == 2 and hasattr(given, "columns"):
             return list(map(predict, self._rows_of(given)))
-        if hasattr(given, "to_dict") and set(names) <= set(given.keys()):  # A row of a DataFrame
-            given = given.to_dict()
-        if isinstance(given, Mapping):
-            given = _in_order_of(names, given)
-        return predict(checked_instance(attributes, given))
+        check = partial(checked_instance, self.schema.attributes)
+        first = given[0] if isinstance(given, list) and given else None
+        if isinstance(first, Mapping | list | tuple) or getattr(given, "ndim", 1) == 2:
+            return [predict(check(row)) for row in given]
+        return predict(check(given))
 
     def _rows_of(self, frame: Any) -> Iterator[Instance]:
         import warnings
@@ -137,13 +143,14 @@ class Model(BaseModel):
 
     @staticmethod
     def train(
-        data: Dataset,
+        data: "Dataset | Source",
         language: LanguageChoice = DEFAULT_LANGUAGE,
         taxonomy: Taxonomy | None = None,
         limits: Limits = DEFAULT_LIMITS,
         *,
         tolerate: int | None = None,
     ) -> "Model":
+        data = as_dataset(data)
         model = Model.untrained(data, language, taxonomy or {}, limits)
         model.learn(data, Method(tolerate=tolerate))
         return model
@@ -313,7 +320,7 @@ class Run:
 
 
 def why(
-    language: Language[Any] | Dataset,
+    language: "Language[Any] | Dataset | Source",
     examples: Iterable[Example] | None = None,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress | None = None,
@@ -324,9 +331,10 @@ def why(
     """
     from vspace.questions import conflicts
 
-    if isinstance(language, Dataset):
-        examples = language.examples() if examples is None else examples
-        language = _built(DEFAULT_LANGUAGE, language.attributes, {})
+    if not isinstance(language, Language):
+        data = as_dataset(language)
+        examples = data.examples() if examples is None else examples
+        language = _built(DEFAULT_LANGUAGE, data.attributes, {})
     if examples is None:
         raise InputError("why needs a dataset, or else a language and examples.")
     return conflicts.why(language, examples, limits, progress)
@@ -353,20 +361,6 @@ def _checked_rule(rule: "VotingRule") -> "VotingRule":
             f"{option('rule')} is {series(get_args(VotingRule), 'or')}, and not {rule!r}."
         )
     return rule
-
-
-def _in_order_of(names: Sequence[str], named: Mapping[Any, Any]) -> list[Value]:
-    """The values with these names. Any others, such as an identifier or the class, are left."""
-    known = Spellings(names)
-    found = {known.find(str(key)): value for key, value in named.items()} | dict(named)
-    if lacking := [cited(name) for name in names if name not in found]:
-        raise InputError(f"the instance lacks {series(lacking)}. Give None for a missing value.")
-    return [None if _is_missing(found[name]) else found[name] for name in names]
-
-
-def _is_missing(value: object) -> bool:
-    """Whether it is one of the ways in which pandas writes a missing value."""
-    return not isinstance(value, str) and str(value) in ("nan", "<NA>")
 
 
 def taxonomy_in_use(taxonomy: Taxonomy, schema: Schema) -> Taxonomy:

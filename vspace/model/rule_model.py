@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from vspace.bits import bitset_of
 from vspace.core.examples import Example, Instance, Taxonomy
-from vspace.dataset import Dataset, one_concept_error
+from vspace.dataset import Dataset, Source, as_dataset, one_concept_error
 from vspace.errors import InputError, LimitError, option
 from vspace.languages import DEFAULT_LANGUAGE
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
@@ -46,13 +46,14 @@ class RuleModel(BaseModel):
 
     @staticmethod
     def train(
-        data: Dataset,
+        data: "Dataset | Source",
         language: LanguageChoice = DEFAULT_LANGUAGE,
         taxonomy: Taxonomy | None = None,
         limits: Limits = DEFAULT_LIMITS,
         *,
         prune: bool = True,
     ) -> "RuleModel":
+        data = as_dataset(data, predicting=prune)
         model = RuleModel.untrained(data, language, taxonomy or {}, limits)
         model.learn(data, prune)
         return model

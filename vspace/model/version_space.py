@@ -41,7 +41,7 @@ class VersionSpace(Generic[H]):
         self._settled, self._pending, self._G = state, [], None
 
     def learn_one(self, instance: Sequence[Value], positive: bool) -> None:
-        self.learn_many([Example(tuple(instance), positive)])
+        self.learn_many([Example(self._checked(instance), positive)])
 
     def learn_many(self, examples: Iterable[Example]) -> None:
         examples = checked(self.language.attributes, examples)

@@ -134,11 +134,12 @@ class DataFile:
 
             if grid := markdown_grid(self.table, self._head, self._rest):
                 return grid
+        from vspace.dataset.formats.aligned import aligned_grid, are_in_brackets, bracketed_grid
         from vspace.dataset.formats.csv import BLANKS, csv_grid, separator_of
 
+        if are_in_brackets(self._head):
+            return bracketed_grid(self.table, self.lines())
         separator = separator_of(self._head)
         if separator == BLANKS:
-            from vspace.dataset.formats.aligned import aligned_grid
-
             return aligned_grid(self.lines())
         return csv_grid(self.table.source, self.lines(), separator)

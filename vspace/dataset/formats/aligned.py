@@ -1,12 +1,13 @@
-"""Tables whose cells only blanks separate: lined up in columns, or just typed one after another."""
+"""Tables as slides and books print them: with only blanks between the cells, or in brackets."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from vspace.dataset.formats.csv import cell_value
-from vspace.dataset.formats.grid import Grid
-from vspace.text import QUOTED, is_quoted
+from vspace.dataset.formats.grid import Grid, Record
+from vspace.dataset.table import Table
+from vspace.text import QUOTED, cells, is_quoted
 
 Span = tuple[int, int]
 
@@ -85,3 +86,48 @@ def _spans(lines: list[str]) -> list[Span]:
 
 def _is_filled(lines: list[str], span: Span) -> bool:
     return all(line[span[0] : span[1]].strip() for line in lines)
+
+
+# Examples in brackets, such as x1 = <Sunny, Warm>, +
+
+_NAME = r"[^\W\d]{0,8} ?[\d₀-₉]{1,4}(?:\s*+[=:.)]|\s)"
+_IN_ANGLES = r"[<⟨〈]([^<>⟨⟩〈〉]++)(?<!,)[>⟩〉]"
+_IN_OTHERS = r"\(([^(),]++,[^()]++)\)|\[([^][,]++,[^][]++)\]"
+_CLASS = r"(?:\s*+(?:->|=>|[,;:=→]))?+\s*+([^\s,;<>⟨⟩〈〉()]*+)"
+_EXAMPLE = rf"(?:{_NAME})?\s*+[<⟨〈(]?(?:{_IN_ANGLES}|{_IN_OTHERS}){_CLASS}[>⟩〉)]?[,;]?"
+
+
+def are_in_brackets(lines: list[str]) -> bool:
+    """Whether most of the lines are such examples. Others may hold a title, or the names."""
+    rows = [_example(line) for line in lines[:_SAMPLE] if not _is_filler(line)]
+    return 2 * sum(map(bool, rows)) > len(rows)
+
+
+def bracketed_grid(table: Table, lines: Iterable[str]) -> Grid:
+    def records() -> Iterator[Record]:
+        has_begun = False
+        for number, line in enumerate(lines, 1):
+            if example := _example(line):
+                has_begun = True
+                yield number, example
+            elif not _is_filler(line):
+                if has_begun:
+                    problem = "this line is not like the examples above. Write it as <a, b>, yes."
+                    raise table.error(number, problem)
+                yield number, _listed(line)
+
+    table.note("read each line as values in brackets, and then the class.")
+    return Grid(records(), _value, "'\"")
+
+
+def _example(line: str) -> list[str]:
+    """The values in the brackets, and then any class. Any other line gives none."""
+    found = re.fullmatch(_EXAMPLE, line.strip())
+    values = _listed(found[1] or found[2] or found[3]) if found else []
+    if not found or len(values) < 2:
+        return []
+    return [*values, found[4].replace("−", "-").replace("–", "-")] if found[4] else values
+
+
+def _listed(text: str) -> list[str]:
+    return cells(text) if "," in text else _WORD.findall(text)

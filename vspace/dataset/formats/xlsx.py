@@ -65,7 +65,8 @@ def _first_table(table: Table, file: BinaryIO) -> list[Record]:
     chosen, records, stray = "", list[Record](), None
     for name in names:
         survey = _Survey(table, archive, name)
-        found = _records(workbook.get_sheet_by_name(name), survey, archive)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        found = _records(sheet, survey, archive)
         is_table = sum(len(cells) - cells.count("") > 1 for _, cells in found) > 1
         if is_table or not records:
             chosen, records, stray = name, found, survey.stray
