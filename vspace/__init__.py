@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from vspace.core.simple_learners import list_then_eliminate as list_then_eliminate
     from vspace.core.space import candidate_elimination as candidate_elimination
     from vspace.course.banks import write_quiz as write_quiz
-    from vspace.course.checking import check_assignment as check_assignment
     from vspace.course.exercises import generate as generate
     from vspace.course.grade import grade_assignment as grade_assignment
+    from vspace.course.grade.check import check_assignment as check_assignment
     from vspace.course.lessons import teach as teach
     from vspace.course.roster import read_roster as read_roster
     from vspace.course.setting import set_assignment as set_assignment
@@ -78,7 +78,7 @@ _EXPORTS = {
     "questions.sizes": ["examples_needed"],
     "course.banks": ["write_quiz"],
     "course.setting": ["set_assignment"],
-    "course.checking": ["check_assignment"],
+    "course.grade.check": ["check_assignment"],
     "course.grade": ["grade_assignment"],
     "course.exercises": ["generate"],
     "grading.verdict": ["Grade", "check"],
