@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from vspace.core.simple_learners import find_s as find_s
     from vspace.core.simple_learners import list_then_eliminate as list_then_eliminate
     from vspace.core.space import candidate_elimination as candidate_elimination
+    from vspace.course.assignment import set_assignment as set_assignment
     from vspace.course.banks import write_quiz as write_quiz
     from vspace.course.exercises import generate as generate
     from vspace.course.grade import grade_assignment as grade_assignment
     from vspace.course.grade.check import check_assignment as check_assignment
-    from vspace.course.lessons import teach as teach
     from vspace.course.roster import read_roster as read_roster
-    from vspace.course.setting import set_assignment as set_assignment
+    from vspace.course.teaching_sequence import teach as teach
     from vspace.dataset import Dataset as Dataset
     from vspace.dataset import load as load
     from vspace.errors import InputError as InputError
@@ -77,13 +77,13 @@ _EXPORTS = {
     "rules.exact": ["learn_rules"],
     "questions.sizes": ["examples_needed"],
     "course.banks": ["write_quiz"],
-    "course.setting": ["set_assignment"],
+    "course.assignment": ["set_assignment"],
     "course.grade.check": ["check_assignment"],
     "course.grade": ["grade_assignment"],
     "course.exercises": ["generate"],
     "grading.verdict": ["Grade", "check"],
     "course.roster": ["read_roster"],
-    "course.lessons": ["teach"],
+    "course.teaching_sequence": ["teach"],
     "verification.verify": ["verify"],
     "answers.diff": ["diff"],
     "traces.writing": ["trace_lines"],

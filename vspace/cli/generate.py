@@ -141,7 +141,7 @@ def _one_exercise(
     if teach is None:
         exercise = setter.exercise(seed, wanted)
     else:
-        from vspace.course.lessons import teach as lesson_for
+        from vspace.course.teaching_sequence import teach as lesson_for
 
         lesson = lesson_for(setter.model.language, teach, inputs.limits)
         exercise = setter.written(setter.data(lesson.examples, "lesson"), form)
@@ -200,9 +200,8 @@ def _bank(
 def _assignment(
     folder: str, roster: str | None, seed: int | None, inputs: Inputs, force: bool, chosen: Any
 ) -> None:
-    from vspace.course.assignment import open_assignment
+    from vspace.course.assignment import open_assignment, set_assignment
     from vspace.course.roster import read_roster
-    from vspace.course.setting import set_assignment
 
     own = options_text(inputs, os.path.join(folder, "sheets"))
     if "exercise" in chosen and inputs.positive:

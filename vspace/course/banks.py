@@ -13,10 +13,11 @@ from xml.etree import ElementTree
 
 from vspace.core.examples import Taxonomy
 from vspace.course.assignment import default_title
+from vspace.course.distractors import Choice
 from vspace.course.parallel import in_parallel
 from vspace.course.plan import Chosen, Plan, as_options
-from vspace.course.questions import Blank, Choice, Question
-from vspace.course.statement import attribute_lines, example_rows, rules
+from vspace.course.question_kinds import Blank, Question
+from vspace.course.sheet import attribute_lines, example_rows, rules
 from vspace.course.task import Task
 from vspace.dataset import Dataset
 from vspace.errors import InputError, option

@@ -1,16 +1,21 @@
-"""Which part of a student's text answers which question, and what a short answer says.
+"""Which part of a student's text answers which question, and what each reply earns.
 
-Nothing here sees the key. A word that is not known may cost a review, and never a mark.
+Where it is not certain which lines answer which question, only full marks are given. Any other
+mark might come from our own mistake, so it is left to a person.
 """
 
-import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from vspace.errors import InputError
-from vspace.text import cited
+from vspace.answers.formats.plain import PICTURE
+from vspace.course.question_kinds import Mark, Question, Reply, Trace
+from vspace.course.short_answers import NUMBER_WORDS, words_in
+from vspace.course.task import Task, is_same
+from vspace.grading.mistakes import State
+from vspace.grading.verdict import Asked, Doubt, Option
+from vspace.verification.marking import ProgramMark
 
 # The lines that a sheet writes first
 
@@ -172,120 +177,169 @@ _OF_A_RUN = """s g h ø φ ϕ all but step example instance positive negative in
 
 def is_only_a_run(reply: str, values: Collection[str], questions: int) -> bool:
     """Whether no line of it can be the answer to another question."""
-    known = set(_words(" ".join([_OF_A_RUN, *values])))
+    known = set(words_in(" ".join([_OF_A_RUN, *values])))
     lines = [line for line in reply.splitlines() if line.strip(" \t-=_*#|`{}[]")]
     lines = [line for line in lines if not _MESSAGE.match(line)]
     return (
         not _lists(reply, questions)
         and all(_LABEL.match(line) for line in lines[-1:])
         and all(_LABEL.match(line) or _STEP.match(line) for line in lines)
-        and all(known.issuperset(_words(line)) for line in lines)
+        and all(known.issuperset(words_in(line)) for line in lines)
     )
 
 
 def is_only_a_title(text: str, values: Collection[str]) -> bool:
     """Whether it has no number, sign, value or verdict, of which an answer could be made."""
-    telling = " ".join([*values, _NUMBER_WORDS, "positive negative unknown yes no"])
-    return not re.search(r"[\d?+{]", text) and set(_words(telling)).isdisjoint(_words(text))
+    telling = " ".join([*values, NUMBER_WORDS, "positive negative unknown yes no"])
+    return not re.search(r"[\d?+{]", text) and set(words_in(telling)).isdisjoint(words_in(text))
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_₀-₉]+", text.casefold())
+_MOST_SPLITS = 8
+_OTHER_SHEET = "this was saved from another sheet: another student's, or one that was replaced."
+_UNCLEAR = 'it is not clear which lines answer {}. Start each answer with its number, as in "Q2:".'
+_NO_END = "it is not right, but may follow from the student's own S and G, which are in doubt."
 
 
-# Short answers
-
-_LETTER = re.compile(r"(?:^|(?<=[\s,;]))[*_]*\(?([a-c])[).:=][:*_]*", re.IGNORECASE)
-_REASON = re.compile(r"[,;(]? ?\b(?:because|since)\b.*", re.IGNORECASE | re.DOTALL)
-_FILLING = """the a an there it this is are has have contains holds of in so answer total final
-    number size count left remain remaining consistent distinct different possible classified as
-    version space vs h hypothesis hypotheses members member"""
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-_LONGEST_SUM = 5000
-
-
-def parts_of(reply: str, count: int) -> list[str]:
-    """The answers to a, b and c: by their letters, or else in their order."""
-    if count == 1:
-        return [reply.strip()]
-    before, *lettered = _LETTER.split(reply)
-    letters = [letter.lower() for letter in lettered[::2]]
-    if not letters:
-        items = [item for item in re.split(r"\n|;", reply) if item.strip()]
-        items = items if len(items) > 1 else re.split(r",(?!\d{3}\b)", reply)
-        if len(items) == count:
-            return [re.sub(rf"^\s*{n}[.)] ", "", item).strip() for n, item in enumerate(items, 1)]
-    elif len(set(letters)) == len(letters) and not re.search(r"\w", before):
-        given = dict(zip(letters, lettered[1::2], strict=True))
-        return [given.get(letter, "").strip() for letter in "abc"[:count]]
-    raise InputError("it is not clear which answer belongs to a, to b and to c.")
+def mark_text(
+    task: Task,
+    questions: Sequence[Question],
+    file: str,
+    text: str,
+    asked: Asked,
+    program: ProgramMark | None = None,
+    titles: Collection[str] = (),
+) -> list[Mark]:
+    """A mark for each question. `titles` are words that may head the text, such as a name."""
+    signature = signature_in(text)
+    blank = Reply(file, "", 0, asked, "sheet" if signature else "part of a text", program=program)
+    marker = _Marker(task, questions, blank)
+    if signature and signature.code != task.code:
+        doubt = Doubt(signature.line, f"Student: {signature.id}")
+        return [Mark.withheld(marker.out_of(q), _OTHER_SHEET, doubt) for q in questions]
+    if not signature and len(questions) == 1 and isinstance(questions[0], Trace):
+        whole = blank._replace(text=text, out_of=marker.out_of(questions[0]), origin="whole text")
+        return [questions[0].mark(task, whole)]
+    if not text.strip() and program is None:
+        return [Mark.withheld(marker.out_of(q), "the file has no text.") for q in questions]
+    text = re.sub(r"\u00a0(?!\d{3})", " ", without_signature(text))
+    return marker.marks(without_title(text, titles))
 
 
-def _plain(answer: str) -> str:
-    """Without markup, the reason that follows it, and the punctuation at its end."""
-    answer = re.sub(r"^[-•] (?=\S)", "", _REASON.sub("", answer).strip())
-    return re.sub(r"[$`]", "", answer).strip(" \t\r\n*_,;.|")
+class _Marker:
+    def __init__(self, task: Task, questions: Sequence[Question], blank: Reply) -> None:
+        self._task, self._questions, self._blank = task, questions, blank
+        self._written = [question for question in questions if question.is_written]
+
+    def out_of(self, question: Question) -> float:
+        marks = self._blank.asked.marks or 100
+        return marks * (question.weight / sum(q.weight for q in self._questions))
+
+    def _reply(self, question: Question, split: Split) -> Reply:
+        text = split.replies.get(question.number, "")
+        may_lack_lines = self._has_loose_lines(split) and self._blank.origin != "sheet"
+        return self._blank._replace(
+            text=text, out_of=self.out_of(question), may_lack_lines=may_lack_lines
+        )
+
+    def _has_loose_lines(self, split: Split) -> bool:
+        return PICTURE in split.before or not is_only_a_title(split.before, self._task.words)
+
+    def marks(self, text: str) -> list[Mark]:
+        """A split is chosen for being readable, and never for being right."""
+        numbers = [question.number for question in self._written]
+        found = map(self._with_a_first_reply, splits(text, numbers, len(self._questions)))
+        readings = [(split, self._marks_by(split)) for split in islice(found, _MOST_SPLITS)]
+        split, marks = min(readings, key=lambda reading: self._doubts(reading[1]))
+        outcomes = {tuple(m.earned for m in ms) for _, ms in readings if not self._doubts(ms)}
+        is_only_reading = len(outcomes) == 1 and next(found, None) is None
+        is_plain = set(numbers) <= set(split.replies) and not (
+            split.is_by_bare_numbers or split.repeated
+        )
+        if is_only_reading or is_plain or self._blank.origin == "sheet":
+            return marks
+        for question in self._written:
+            place, reason = question.number - 1, _UNCLEAR.format(question.label)
+            marks[place] = _unless_full(marks[place], reason, self._reply(question, split))
+        return marks
+
+    def _with_a_first_reply(self, split: Split) -> Split:
+        """The first answer needs no heading. Mere words may be a number, but not a run."""
+        first = next(iter(self._written), None)
+        if not first or first.number in split.replies or not split.before.strip():
+            return split
+        if isinstance(first, Trace) and split.replies and not self._has_loose_lines(split):
+            return split
+        return split._replace(replies={first.number: split.before, **split.replies}, before="")
+
+    def _doubts(self, marks: Sequence[Mark]) -> int:
+        return sum(marks[question.number - 1].earned is None for question in self._written)
+
+    def _marks_by(self, split: Split) -> list[Mark]:
+        marks: dict[Question, Mark] = {}
+        ends: list[State] = []
+        for question in sorted(
+            self._questions, key=lambda q: (not q.gives_the_end, q.follows_the_end)
+        ):
+            reply = self._reply(question, split)._replace(ends=tuple(ends))
+            if question.number in split.repeated and question.is_written:
+                reason = f"the text has more than one answer to {question.label}."
+                marks[question] = Mark.withheld(reply.out_of, reason, reply.doubt())
+            elif question.is_answered(reply):
+                mark = question.mark(self._task, reply)
+                is_end_in_doubt = any(
+                    q.gives_the_end and m.earned is None for q, m in marks.items()
+                )
+                if question.follows_the_end and is_end_in_doubt:
+                    mark = _unless_full(mark, _NO_END, reply)
+                marks[question] = mark
+                ends += self._wrong_end(mark) if question.gives_the_end else []
+        has_doubt = any(q.is_written and mark.earned is None for q, mark in marks.items())
+        return [marks.get(q) or self._unanswered(q, split, has_doubt) for q in self._questions]
+
+    def _wrong_end(self, mark: Mark) -> list[State]:
+        """The student's last S and G, if the run gets that far and they are not the right ones."""
+        task, grade = self._task, mark.grade
+        if not grade or not grade.wrong or not (end := task.grader.final_state(grade)):
+            return []
+        run = grade.read[0]
+        is_last = run.final or len(run.steps) > len(task.examples) or not all(end.values())
+        return [end] if "S" in end and is_last and not is_same(end, task.boundaries[-1]) else []
+
+    def _unanswered(self, question: Question, split: Split, has_doubt: bool) -> Mark:
+        """It is blank only if its answer cannot be standing somewhere else."""
+        out_of = self.out_of(question)
+        blank = Mark(
+            0, out_of, "blank", ["There is no answer.", *question.right_answer(self._task)]
+        )
+        has_heading = question.number in split.replies
+        if not question.is_written or (has_heading and self._blank.origin == "sheet"):
+            return blank
+        has_picture = any(PICTURE in text for text in split.replies.values())
+        may_hide = self._has_loose_lines(split) or has_doubt or has_picture
+        if not has_heading:
+            others = (q for q in self._questions if split.replies.get(q.number, "").strip())
+            may_hide = may_hide or any(self._may_hold(q, question, split) for q in others)
+        if not may_hide:
+            return blank
+        reason = f"no answer to {question.label} was found, but the text may hold one."
+        options = Option("there is no answer", "blank", 0), Option("it is right", "right", out_of)
+        nearest = max((n for n in split.replies if n < question.number), default=0)
+        place = self._blank._replace(text=split.replies.get(nearest, split.before))
+        return Mark.withheld(out_of, reason, place.doubt(*options))
+
+    def _may_hold(self, holder: Question, missing: Question, split: Split) -> bool:
+        """A short answer is read word by word. In a run, a line may pass unnoticed."""
+        if not isinstance(holder, Trace):
+            return not holder.is_written or (holder.kind, missing.kind) == ("list", "query")
+        text, count = split.replies[holder.number], len(self._questions)
+        return isinstance(missing, Trace) or not is_only_a_run(text, self._task.words, count)
 
 
-def number_in(answer: str, nouns: str = "") -> int:
-    """A whole number, as in "6 hypotheses", "5,120", "2^13" or "1 + 4 * 3^5 = 973".
-
-    `nouns` are more words that may stand beside it.
-    """
-    text = _plain(answer[: _LONGEST_SUM + 1]).casefold()
-    for number, word in enumerate(_NUMBER_WORDS.split()):
-        text = re.sub(rf"\b{word}\b", str(number), text)
-    text = re.sub("[⁰¹²³⁴-⁹]+", lambda found: "^" + found[0].translate(_SUPERSCRIPTS), text)
-    text = re.sub(r"(?<=\d) ?(?:[x×·]|\\times|\\cdot) ?(?=\d)", "*", text)
-    text = re.sub(r"(?<=\d)\*\*(?=\d)", "^", text)
-    if len(answer) <= _LONGEST_SUM and set(_words(text)) <= set(f"{_FILLING} {nouns}".split()):
-        sides = [re.sub(r"[^\W\d]+|[|:{}]", " ", side).strip(" \n*") for side in text.split("=")]
-        sides = [side for side in sides if side]
-        # The result counts, even where the working beside it has a slip.
-        results = [side for side in sides if re.fullmatch(r"[\d.,]+", side)]
-        values = {_value(side) for side in results or sides[-1:]}
-        if len(values) == 1 and (value := values.pop()) is not None:
-            return value
-    raise InputError(f"{cited(answer)} cannot be read as one whole number.")
-
-
-def _value(text: str) -> int | None:
-    """Of a sum of products of powers."""
-    if re.fullmatch(r"[1-9]\d{0,2}([.,\u00a0\u202f]\d{3})+", text):
-        text = re.sub(r"\D", "", text)
-    power = r"[0-9]{1,4300}|[0-9]{1,3} ?\^ ?[0-9]{1,5}"
-    text = re.sub(r"^(\d+)\.0$", r"\1", text)
-    terms = [[factor.strip() for factor in term.split("*")] for term in text.split("+")]
-    if sum(map(len, terms)) > 50 or not all(re.fullmatch(power, f) for t in terms for f in t):
-        return None
-    return sum(math.prod(map(_power, term)) for term in terms)
-
-
-def _power(text: str) -> int:
-    base, _, exponent = text.partition("^")
-    return int(int(base) ** int(exponent or 1))
-
-
-_VERDICT_WORDS = {
-    "positive": "+|pos|yes|true",
-    "negative": "-|−|–|neg|no|false",
-    "unknown": "?|undecided|undetermined|uncertain|unsure|ambiguous|don't know|do not know"
-    "|cannot say|cannot tell|can't tell|cannot decide|cannot be classified|cannot be determined",
-}
-
-
-def verdict_in(answer: str, instance: Sequence[str], classes: Mapping[str, str]) -> str:
-    """Positive, negative or unknown. The answer may repeat the instance, and use class names."""
-    meanings = {w: verdict for verdict, words in _VERDICT_WORDS.items() for w in words.split("|")}
-    meanings |= {name.casefold(): verdict for name, verdict in classes.items()}
-    meanings |= {verdict: verdict for verdict in _VERDICT_WORDS}
-    values = r"[\s,'\"]{1,6}".join(map(re.escape, instance))
-    text = re.sub(
-        rf"(?i)^[-•\s<(\[⟨'\"]*{values}[>)\]⟩'\"]*\s*(?:[-=]?>|[:,=→]|[-–](?= ))?", "", answer
+def _unless_full(mark: Mark, reason: str, reply: Reply) -> Mark:
+    if mark.earned is None or mark.earned >= mark.out_of:
+        return mark
+    options = (
+        Option("it was read rightly", mark.verdict, mark.earned),
+        Option("it earns its marks", "right", mark.out_of),
     )
-    text = " ".join(_plain(text).casefold().replace("’", "'").split())
-    text = re.sub(rf"^(?:(?:{'|'.join(_FILLING.split())}) )*", "", text)
-    if text not in meanings:
-        raise InputError(f"{cited(answer)} cannot be read as positive, negative or unknown.")
-    return meanings[text]
+    return Mark.withheld(mark.out_of, reason, reply.doubt(*options))

@@ -27,7 +27,7 @@ from vspace.course.grade.results import (
 )
 from vspace.course.grade.work import Marker, Work
 from vspace.course.parallel import in_parallel
-from vspace.course.questions import Mark
+from vspace.course.question_kinds import Mark
 from vspace.course.roster import Student
 from vspace.course.sites import as_worksheet, read_worksheet
 from vspace.course.sites.base import Column, Site, Worksheet, number_of

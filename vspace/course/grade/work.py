@@ -10,7 +10,7 @@ from vspace.answers.documents import is_source_code
 from vspace.course.assignment import EVERYBODY, Assignment
 from vspace.course.grade.downloads import File, HandedIn, outer_folders
 from vspace.course.parallel import in_parallel
-from vspace.course.questions import Mark
+from vspace.course.question_kinds import Mark
 from vspace.course.replies import signature_in
 from vspace.course.roster import Student
 from vspace.course.sites import own_path, senders_of

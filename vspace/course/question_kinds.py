@@ -1,34 +1,210 @@
-"""The kinds of question. A new kind is one class here, and its name in KINDS."""
+"""The kinds of question. A new kind is one class here, and its name in KINDS.
+
+A kind knows its wording, its blanks, its choices, and how to mark a reply. The sheet, the model
+answer, the question banks and the marks are all made from these.
+"""
 
 import random
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from vspace.core.examples import Instance
 from vspace.core.learner import Status
 from vspace.counts import magnitude
-from vspace.course import choices
-from vspace.course.questions import (
-    FOLLOWS,
-    Blank,
-    Choice,
-    Mark,
-    Question,
-    Reply,
-    ShortQuestion,
-    verdict_of,
-)
-from vspace.course.replies import number_in, verdict_in
+from vspace.course import distractors
+from vspace.course.distractors import Choice
+from vspace.course.short_answers import number_in, parts_of, verdict_in
 from vspace.course.task import VERDICTS, OwnSpace, Task, is_same
-from vspace.errors import InputError, option
+from vspace.errors import InputError, LimitError, option
 from vspace.grading import reports
 from vspace.grading.mistakes import MISTAKES, State
-from vspace.grading.verdict import Asked, Grade
+from vspace.grading.verdict import Asked, Doubt, Grade, Option
 from vspace.text import cell, cited, plural, series, unquote
 from vspace.traces.runs import Boundary, Learner, Scope, WrittenRun, WrittenStep
-from vspace.verification.marking import task_wording
+from vspace.verification.marking import ProgramMark, task_wording
+
+FOLLOWS = "It follows rightly from your own last S and G, so it earns its marks."
+
+
+class Blank(NamedTuple):
+    """One box on a sheet, and one line of the file that the sheet saves."""
+
+    label: str
+    """How the line starts, such as "Q2a:" or "S3 =". """
+    prompt: str
+    form: Literal["number", "verdict", "instance", "hypotheses"]
+    right: str
+    step: int | None = None
+    """The example after which it is asked, if it is part of a run."""
+
+    @property
+    def right_line(self) -> str:
+        return f"{self.label} {self.right}"
+
+
+class Reply(NamedTuple):
+    """What a student gave for one question, and what else is needed to mark it."""
+
+    file: str
+    text: str
+    """The other questions' lines are empty here, so that each line keeps its number."""
+    out_of: float
+    asked: Asked
+    origin: Literal["sheet", "whole text", "part of a text"]
+    ends: Sequence[State] = ()
+    """The student's own last S and G, from each question that asks for them."""
+    program: ProgramMark | None = None
+    may_lack_lines: bool = False
+    """Whether the text has lines that belong to no question."""
+
+    def doubt(self, *options: Option) -> Doubt | None:
+        """Points at the first line."""
+        lines = enumerate(self.text.split("\n"), 1)
+        return next((Doubt(n, line.strip(), options) for n, line in lines if line.strip()), None)
+
+
+class Mark(NamedTuple):
+    """What the reply to one question earns."""
+
+    earned: float | None
+    """None if a person must decide. Round only the sum of a student's marks."""
+    out_of: float
+    verdict: str
+    """Such as "right", "wrong at step 2", "blank" or "not graded"."""
+    feedback: Sequence[str] = ()
+    mistake: str | None = None
+    doubt: Doubt | None = None
+    """The line of the student's text that a person must look at."""
+    grade: Grade | None = None
+    """For a question that asks for a run or its end: the verdict as `check` gives it."""
+
+    @staticmethod
+    def withheld(out_of: float, reason: str, doubt: Doubt | None = None) -> "Mark":
+        return Mark(None, out_of, "not graded", [reason], doubt=doubt)
+
+
+@dataclass(frozen=True)
+class Question(ABC):
+    number: int
+    weight: float = 1
+
+    kind: ClassVar[str]
+    is_written: ClassVar[bool] = True
+    """Whether the student's text answers it, and not a file of its own."""
+    wants_open_space: ClassVar[bool] = False
+    gives_the_end: ClassVar[bool] = False
+    """Whether the reply has the student's last S and G."""
+    follows_the_end: ClassVar[bool] = False
+    """Whether a reply earns its marks if it follows from the student's last S and G."""
+
+    @property
+    def label(self) -> str:
+        return f"Q{self.number}"
+
+    @abstractmethod
+    def wording(self, task: Task) -> list[str]:
+        """Paragraphs of plain text. A question bank shows only the first."""
+
+    @abstractmethod
+    def blanks(self, task: Task) -> list[Blank]: ...
+
+    @abstractmethod
+    def choices(self, task: Task) -> list[list[Choice]]:
+        """For each blank, the right answer and the tempting wrong ones."""
+
+    @abstractmethod
+    def mark(self, task: Task, reply: Reply) -> Mark: ...
+
+    def obstacle(self, task: Task) -> str | None:
+        """Why it cannot be asked about this exercise, if it cannot."""
+        return None
+
+    def is_worth_asking(self, task: Task) -> bool:
+        return True
+
+    def is_answered(self, reply: Reply) -> bool:
+        return bool(reply.text.strip())
+
+    def right_lines(self, task: Task, from_step: int = 0) -> list[str]:
+        blanks = self.blanks(task)
+        return [b.right_line for b in blanks if b.step is None or b.step >= from_step]
+
+    def right_answer(self, task: Task, from_step: int = 0) -> list[str]:
+        """As lines of feedback."""
+        lines = self.right_lines(task, from_step)
+        start = f", from step {from_step} on" if from_step > 1 else ""
+        return [f"The right answer{start}:", *("  " + line for line in lines)] if lines else []
+
+
+class ShortQuestion(Question):
+    """A question with one to three short answers, which count the same."""
+
+    @abstractmethod
+    def read(self, task: Task, part: int, text: str) -> Any:
+        """What the text says, or else an `InputError`."""
+
+    @abstractmethod
+    def share(self, task: Task, part: int, answer: Any) -> float:
+        """From 0 for a wrong answer to 1 for the right one."""
+
+    def own_share(self, task: Task, part: int, answer: Any, own: OwnSpace) -> float:
+        """The same, if the student's own S and G were right."""
+        return 0
+
+    def faults(self, task: Task, part: int, answer: Any) -> Iterator[str]:
+        """What is wrong with a wrong answer, beyond what the right one shows."""
+        yield from ()
+
+    def mark(self, task: Task, reply: Reply) -> Mark:
+        blanks = self.blanks(task)
+        own_spaces = [OwnSpace(task.language, end) for end in reply.ends if self.follows_the_end]
+        shares, feedback, follows = [], [], False
+        try:
+            for part, text in enumerate(parts_of(reply.text, len(blanks))):
+                label = blanks[part].label
+                if not text and reply.may_lack_lines:
+                    raise InputError(
+                        f"no answer to {label[:-1]} was found, but the text may hold one."
+                    )
+                if not text:
+                    shares.append(0.0)
+                    feedback.append(f"{label} there is no answer.")
+                    continue
+                answer = self.read(task, part, text)
+                share = best = self.share(task, part, answer)
+                if share < 1:
+                    best = max(
+                        [share, *(self.own_share(task, part, answer, s) for s in own_spaces)]
+                    )
+                    faults = " ".join(self.faults(task, part, answer))
+                    feedback.append(f"{label} {faults or 'this is not right.'}")
+                if share < best == 1:
+                    feedback.append(FOLLOWS)
+                    follows = True
+                shares.append(best)
+        except InputError as error:
+            options = (
+                Option("it is right", "right", reply.out_of),
+                Option("it is wrong", "wrong", 0),
+            )
+            return Mark.withheld(reply.out_of, error.problem, reply.doubt(*options))
+        except LimitError as error:
+            reason = f"it is not right, but may follow from the student's own S and G: {error}"
+            return Mark.withheld(reply.out_of, reason, reply.doubt())
+        share = sum(shares) / len(shares)
+        feedback += self.right_answer(task) if feedback else []
+        return Mark(reply.out_of * share, reply.out_of, verdict_of(share, follows), feedback)
+
+
+def verdict_of(share: float, follows: bool = False) -> str:
+    if share == 1:
+        return "follows from own S and G" if follows else "right"
+    return "partly right" if share else "wrong"
+
 
 _LONGEST_LIST = 100
 _LONGEST_GOOD_LIST = 12
@@ -57,7 +233,7 @@ class Trace(Question):
         ]
 
     def choices(self, task: Task) -> list[list[Choice]]:
-        return choices.for_a_run(task, self.learner, self.states(task))
+        return distractors.for_a_run(task, self.learner, self.states(task))
 
     def asked(self, reply: Reply) -> Asked:
         return reply.asked._replace(marks=reply.out_of)
@@ -192,7 +368,7 @@ class Sizes(ShortQuestion):
         sizes = task.language.sizes()
         nouns = ("instances", "syntactic hypotheses", "semantic hypotheses")
         others = {size: f"That is the number of {n}." for size, n in zip(sizes, nouns, strict=True)}
-        return [choices.for_a_number(size, others) for size in sizes]
+        return [distractors.for_a_number(size, others) for size in sizes]
 
     def obstacle(self, task: Task) -> str | None:
         return _too_many(max(task.language.sizes()), _LARGEST_NUMBER, "the language")
@@ -226,11 +402,11 @@ class Count(_AboutTheSpace):
         return [Blank(f"{self.label}:", prompt, "number", f"{task.space.size:d}")]
 
     def choices(self, task: Task) -> list[list[Choice]]:
-        ends = reversed(choices.mistaken_members(task).items())  # The commonest mistake wins.
+        ends = reversed(distractors.mistaken_members(task).items())  # The commonest mistake wins.
         wrong: dict[float, str] = {len(members): MISTAKES[name] for name, members in ends}
         written = {h for members in task.boundaries[-1].values() for h in members}
         wrong[len(written)] = "That counts S and G alone. The hypotheses between them count too."
-        return [choices.for_a_number(task.space.size, wrong)]
+        return [distractors.for_a_number(task.space.size, wrong)]
 
     def obstacle(self, task: Task) -> str | None:
         return _too_many(task.space.size, _LARGEST_NUMBER)
@@ -262,7 +438,7 @@ class List(_AboutTheSpace):
         ]
 
     def choices(self, task: Task) -> list[list[Choice]]:
-        return [choices.for_the_members(task)]
+        return [distractors.for_the_members(task)]
 
     def obstacle(self, task: Task) -> str | None:
         return _too_many(task.space.size, _LONGEST_LIST)
@@ -317,7 +493,7 @@ class Classify(_AboutTheSpace):
         if verdict == task.verdict(x):
             return Choice(verdict, True)
         names = [name for name, end in task.mistaken_ends.items() if verdict in end.verdicts(x)]
-        return Choice(verdict, False, choices.explained(task.reason(x), names))
+        return Choice(verdict, False, distractors.explained(task.reason(x), names))
 
     def obstacle(self, task: Task) -> str | None:
         if not task.space.S:

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from vspace.course.questions import Choice
 from vspace.course.task import Task
 from vspace.errors import LimitError
 from vspace.grading.mistakes import MISTAKES, VARIANTS, State, mistaken_run
@@ -17,6 +16,14 @@ _MOST_FROM_MISTAKES = 4
 
 Mistaken = Mapping[Any, Sequence[str]]
 """For each wrong hypothesis, the names of the mistakes that give it."""
+
+
+class Choice(NamedTuple):
+    """What a question bank offers for a blank."""
+
+    text: str
+    is_right: bool
+    why: str = ""
 
 
 def explained(fault: str, mistakes: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ import vspace
 from tests.brute_force import COLORS, TREE, PowerSet, World, any_set, nominal, numeric
 from tests.conftest import weka_sample
 from vspace import Attribute
-from vspace.course.lessons import teach
+from vspace.course.teaching_sequence import teach
 from vspace.languages.sets import Sets
 from vspace.languages.unbiased import Unbiased
 from vspace.text import taken_apart
