@@ -1,21 +1,24 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from vspace.answers import folders
-from vspace.answers.documents import read_answer
+from vspace.answers.documents import read_answer, text_of
 from vspace.answers.submissions import Submission, answers_in
 from vspace.cli import options, output
 from vspace.cli.grade import check_class, report
 from vspace.cli.inputs import Inputs, with_own_options
 from vspace.cli.options import Exit
+from vspace.course.parallel import in_parallel
 from vspace.errors import InputError, LimitError, VspaceError
 from vspace.files import Kind, Target, holds
 from vspace.grading.verdict import Asked, Grade, Grader
 from vspace.traces.runs import Learner, Scope
+
+T = TypeVar("T")
 
 _KEY = Kind(
     "a key that vspace wrote",
@@ -80,12 +83,17 @@ def command(
         raise click.UsageError("--update rewrites the keys beside data files, never an answer.")
     if inputs.data:
         grader = _grader(inputs, positives_first, inputs.data)
+
+        def grade_answer(path: str, data: bytes | InputError) -> Grade:
+            if isinstance(data, InputError):
+                raise data
+            return grader.grade(path, text_of(path, data, trace_encoding), asked)
+
         try:
             with answers_in(paths, inputs.data, output.note) as answers:
-                grades, limited = _grade_each(
-                    (answer.path, partial(_grade_answer, answer, grader, asked, trace_encoding))
-                    for answer in answers
-                )
+                # Workers must not share an open zip file, so they get each answer's bytes.
+                jobs = ((answer.path, _data_of(answer)) for answer in answers)
+                grades, limited = _collected(in_parallel(partial(_tried, grade_answer), jobs))
         except InputError as error:
             if form != "gradescope":  # Gradescope needs a result even for an empty submission.
                 raise
@@ -103,26 +111,33 @@ def command(
             return grader.grade(trace, read_answer(trace, trace_encoding), asked)
 
         keys = folders.keys_in(paths)
-        grades, limited = _grade_each((key, partial(grade_key, key, keys[key])) for key in keys)
+        grades, limited = _collected(_tried(grade_key, job) for job in keys.items())
     report(grades, form, marks, show)
     return Exit.DONE if form == "gradescope" else _exit(grades, limited)
 
 
-def _grade_each(jobs: Iterable[tuple[str, Callable[[], Grade]]]) -> tuple[list[Grade], bool]:
-    """The grades, and whether any job met a limit. One file's error never stops the others."""
-    grades, limited = list[Grade](), False
-    for name, job in jobs:
+def _data_of(answer: Submission) -> bytes | InputError:
+    try:
+        return answer.data()
+    except InputError as error:
+        return error
+
+
+def _tried(grade: Callable[[str, T], Grade], job: tuple[str, T]) -> tuple[Grade, bool]:
+    """The grade, and whether the job met a limit. One file's error never stops the others."""
+    try:
+        return grade(*job), False
+    except VspaceError as error:
+        return Grade(job[0], error=str(error)), isinstance(error, LimitError)
+
+
+def _collected(outcomes: Iterable[tuple[Grade, bool]]) -> tuple[list[Grade], bool]:
+    grades, any_limited = list[Grade](), False
+    for grade, limited in outcomes:
+        grades.append(grade)
+        any_limited |= limited
         output.progress(f"Checked {len(grades)} traces")
-        try:
-            grades.append(job())
-        except VspaceError as error:
-            grades.append(Grade(name, error=str(error)))
-            limited |= isinstance(error, LimitError)
-    return grades, limited
-
-
-def _grade_answer(answer: Submission, grader: Grader, asked: Asked, encoding: str | None) -> Grade:
-    return grader.grade(answer.path, answer.text(encoding), asked)
+    return grades, any_limited
 
 
 def _grader(inputs: Inputs, positives_first: bool, data: str) -> Grader:
