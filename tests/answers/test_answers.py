@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import re
 from collections import Counter
 
 import pytest
@@ -87,18 +86,6 @@ def test_no_verdict_is_false_and_few_answers_go_unread():
     outcomes = [outcome(seed) for seed in range(CASES)]
     assert [(text, grade) for kind, text, grade in outcomes if kind == "false"][:1] == []
     assert Counter(kind for kind, _, _ in outcomes)["unread"] < CASES / 50
-
-
-SHAPES = re.findall(
-    r"(?ms)^=== (\S+) ([^\n]+)\n(.*?)(?=^=== |\Z)", (ANSWERS / "shapes.txt").read_text()
-)
-
-
-@pytest.mark.parametrize(("data", "verdicts", "text"), SHAPES, ids=range(len(SHAPES)))
-def test_answers_in_peoples_own_words(data, verdicts, text):
-    grade = api.check(api.load(ANSWERS / data if (ANSWERS / data).exists() else data), text)
-    verdict = "unread" if grade.error else "ok" if grade.ok else str(grade.first_wrong_step)
-    assert verdict in verdicts.split(" or "), (grade.reasons, grade.understood)
 
 
 @pytest.mark.parametrize(

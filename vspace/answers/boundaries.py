@@ -4,7 +4,7 @@ Where the claims allow more than one value, each value is a reading.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from vspace.answers.choices import Chooser
@@ -30,6 +30,8 @@ class Setting(NamedTuple):
     usual_wordings: Collection[str]
     given_later: Collection[str]
     """The boundaries that a later step writes out."""
+    final_G: Members | None
+    """The G of the summary at the end, if no later step gives one."""
     runs_on: bool
     """Whether the next step has no heading, so that the last words here may be about it."""
     is_passed_over: bool
@@ -45,13 +47,25 @@ class Step:
         self._stated = {**setting.before, **_stated(self._claims)}
         self._given = {claim.name for claim in claims if claim.gives}
         self._is_wary = any("wrong" in claim.words for claim in claims)
+        last = max((claim.line for claim in claims if claim.gives and claim.name == "G"), default=0)
+        self._lines_that_name_G = {c.line for c in claims if c.name == "G" and c.line > last > 0}
         self.boundaries: dict[str, Boundary] = {}
         self.unjudged: set[int] = set()
 
     def settle(self, names: str) -> None:
+        self._ask_about_a_correction()
         for name in sorted(names, key=lambda name: name not in self._given):  # For G = S.
             if boundary := self._boundary(name):
                 self.boundaries[name] = boundary
+
+    def _ask_about_a_correction(self) -> None:
+        """After "Wait, no", we can follow only a boundary that is written out again."""
+        ending = list(takewhile(lambda claim: not claim.gives, reversed(self._claims)))[::-1]
+        after = list(dropwhile(lambda claim: "correction" not in claim.words, ending))
+        options = {"is only a remark": False, "corrects the answer in words": True}
+        is_about_it = any(claim.name or claim.members for claim in after)
+        if self._given and is_about_it and self._choose(after[0].line, options):
+            raise doubt(after[0].line, "this correction needs a person.")
 
     def _boundary(self, name: str) -> Boundary | None:
         """Start from the last claim that surely counts, and apply what comes after it."""
@@ -118,6 +132,8 @@ class Step:
         is_new = bool(without(claim.members, self._stated.get(name, ())))
         if name not in self._given:
             others = without(others, self._stated.get(other, ()))  # S may also be the new G.
+        if name == "G" and not claim.is_understood and claim.line in self._lines_that_name_G:
+            others = ()
         if others and not without(claim.members, others) and (is_new or claim.verb != "remove"):
             return True
         gone = without(self._before.get(name, ()), self._stated.get(name, ()))
@@ -176,6 +192,7 @@ class Step:
             c.verb in _TELLING or (c.members and self._gives_it_all(name, c)) for c in earlier
         )
         is_told |= any(c.verb == "remove" and not without(c.members, before) for c in about)
+        is_told |= any("label" in c.words and c.remark == {"colon", "newline"} for c in earlier)
         is_told = is_told and claim.wording not in setting.usual_wordings
         may_stay = setting.omits_what_stays and setting.is_terse and name in self._before
         is_new = name not in self._before or not are_same(claim.members, before)
@@ -191,13 +208,11 @@ class Step:
         if is_pruned(name, draft, later.members, self._stated):
             said = later.words | later.lead
             is_a_draft = self._is_draft(name, draft, later.members)
-            is_a_result = (is_a_draft or said & {"remove", "only", "after"}) and not said & {
-                "not",
-                "if",
-            }
+            is_told = is_a_draft or not said.isdisjoint(("remove", "only", "after"))
+            is_a_result = is_told and said.isdisjoint(("not", "if"))
             if later.is_apart:
                 return later.is_firm and "earlier" not in later.lead
-            return later.is_firm or "so" in later.words or bool(is_a_result)
+            return later.is_firm or "so" in later.words or is_a_result
         is_alike = bool(later.numbers) or not earlier.numbers
         may_add = _may_add_one(later) and len(draft) == 1 and not are_same(draft, before)
         return later.is_firm and not later.is_apart and is_alike and not may_add
@@ -225,8 +240,17 @@ class Step:
         last = next((claim for claim in reversed(self._claims) if claim.gives), None)
         if not might_be and last and "unknown" in last.remark:
             might_be, line = "empty", last.line
+        if might_be == "empty" and last and self._tells_of_success(last):
+            might_be = None
         is_wider = might_be in ("any", "fewer") or (might_be and not boundary.might_be)
         return boundary._replace(might_be=might_be, words_line=line) if is_wider else boundary
+
+    def _tells_of_success(self, last: Claim) -> bool:
+        """Whether S meets G, and the words after them say so, with no sign of trouble."""
+        words = last.remark.union(*(c.words for c in self._claims if c.line >= last.line))
+        trouble = ("not", "if", "wrong", "remove", "empty", "collapsed", "because")
+        has_met = are_same(self._stated.get("S", ()), self._stated.get("G", ()))
+        return has_met and "converged" in words and words.isdisjoint(trouble)
 
     def _options(
         self, name: str, members: Members, first: Claim | None, claim: Claim
@@ -254,6 +278,8 @@ class Step:
             is_here = not (first and self._setting.runs_on)
             return claim.is_understood and (is_here or is_pruned(name, members, kept, self._stated))
 
+        if name == "G" and self._is_borne_out(claim, members):
+            return remove
         if claim.verb == "remove":
             is_what_is_left = is_pruned(name, members, said, self._stated)
             others = remark | remove | (replace if is_what_is_left else {})
@@ -268,6 +294,16 @@ class Step:
             return remark | remove
         leaves_nothing = not claim.name and not without(members, said)
         return remark | add | ({} if leaves_nothing else remove) | replace
+
+    def _is_borne_out(self, claim: Claim, members: Members) -> bool:
+        """Whether a removal among unknown words agrees with the answer's own S and its summary."""
+        words, later = claim.words | claim.remark, self._setting.final_G
+        words = words.union(*(c.words for c in self._claims[:99] if c.line == claim.line))
+        is_said = "remove" in words and words.isdisjoint(("if", "wrong", "same", "add"))
+        is_said = is_said and "not" not in claim.words and not without(claim.members, members)
+        is_gone = later is not None and without(claim.members, later) == claim.members
+        kept = without(members, claim.members)
+        return is_said and is_gone and is_pruned("G", members, kept, self._stated)
 
     # No claim gives it
 
@@ -333,6 +369,9 @@ def _distinct(options: Mapping[str, Members]) -> dict[str, Members]:
 
 def _leeway(first: Claim | None, later: Sequence[Claim]) -> tuple[Leeway | None, int]:
     """Words with no hypothesis may still drop members, or say that no member is left."""
+    for claim, following in pairwise([first, *later] if first else later):
+        if claim.gives and claim.is_set and not claim.is_understood and following.verb == "bare":
+            return "any", claim.line  # It may stand in the middle of another list.
     for claim in later:
         if claim.verb == "unclear" and not claim.members and {"equals", "open"} <= claim.remark:
             return "any", claim.line  # A later value that could not be read.
@@ -353,7 +392,8 @@ def _with_lists_joined(claims: Iterable[Claim]) -> list[Claim]:
     above: tuple[Claim, list[str]] | None = None
     line, names = 0, set()
     for claim in claims:
-        if claim.verb == "is" and "contains" in claim.words and claim.name in names:
+        is_more = claim.words & {"contains", "equals"} == {"contains"}
+        if claim.verb == "is" and is_more and claim.name in names:
             claim = claim._replace(verb="add")
         elif claim.verb == "is" and claim.name in names and claim.words & _SIGNS == {"unknown"}:
             claim = claim._replace(verb="unclear")  # As in "Those above S: {...}".
@@ -383,6 +423,8 @@ def _stated(claims: Iterable[Claim]) -> dict[str, Members]:
         if claim.name and claim.verb == "is" and (claim.is_understood or claim.name not in stated):
             stated[claim.name] = list(claim.members)
             is_open = claim.name == "G" and not claim.is_set
+        elif claim.gives:
+            is_open = False
         elif is_open and claim.verb in ("bare", "add"):
             stated["G"] += claim.members
     return {name: tuple(members) for name, members in stated.items()}

@@ -111,6 +111,8 @@ class _Parser:
         kinds = [_kinds(phrase) for _, _, found in parts for phrase in found]
         broken = set(_broken_values(sentence)) if any("open" in k for k in kinds) else set()
         with_values = [index for index, found in enumerate(kinds) if found & VALUES] or [len(kinds)]
+        is_a_question = any(t.kind == "stop" and t.text == "?" for t in sentence[-2:])
+        asking = frozenset(["wrong"] if is_a_question and with_values[0] < len(kinds) else [])
         words: frozenset[str] = frozenset()
         index = 0
         for clause, clause_kinds, found in parts:
@@ -126,7 +128,7 @@ class _Parser:
                 index += 1
                 tail = list(takewhile(VALUES.isdisjoint, kinds[index : index + 9]))
                 remark = frozenset().union(*takewhile(_is_remark, tail))
-                base = Claim("words", phrase[0].line, words=words, remark=remark)
+                base = Claim("words", phrase[0].line, words=words | asking, remark=remark)
                 for claim in _claims(phrase, base, broken, self._vocabulary):
                     yield self._with_lead(claim, TAKING_BACK & frozenset().union(*tail))
         self._end(sentence, words, bool(words & {"same", "empty"}) or with_values[0] < len(kinds))
@@ -224,6 +226,7 @@ def _claims(
         return
     before, after = phrase[: places[0]], _kinds(phrase[places[-1] + 1 :]) | base.remark
     is_denied = any(token.kind == "not" and token.text != "no" for token in phrase)
+    is_denied = is_denied or "if" in _kinds(before)
     base = base._replace(
         words=base.words
         | after
@@ -395,8 +398,9 @@ def _about_labels(phrase: Tokens, labels: Tokens, base: Claim, is_meant: bool) -
     is_stay = "same" in kinds and (said[:1] == ["same"] or kinds.isdisjoint(("than", "unknown")))
     is_stay = is_stay or (said[-1:] == ["same"] and "than" not in kinds)
     is_same = is_stay or (said == ["minus"] and not LINKS.isdisjoint(after))
-    if is_meant and is_empty:
-        yield from _each_name(labels, base._replace(verb="is", is_set=True))
+    if (is_meant and is_empty) or after[:2] == ["equals", "empty"]:
+        words = base.words if is_meant else base.words | {"wrong"}
+        yield from _each_name(labels, base._replace(verb="is", is_set=True, words=words))
     elif is_meant and between & {"equals", "is", "same"} and "unknown" not in between | {*said}:
         yield from _references(labels, base)
     elif {"remove", "ordinals"} <= kinds and base.is_understood and "example" not in kinds:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from vspace.answers.choices import Chooser
 from vspace.answers.claims import KNOWN_STYLES, Statement
-from vspace.answers.members import cells_of, is_start_like
+from vspace.answers.members import are_same, cells_of, is_start_like
 from vspace.answers.states import Grouping, State, heading_styles
 from vspace.answers.vocabulary import Vocabulary, is_all_nothing
 from vspace.traces.runs import ANYTHING, NOTHING, canonical, doubt
@@ -72,6 +72,8 @@ class Numbering:
         }
         if len(shifts) > 1:
             return [*plans, *self._as_numbered(states)]
+        if any(s.label - step > 1 for plan in plans for s, step in plan if s.label and step > 0):
+            return self._as_numbered(states)  # It starts late, as with S3.
         first = next(state for state in states if state.has_values)
         is_a_run = shifts or all(map(is_start_like, first.members.get(self._names[0], ())))
         is_a_run = is_a_run or first.first.place == "start" or self._is_blank(first)
@@ -107,7 +109,7 @@ class Numbering:
         is_one = len(real) == 1 or (is_said_twice and not self._is_opening(real[0]))
         if not is_one or not (is_late or real[0].is_collapsed):
             return None
-        loose = [c for state in states for c in state.claims if c.members and not c.name]
+        loose = [c for state in states for c in state.claims if c.members and not c.gives]
         specific = real[0].members.get(self._names[0], ())
         is_early = specific and all(map(is_start_like, specific))
         if loose and is_early and len(self._vocabulary.positives) > 1:
@@ -181,6 +183,7 @@ class Numbering:
                 step = 0
             elif step is None and is_before:
                 is_opening = self._is_opening(state) or state.first.place == "start"
+                is_opening |= all(are_same(h, (ANYTHING,)) for h in state.members.values())
                 is_a_step = first > 1 and (state.first.is_understood or len(state.given) > 1)
                 step = first - 1 if is_a_step else 0 if is_opening else END
             plan.append((state, latest if step is None else step))

@@ -52,6 +52,7 @@ class Expected(NamedTuple):
     learner: Learner | None = None
     only_the_end: bool = False
     is_key: bool = False
+    may_start_late: bool = False
 
 
 class _Part(NamedTuple):
@@ -167,7 +168,7 @@ def _run(part: _Part, expected: Expected, chooser: Chooser) -> WrittenRun:
         numbering = Numbering(part.vocabulary, names)
         said, others = _one_question(naming.statements(), numbering, chooser)
         plan = numbering.plan(said, expected.only_the_end, chooser)
-        run = Steps(plan, names, part.vocabulary, chooser).run()
+        run = Steps(plan, names, part.vocabulary, chooser).run(expected.may_start_late)
         run.unjudged = sorted({*run.unjudged, *naming.unjudged, *others})
     run.heading, run.has_header = part.heading, part.has_header
     return run if part.is_own else _with_nothing_settled(run, part.vocabulary)

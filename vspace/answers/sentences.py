@@ -28,16 +28,33 @@ def sentences(tokens: Sequence[Token]) -> Iterator[Tokens]:
         elif token.kind != "newline" or _goes_on(sentence, tokens[index + 1 : index + 12]):
             continue
         if sentence:
-            yield _with_labels(sentence, has_capitals)
+            yield _with_labels(_without_asides(sentence), has_capitals)
         sentence = []
     if sentence:
-        yield _with_labels(sentence, has_capitals)
+        yield _with_labels(_without_asides(sentence), has_capitals)
+
+
+def _without_asides(sentence: Tokens) -> Tokens:
+    """In "G (2 members):" the parentheses must not part the label from its value."""
+    opened = 0
+    for index, token in enumerate(sentence):
+        if token.kind == "open":
+            opened = index
+        elif token.kind in ("colon", "equals") and opened and sentence[index - 1].text == ")":
+            inside = sentence[opened + 1 : index - 1]
+            is_about = any(t.kind in ("label", *_NAMES) for t in sentence[:opened][-4:])
+            if is_about and VALUES.isdisjoint(t.kind for t in inside):
+                words = [t for t in inside if t.kind not in ("number", "comma", "equals")]
+                return [*sentence[:opened], *words, *sentence[index:]]
+            break
+    return sentence
 
 
 def _goes_on(sentence: Tokens, ahead: Sequence[Token]) -> bool:
     """Whether the next line starts with the value that this line announces."""
     said = [token.kind for token in sentence[-40:] if token.kind not in _SPACING]
-    names_a_boundary = not {"label", "specific", "general"}.isdisjoint(said[-4:])
+    nearby = said[-9:] if said[-2:] == ["close", "colon"] else said[-4:]
+    names_a_boundary = not {"label", "specific", "general"}.isdisjoint(nearby)
     skipped = _SPACING | {"item", "number"} if names_a_boundary else _SPACING
     first, second, *_ = [*(token.kind for token in ahead if token.kind not in skipped), "", ""]
     if not said or (first in ("equals", "arrow") and second == "value"):
@@ -73,7 +90,7 @@ def clauses(sentence: Tokens) -> list[Tokens]:
     found: list[Tokens] = [[]]
     for index, token in enumerate(sentence):
         is_joint = token.kind in _JOINTS and not _joins_labels(sentence, index)
-        if (is_joint or token.text in ("(", ")")) and token.kind not in VALUES and found[-1]:
+        if (is_joint or token.text in ("(", ")", "[")) and token.kind not in VALUES and found[-1]:
             found.append([])
         found[-1].append(token)
     return [_without_hypothesis_word(clause) for clause in found]

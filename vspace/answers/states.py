@@ -7,6 +7,8 @@ from itertools import takewhile
 
 from vspace.answers.claims import KNOWN_STYLES, Claim, Heading, Statement
 
+_SHORTENED = ("example", "ordinal")
+
 
 @dataclass(eq=False)
 class State:
@@ -81,7 +83,8 @@ def heading_styles(said: Sequence[Statement]) -> list[str]:
             latest.clear()
     styles = [s for s in used if s in KNOWN_STYLES or (len(used[s]) > 1 and s.startswith("after"))]
     order = {style: rank for rank, style in enumerate(KNOWN_STYLES)}
-    return sorted(styles, key=lambda style: (-len(used[style]), order.get(style, len(order))))
+    styles.sort(key=lambda style: (-len(used[style]), order.get(style, len(order))))
+    return styles + ["ordinal"] * ("ordinal" in used)
 
 
 class Grouping:
@@ -98,7 +101,8 @@ class Grouping:
         self._rows: tuple[int, ...] = ()
 
     def states(self, said: Sequence[Statement]) -> list[State]:
-        last = max((i for i, s in enumerate(said) if isinstance(s, Claim) and s.gives), default=0)
+        given = {i: s for i, s in enumerate(said) if isinstance(s, Claim) and s.gives}
+        last = max((i for i, claim in given.items() if claim.numbers), default=len(said))
         for index, statement in enumerate(said):
             if isinstance(statement, Heading):
                 self._take_heading(statement)
@@ -106,7 +110,7 @@ class Grouping:
                 for number in statement.numbers:
                     state = self._state_numbered(number, statement)
                     state.add(statement._replace(is_apart=state is not self._states[-1]))
-            elif index > last and statement.is_set and statement.numbers:  # A late correction.
+            elif index > last and statement.numbers and _may_correct(statement):
                 self._by_label.get(statement.numbers[0], self._states[-1]).add(statement)
             else:
                 state = self._state_for(statement)
@@ -121,7 +125,9 @@ class Grouping:
         state = self._states[-1]
         if heading.style == "row":
             self._rows = heading.numbers
-        number = self._new_number(heading) if heading.style == self._style else None
+        # "The first example" may be followed by just "the second".
+        is_mine = heading.style == self._style or (heading.style, self._style) == _SHORTENED
+        number = self._new_number(heading) if is_mine else None
         if number is not None:
             self._headings = [*self._headings[-1:], number]
             self._states.append(State(heading=number))
@@ -200,6 +206,11 @@ class Grouping:
             else:
                 done.append(state)
         return done
+
+
+def _may_correct(claim: Claim) -> bool:
+    """Whether a claim after the run may change the step that its label names."""
+    return claim.is_set or claim.verb == "add"
 
 
 def _take_over(earlier: State, state: State) -> None:

@@ -40,18 +40,23 @@ class Steps:
             is_terse=2 * sum(claim.is_understood for claim in given) > len(given),
             usual_wordings={wording for wording, count in wordings.items() if count > 1},
             given_later=(),
+            final_G=None,
             runs_on=False,
             is_passed_over=False,
             is_optional=False,
         )
 
-    def run(self) -> WrittenRun:
+    def run(self, may_start_late: bool) -> WrittenRun:
         run = WrittenRun("find-s" if self._names == "h" else "candidate-elimination")
         last = max(filter(self._is_told, self._claims), default=END)
         if last != END:
             self._before |= {name: (ANYTHING if name == "G" else NOTHING,) for name in self._names}
             last = min(last, (self._rows or len(self._plan)) + 1)  # One too many shows the fault.
-            run.steps = [self._step(number) for number in range(last + 1)]
+            run.first_step = self._first_step(last) if may_start_late else 1
+            run.steps = [
+                WrittenStep() if 0 < number < run.first_step else self._step(number)
+                for number in range(last + 1)
+            ]
         if END in self._claims or last == END:
             run.final = self._step(END)
         if run.steps:
@@ -59,8 +64,25 @@ class Steps:
         elif run.final:  # Loose hypotheses before it may be the steps.
             loose = (c.line for c in self._claims.get(END, ()) if c.members and not c.name)
             self._unjudged.update(line for line in loose if line < run.final.last_line)
-        run.unjudged = sorted(self._unjudged)
+        run.unjudged, run.postscript = sorted(self._unjudged), self._postscript()
         return run
+
+    def _first_step(self, last: int) -> int:
+        """An answer may begin with S2 and G2, and say no more than a few words of step 1."""
+        for number in range(last):
+            claims = self._claims.get(number, [])
+            if number and any(c.members or c.gives or "equals" in c.remark for c in claims):
+                is_whole = {c.name for c in claims if c.verb == "is"} >= set(self._names)
+                return number if is_whole and number in self._numbered else 1
+        return 1
+
+    def _postscript(self) -> Boundary | None:
+        claims = [claim for state, _ in self._plan for claim in state.claims]
+        last = max((claim.line for claim in claims if claim.gives), default=0)
+        later = [c for c in claims if c.line > last and c.members and not c.is_understood]
+        later = [claim for claim in later if claim.line not in self._unjudged]
+        members = tuple(member for claim in later for member in claim.members)
+        return Boundary(members, later[0].line) if later else None
 
     def _is_told(self, number: int) -> bool:
         claims = self._claims[number]
@@ -72,6 +94,9 @@ class Steps:
         claims = self._claims.get(number, [])
         later = [name for name in self._names if self._last_given.get(name, END) > number > 0]
         setting = self._setting._replace(runs_on=number in self._running_on, given_later=later)
+        if number != END and "G" not in later:
+            summary = (c for c in self._claims.get(END, ()) if c.name == "G" and c.verb == "is")
+            setting = setting._replace(final_G=next((claim.members for claim in summary), None))
         is_passed_over = self._names == "h" and number not in (END, *self._positives)
         if number == 0:  # Words about the start only explain the notation.
             self._unjudged |= {claim.line for claim in claims if claim.members and not claim.gives}
@@ -136,7 +161,7 @@ class Steps:
 def _claims_by_step(plan: Plan) -> dict[int, list[Claim]]:
     """A second round for a step is apart from the first, unless it follows at once in mid-run."""
     claims: dict[int, list[Claim]] = defaultdict(list)
-    last = max(step for _, step in plan)
+    last = max((step for _, step in plan), default=END)
     given: set[int] = set()
     latest = None
     for state, step in plan:

@@ -35,9 +35,10 @@ def _table_at(lines: Sequence[list[Token]], start: int) -> tuple[int, list[Row]]
         return start + 1, []
     border = "cell" if any(token.kind == "cell" for token in lines[start]) else "gap"
     heading = _cells(lines[start], border)
-    if len(heading) < 2 or _has(lines[start], "value", "row", "equals", "stop"):
-        return start + 1, []
     names_both = sum(_has(cell, "label", "specific", "general") for cell in heading) > 1
+    is_a_sentence = _has(lines[start], "stop") and not (names_both and border == "cell")
+    if len(heading) < 2 or is_a_sentence or _has(lines[start], "value", "row", "equals"):
+        return start + 1, []
     if border == "gap" and not (names_both and max(map(len, heading)) < 4):  # It may be prose.
         return start + 1, []
     rows, end = [heading], start + 1

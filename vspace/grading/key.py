@@ -123,7 +123,8 @@ class Key(Generic[H]):
                     else []
                 )
             else:
-                faults = self._faults(run, number, given, is_whole=needs_start or number > 0)
+                is_whole = needs_start or number >= run.first_step
+                faults = self._faults(run, number, given, is_whole)
             if faults := faults or _message_faults(*next(messages, (None, None))):
                 return self._difference(number, faults)
         if 0 < len(run.steps) <= last and not self._may_end_at(len(run.steps) - 1, run):
@@ -229,24 +230,33 @@ class Key(Generic[H]):
             boundaries = dict(step.boundaries)
             for name, boundary in step.boundaries.items():
                 right = self._state_at(number, run.learner)[name]
-                if self._might_be(boundary, right):
-                    members = tuple(map(self.language.show, right))
-                    boundaries[name] = Boundary(members, boundary.words_line)
-                    changed.append((boundary.words_line, name))
+                if line := self._line_that_may_mend(boundary, right, run.postscript):
+                    boundaries[name] = Boundary(tuple(map(self.language.show, right)), line)
+                    changed.append((line, name))
             return replace(step, boundaries=boundaries)
 
         steps = [filled(number, step) for number, step in enumerate(run.steps)]
         final = run.final and filled(len(self.examples), run.final)
         return replace(run, steps=steps, final=final), changed
 
-    def _might_be(self, boundary: Boundary, right: Sequence[H]) -> bool:
-        if boundary.might_be is None or (boundary.might_be == "empty" and right):
-            return False
+    def _line_that_may_mend(
+        self, boundary: Boundary, right: Sequence[H], postscript: Boundary | None
+    ) -> int | None:
+        if not (boundary.might_be or postscript):
+            return None
         try:
-            claimed = set(map(self.parse, boundary.members))
+            claimed, true = set(map(self.parse, boundary.members)), set(right)
+            later = set(map(self.parse, postscript.members)) if postscript else set()
         except InputError:
-            return False
-        return claimed != set(right) and (boundary.might_be == "any" or claimed > set(right))
+            return None
+        if claimed == true:
+            return None
+        is_fewer = claimed > true and (boundary.might_be == "fewer" or not true)
+        if boundary.might_be == "any" or (boundary.might_be and is_fewer):
+            return boundary.words_line
+        return (
+            postscript.line if postscript and (later == true or claimed ^ true <= later) else None
+        )
 
     def mistakes(self, run: WrittenRun) -> Iterator[tuple[str, ...]]:
         """The variants of the learner that reproduce the answer."""

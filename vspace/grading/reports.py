@@ -25,9 +25,11 @@ def verdict(grade: Grade) -> str:
 
 
 def judged(grade: Grade) -> list[str]:
-    """What was judged, unless it is candidate elimination with its steps."""
-    line = _JUDGED.get((str(grade.learner), str(grade.scope)))
-    return [line] if line and not grade.error else []
+    """What was judged, unless it is candidate elimination with all its steps."""
+    lines = [_JUDGED.get((str(grade.learner), str(grade.scope)))]
+    if (first := max((run.first_step for run in grade.read), default=1)) > 1:
+        lines.append(f"Not judged: the steps before step {first}, which the answer leaves out.")
+    return [] if grade.error else list(filter(None, lines))
 
 
 def _unjudged(grade: Grade) -> Iterator[str]:

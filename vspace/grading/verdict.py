@@ -201,7 +201,9 @@ class Grader:
             except InputError:
                 return Option("", "unreadable")
 
-        expected = Expected(asked.algorithm, asked.require == "final", asked.is_key)
+        expected = Expected(
+            asked.algorithm, asked.require == "final", asked.is_key, asked.require is None
+        )
         try:
             readings = self._reader.readings(text, expected)
             plainest = next(readings)

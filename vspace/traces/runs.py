@@ -62,12 +62,16 @@ class WrittenRun:
     """From step 0 on. Empty if the text gives only the end."""
     final: WrittenStep | None = None
     """The end, where the text gives it apart from the steps."""
+    first_step: int = 1
+    """The steps after the start and before this one are left out, and are not judged."""
     heading: str | None = None
     has_header: bool = False
     is_verbatim: bool = False
     """Whether it has the form of Weka's trace, which leaves nothing out."""
     unjudged: list[int] = field(default_factory=list)
     """The lines that hold more than the run, such as other questions or a listed version space."""
+    postscript: Boundary | None = None
+    """The hypotheses that stand among unknown words after the run. They may mend any step."""
 
     @property
     def scope(self) -> Scope:
