@@ -15,9 +15,8 @@ from vspace.cli.options import Exit
 from vspace.dataset import read_dataset
 from vspace.errors import InputError
 from vspace.grading.reports import Case, gradescope, junit_lines
-from vspace.verification import reports
 from vspace.verification.programs import is_program
-from vspace.verification.verify import SEED, TIMEOUT, TRIALS, verify
+from vspace.verification.verify import SEED, TIMEOUT, TRIALS, Verification, verify
 
 _NAME = "vspace verify"
 
@@ -90,18 +89,25 @@ def command(
         output.emit_json(gradescope([Case(_NAME, "failure", str(error), ())], marks))
         return Exit.DONE
     if shown == "gradescope":
-        output.emit_json(gradescope([reports.case(_NAME, found)], marks))
+        output.emit_json(gradescope([_case(_NAME, found)], marks))
         return Exit.DONE
     if shown == "json":
-        output.emit_json(reports.as_json(found))
+        output.emit_json(found.as_json())
     elif shown == "junit":
-        output.emit(junit_lines(_NAME, [reports.case(" ".join(words), found)]))
+        output.emit(junit_lines(_NAME, [_case(" ".join(words), found)]))
     else:
-        output.emit(reports.lines(found))
+        output.emit(found.lines())
     if found.ok or found.counterexample:
         return Exit.DONE if found.ok else Exit.DIFFERENT
     output.note("the program could not be judged, so there is no verdict.", "error")
     return Exit.BAD_INPUT
+
+
+def _case(name: str, found: Verification) -> Case:
+    headline, *rest = found.lines()
+    if found.ok:
+        return Case(name, None, headline, rest)
+    return Case(name, "failure" if found.counterexample else "error", headline, rest)
 
 
 @contextmanager

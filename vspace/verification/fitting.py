@@ -11,7 +11,7 @@ from vspace.core.examples import Attribute, Example
 from vspace.grading.mistakes import State
 from vspace.grading.verdict import Asked
 from vspace.traces.runs import Learner
-from vspace.verification import clues, guessing
+from vspace.verification import clues
 from vspace.verification.handover import KEYBOARD, base_name
 from vspace.verification.judging import MAX_READ, Result, Tester
 from vspace.verification.layouts import Layout
@@ -55,15 +55,15 @@ class Search:
         names = self._opened_files() if program.cells else self._file_of_command()
         self.reads_data = bool(names)
         for name in filter(None, names):
-            tables = guessing.tables_in(name, program.files.get(name, b""))
+            tables = clues.tables_in_file(name, program.files.get(name, b""))
             self.own_files += [name] if tables else []
             own = tables[0].layout if tables else None
-            if fit := self._best_of(guessing.like_own(tables, program.source), name, own):
+            if fit := self._best_of(clues.like_own(tables, program.source), name, own):
                 self.uses_own_layout = fit.layout.header == tables[0].layout.header
                 return fit
         # A file of the student's that is no table, such as a list of attributes, stays as it is.
         names.sort(key=lambda name: name in program.files and name not in self.own_files)
-        return self._best_of(guessing.guesses(program), names[0], None) if names else None
+        return self._best_of(clues.guesses(program), names[0], None) if names else None
 
     def _layout(self, layout: Layout, file: str | None) -> Layout:
         if file and file.lower().endswith(".arff"):
@@ -79,7 +79,7 @@ class Search:
 
     def _first_run(self, file: str | None) -> Result:
         layout = self._layout(Layout(), file)
-        trial = easy_file(layout.attributes or plain_attributes(guessing.USUAL_WIDTH))
+        trial = easy_file(layout.attributes or plain_attributes(clues.USUAL_WIDTH))
         return self._tester(layout).test(trial)
 
     def _opened_files(self) -> list[str | None]:

@@ -8,7 +8,6 @@ from vspace.errors import InputError
 from vspace.grading.verdict import Asked
 from vspace.text import printable
 from vspace.traces.runs import Learner
-from vspace.verification import reports
 from vspace.verification.judging import Tester
 from vspace.verification.programs import from_files, packages_of
 from vspace.verification.programs import is_program as is_program
@@ -67,9 +66,9 @@ def mark_program(
             groups = _results_by_group(testing)
     except InputError as error:
         return ProgramMark(None, f"the program was not run: {printable(str(error))}", [])
-    headline = reports.headline(found)
+    headline = found.headline
     # Which Python ran it, and where that lies, is the teacher's business.
-    details, evidence = list(reports.details(found._replace(python=""))), reports.evidence(found)
+    details, evidence = list(found._replace(python="").details()), found.evidence()
     kinds = {kind for group in groups.values() for kind in group}
     if found.data_inside:
         why = f"the data is inside the program, so it could not be tested. {headline}"

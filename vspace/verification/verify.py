@@ -13,9 +13,10 @@ from vspace.core.examples import Attribute
 from vspace.dataset import Dataset
 from vspace.errors import InputError, option
 from vspace.grading.mistakes import MISTAKES
+from vspace.grading.reports import judged
 from vspace.grading.verdict import Asked, Grade
 from vspace.limits import Progress
-from vspace.text import cited, plural
+from vspace.text import cited, plural, printable
 from vspace.traces.runs import Learner, Scope
 from vspace.verification import clues, programs
 from vspace.verification import trials as data
@@ -27,6 +28,7 @@ from vspace.verification.running import Outcome, Runner, started
 
 TRIALS, SEED, TIMEOUT = 40, 1, 10
 _SHRINKING_RUNS = 80
+_LINES_SHOWN = 40
 
 _COMPILE_ERROR = re.compile(r"(?:Syntax|Indentation|Tab)Error|\S+: error\b|.*compilation failed")
 _OWN_ERROR = re.compile(r"(?:Name|UnboundLocal|ZeroDivision|Recursion)Error")
@@ -68,8 +70,62 @@ class Verification(NamedTuple):
     def advice(self) -> str | None:
         return MISTAKES[self.mistake] if self.mistake else None
 
+    @property
+    def headline(self) -> str:
+        if self.ok and self.data_inside:
+            return "Right on the data inside the program."
+        if self.ok:
+            return f"Right in all {plural(self.trials, 'trial')}."
+        if self.counterexample is None:
+            return "No verdict."
+        return f"Wrong at {self.grade.wrong.place}." if self.grade.wrong else "The program failed."
 
-def no_verdict(*reasons: str) -> Verification:
+    def details(self) -> Iterator[str]:
+        """What there is to say after the headline."""
+        yield from map(printable, self.reasons)
+        if self.mistake:
+            yield f"Mistake ({self.mistake}): {self.advice}"
+        yield from judged(self.grade)
+        if self.layout and self.data_inside:
+            yield "The program reads no file. Its output on its own rows is all that was judged."
+        elif self.layout:
+            yield printable(f"It was given {self.layout.describe()}.")
+        if self.python:
+            yield printable(f"It ran on {self.python}; {option('python')} chooses another.")
+        yield from (f"Remark: {printable(remark)}" for remark in self.remarks)
+
+    def evidence(self) -> Iterator[str]:
+        title = "Its data" if self.data_inside else "The file"
+        yield from _quoted(title, self.counterexample or "")
+        yield from _quoted("The program printed", self.printed)
+        yield from _quoted("The right trace", self.right)
+        if self.again:
+            yield from ("", f"To see it again, {printable(self.again)}")
+
+    def lines(self) -> list[str]:
+        return [self.headline, *("  " + line for line in self.details()), *self.evidence()]
+
+    def as_json(self) -> dict[str, Any]:
+        keys = ("ok", "trials", "counterexample", "mistake", "reasons", "printed", "right")
+        return {key: getattr(self, key) for key in keys} | {
+            "scope": self.grade.scope,
+            "learner": self.grade.learner,
+            "layout": self.layout and self.layout.as_json(),
+            "data_inside": self.data_inside,
+            "python": self.python or None,
+            "remarks": list(self.remarks),
+        }
+
+
+def _quoted(title: str, text: str) -> Iterator[str]:
+    shown = text.strip("\r\n").splitlines()
+    if len(shown) > _LINES_SHOWN:
+        shown[_LINES_SHOWN - 10 : -10] = ["..."]
+    if shown:
+        yield from ("", f"{title}:", *("  " + printable(line[:500].expandtabs()) for line in shown))
+
+
+def _no_verdict(*reasons: str) -> Verification:
     return Verification(0, Grade("", error=reasons[0]), list(reasons))
 
 
@@ -307,9 +363,9 @@ class Testing:
         outcome, program = first.outcome, self._runner.program
         likeliest = next(iter(others), first)
         if outcome.missing_package:
-            return no_verdict(outcome.missing_package)
+            return _no_verdict(outcome.missing_package)
         if outcome.code and _OTHER_PYTHON.search(outcome.error):
-            return no_verdict(f"The program seems to be for another Python: {outcome.error}")
+            return _no_verdict(f"The program seems to be for another Python: {outcome.error}")
         failed = likeliest if likeliest.kind == "stopped" else first
         if KEYBOARD not in outcome.opened and (
             failed.outcome.stopped or self._is_own_fault(search)
@@ -336,7 +392,7 @@ class Testing:
         if detail := likeliest.outcome.failure or likeliest.grade.error:
             reasons.append(f"On the likeliest file, {detail}" if search.reads_data else detail)
         printed = likeliest.outcome.output + likeliest.outcome.errors
-        return no_verdict(*reasons)._replace(printed=printed)
+        return _no_verdict(*reasons)._replace(printed=printed)
 
     def _is_own_fault(self, search: Search) -> bool:
         """Whether the crash of the first run would have come on any data, on any machine."""
@@ -357,7 +413,7 @@ class Testing:
 
     def _on_its_own_data(self, outcome: Outcome) -> Verification | None:
         """With several tables in the source, a wrong answer may be right about another one."""
-        tables = clues.tables(self._runner.program.source)
+        tables = clues.tables_in_source(self._runner.program.source)
         if not tables:
             return None
         asked, results = self._plan.asked, list[Result]()
@@ -376,6 +432,6 @@ class Testing:
         else:
             unread = outcome.failure or next((r.grade.error for r in results if r.grade.error), "")
             reason = "The data is inside the program, and its output could not be judged on it."
-            found = no_verdict(*filter(None, [reason, unread]))
+            found = _no_verdict(*filter(None, [reason, unread]))
             found = found._replace(printed=outcome.output + outcome.errors)
         return found._replace(data_inside=True)
