@@ -50,6 +50,10 @@ class Handler(SimpleHTTPRequestHandler):
             self.reports.put(dict(parse_qsl(self.path.partition("?")[2])))
         super().do_GET()
 
+    def end_headers(self):
+        self.send_header("Access-Control-Allow-Origin", "*")  # As Pyodide's CDN does.
+        super().end_headers()
+
 
 @pytest.fixture(scope="module")
 def address(site):
@@ -202,6 +206,23 @@ def test_the_class_the_positive_value_and_the_language_are_chosen(studio, vspace
     assert studio.text("#result") == vspace("train -v -t enjoysport.arff", options).out
 
 
+def test_the_option_that_a_note_names_can_be_given(studio, vspace):
+    studio.box("Data").fill("id,x y,c\n1,2,yes\n2,4,yes\n3,7,no")
+    studio.view("Trace")
+    assert "--numeric orders them" in studio.text("#reading")
+    studio.page.get_by_text("Read it in another way").click()
+    options = studio.box("Options for reading")
+    options.fill("--numeric 'x y'")
+    options.press("Enter")
+    assert "S = [[2..4]]" in studio.text("#result") == as_shown(studio, vspace).out
+    studio.page.get_by_role("combobox", name="Class").select_option("c")
+    assert "S = [[2..4]]" in studio.text("#result")
+    options.fill("--interactive")
+    options.press("Enter")
+    assert "No such option" in studio.text("#reading")
+    assert studio.text("#command") == ""
+
+
 def test_an_instance_is_classified(studio):
     studio.view("Classify")
     studio.page.get_by_role("combobox", name="Wind").select_option("Light")
@@ -233,8 +254,20 @@ def test_a_fresh_exercise_is_practised(studio, vspace):
     assert as_shown(studio, vspace, "#fresh-command").code == 0
     assert studio.box("Data").input_value() == Path("exercise.arff").read_text()
     assert as_shown(studio, vspace).code == 0
-    assert studio.page.get_attribute("iframe", "srcdoc") == Path("practice.html").read_text("utf-8")
+    drawn = Path("practice.html").read_text("utf-8").partition("<head>")[2]
+    assert studio.page.get_attribute("iframe", "srcdoc").endswith(drawn)
     assert studio.verdict(Path("exercise.trace").read_text()).startswith("answer.txt: ok")
+
+
+def test_practice_outlasts_another_view_and_a_reload(studio):
+    studio.view("Practise")
+    for name in ("Show answer", "Next"):
+        studio.frame.get_by_role("button", name=name).click()
+    studio.page.wait_for_function("localStorage['vspace studio practice']")
+    for leave in (partial(studio.view, "Count"), studio.page.reload):
+        leave()
+        studio.view("Practise")
+        studio.frame.get_by_text("Step 2 of 4").wait_for()
 
 
 def test_text_from_a_link_stays_text(studio):
@@ -302,14 +335,9 @@ def test_without_pyodide_it_says_so_and_still_shows_the_first_run(chromium, addr
         studio.frame.get_by_text("Step 0 of 4").wait_for()
 
 
-def test_a_page_on_a_disk_takes_pyodide_from_the_default_address(chromium, site, vspace):
-    def answer_from_here(route):
-        file = site / RUNTIME / route.request.url.removeprefix(DEFAULT_RUNTIME)
-        route.fulfill(path=file, headers={"Access-Control-Allow-Origin": "*"})
-
-    assert vspace("studio -o s.html").code == 0
+def test_a_page_on_a_disk_takes_pyodide_from_another_site(chromium, address, vspace):
+    assert vspace("studio -o s.html --runtime", address + RUNTIME).code == 0
     with chromium.new_context() as context:
-        context.route(DEFAULT_RUNTIME + "*", answer_from_here)
         studio = Studio(context, Path("s.html").resolve().as_uri())
         assert studio.verdict(RIGHT).startswith("answer.txt: ok")
 
@@ -355,6 +383,7 @@ def test_the_page_holds_this_package_unchanged_and_what_it_needs():
 
 def test_the_command_replaces_only_a_studio(vspace):
     assert [vspace("studio -o s.html").code for _ in "12"] == [0, 0]
+    assert DEFAULT_RUNTIME in Path("s.html").read_text("utf-8")
     assert vspace("studio -o", write("mine.html", "<p>mine")).refused("--force")
     assert vspace("studio -o s.txt").refused(".html")
     assert vspace("studio -o s.html --runtime file:///pyodide").refused("--runtime")

@@ -179,6 +179,19 @@ def examples_of(data: Dataset | None, value: str | None) -> Iterable[Example]:
     return () if data is None else data.examples(value)
 
 
+def dataset_from(words: list[str]) -> Dataset:
+    """The data that these options name. The studio asks this, to show the class that was chosen."""
+    inputs = Inputs(**_parsed(words, options.reading_options))
+    return read_dataset(inputs.path, inputs.reading)
+
+
+def _parsed(words: list[str], allowed: options.Decorator) -> dict[str, Any]:
+    """The values of the options that the words give."""
+    context = click.command(add_help_option=False)(allowed(lambda: None)).make_context("", words)
+    written = click.core.ParameterSource.COMMANDLINE
+    return {k: v for k, v in context.params.items() if context.get_parameter_source(k) is written}
+
+
 def with_own_options(inputs: Inputs, positives_first: bool, data: str) -> tuple[Inputs, bool]:
     """The inputs for this data file, with those in its NAME.options. The command line wins."""
     from vspace.answers.folders import stem
@@ -199,17 +212,14 @@ def _options_in(path: str) -> dict[str, Any]:
         return {}
     import shlex
 
-    allowed = options.together(options.positives_first, options.data_options)(lambda: None)
     words = shlex.shlex(read_text(path), posix=True)
     words.whitespace_split = True
     if sys.platform == "win32":  # There a backslash is part of a path.
         words.escape = ""
     try:
-        context = click.command(add_help_option=False)(allowed).make_context(path, list(words))
+        return _parsed(list(words), options.together(options.positives_first, options.data_options))
     except (ValueError, click.UsageError) as error:
         raise InputError(f"{path}: {error}") from None
-    written = click.core.ParameterSource.COMMANDLINE
-    return {k: v for k, v in context.params.items() if context.get_parameter_source(k) is written}
 
 
 def options_text(inputs: Inputs, folder: str) -> str:

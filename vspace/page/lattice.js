@@ -224,7 +224,7 @@ class Viewport {
     const state = stateAt(number);
     const scene = run.scenes[run.steps[number].state];
     const diagrams = scene.map((view) => laidOut(view, state.step === current));
-    const caption = diagrams.length ? "Only S and G fit. All shows more." : "Only S and G.";
+    const caption = diagrams.length ? 'Only S and G fit. Press "All" for more.' : "Only S and G.";
     diagrams.push({ ...fittedBoundaries(state), caption });
     const diagram = this.#choose(diagrams);
     const middle = this.#picture && this.#middle();

@@ -4,15 +4,24 @@ const fileName = () =>
   state.name || (/^\s*@relation/im.test(state.data) ? "data.arff" : "data.txt");
 const addedValues = () => state.values.split("\n").filter(Boolean);
 const valueWords = () => addedValues().flatMap((value) => ["--values", value]);
+// `convert` gets these words before any other command does, and refuses what is not for reading.
+const optionWords = () =>
+  (state.options.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
+  );
+const dataWords = () => [...optionWords(), "-t", fileName()];
 const quoted = (word) => (/^[\w.,=+/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 const commandLine = (words) => ["vspace", ...words].map(quoted).join(" ");
 
+function classWords(attributes) {
+  const number = attributes.findIndex(([name]) => name === state.label) + 1;
+  // A name such as "first" would mean another column.
+  return number ? ["-c", /^(first|last|\d+)$/.test(state.label) ? `${number}` : state.label] : [];
+}
+
 function withData([command, ...rest]) {
-  const words = [command, "-t", fileName(), ...valueWords()];
-  // By its number, because a name such as "first" would mean another column.
-  const place = table?.attributes.findIndex(([name]) => name === state.label) ?? -1;
-  if (place >= 0)
-    words.push("-c", /^(first|last|\d+)$/.test(state.label) ? `${place + 1}` : state.label);
+  const words = [command, ...dataWords(), ...valueWords()];
+  words.push(...classWords(table?.attributes ?? []));
   if (table?.needsPositive) words.push("--positive", table.positive);
   if (state.language !== BLANK.language) words.push("--language", state.language);
   if (state.taxonomy) words.push("--taxonomy", state.taxonomy);
@@ -40,12 +49,14 @@ function messages(text) {
 const isFirst = () =>
   state.name === settings.first.name &&
   isBundled(state) &&
-  ["label", "positive", "values", "taxonomy", "language"].every((key) => state[key] === BLANK[key]);
+  ["label", "positive", "values", "options", "taxonomy", "language"].every(
+    (key) => state[key] === BLANK[key],
+  );
 
 // One reading at a time, and only when something has changed.
 function readData() {
   const key = () =>
-    JSON.stringify([state.name, state.data, state.label, state.positive, state.values]);
+    JSON.stringify(["name", "data", "label", "positive", "values", "options"].map((k) => state[k]));
   reading = reading.then(async () => {
     while (tableKey !== key()) {
       const wanted = key();
@@ -65,7 +76,7 @@ function readData() {
 async function readTable() {
   if (isFirst()) return [settings.first.table, ""];
   const convert = (words) =>
-    run(["convert", "-t", fileName(), "--format", "json", ...words], "Reading");
+    run(["convert", ...dataWords(), "--format", "json", ...words], "Reading");
   let done = await convert([]);
   if (done.code) return [null, done.err];
   // The choices that were made for one table mean nothing for another.
@@ -85,9 +96,8 @@ async function readTable() {
   if (state.values) done = await convert(valueWords());
   if (done.code) return [null, done.err];
   const { attributes, rows } = JSON.parse(done.out);
-  const place = attributes.findIndex(([name]) => name === state.label) + 1;
   const usual = await python
-    .ask("concept", { name: fileName(), label: place || undefined }, "Reading")
+    .ask("concept", { words: [...dataWords(), ...classWords(attributes)] }, "Reading")
     .catch((error) => {
       if (!error.message.startsWith("vspace.errors")) throw error;
       return { label: state.label || attributes.at(-1)[0] }; // Each view will say what is wrong.

@@ -10,6 +10,7 @@ const MOST_SHOWN = 200_000;
 const LONGEST_LINK = 60_000;
 const LARGEST_FILE = 5_000_000;
 const STORE = "vspace studio";
+const PRACTICE_STORE = "vspace studio practice";
 const FILE_NAME = /^[\p{L}\p{N}][\p{L}\p{N} _.-]{0,80}\.(arff|csv|tsv|md)$/u;
 
 const NOTATIONS = {
@@ -39,6 +40,7 @@ const BLANK = {
   language: "conjunctions",
   taxonomy: "",
   values: "",
+  options: "",
   answer: "",
   view: "steps",
   notation: "Weka",
@@ -142,6 +144,8 @@ function begin(next) {
   state = next;
   $("data").value = state.data;
   $("answer").value = state.answer;
+  $("options").value = state.options;
+  $("more").open = Boolean(state.options);
   $("example").value = isBundled(state) ? state.name : "";
   fill($("notation"), Object.keys(NOTATIONS), state.notation);
   clearVerdict();

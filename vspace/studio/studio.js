@@ -27,10 +27,7 @@ async function update() {
 function showResult({ out = "", err, file }) {
   const shown = [];
   if (file) {
-    // In a sandbox, the page can reach neither the studio nor the site around it.
-    shown.push(
-      element("iframe", { title: VIEWS[state.view][0], sandbox: "allow-scripts", srcdoc: file }),
-    );
+    shown.push(frame(file));
   } else if (out) {
     shown.push(element("pre", { tabIndex: 0 }, out.slice(0, MOST_SHOWN)));
     if (out.length > MOST_SHOWN) err += "note: This is only the start of a long result.";
@@ -42,6 +39,27 @@ function showResult({ out = "", err, file }) {
   $("result").replaceChildren(...shown);
   $("result").className = "";
 }
+
+// In a sandbox, a page can reach neither the studio nor the site around it. It has no storage
+// either, so the practice page gets this stand-in, and the studio keeps what that page saves.
+const STAND_IN = `Object.defineProperty(window, "localStorage", { value: {
+  getItem: (key) => JSON.parse(name)[key] ?? null,
+  setItem: (key, value) => parent.postMessage((name = JSON.stringify({ [key]: value })), "*"),
+}})`;
+let practised = ifAllowed(() => localStorage.getItem(PRACTICE_STORE)) ?? "{}";
+
+function frame(page) {
+  const made = element("iframe", { title: VIEWS[state.view][0], sandbox: "allow-scripts" });
+  if (state.view !== "practise") return Object.assign(made, { srcdoc: page });
+  const srcdoc = page.replace("<head>", `<head>${element("script", {}, STAND_IN).outerHTML}`);
+  return Object.assign(made, { name: practised, srcdoc });
+}
+
+addEventListener("message", ({ source, data }) => {
+  if (source !== $("result").firstChild?.contentWindow) return;
+  practised = data;
+  ifAllowed(() => localStorage.setItem(PRACTICE_STORE, data));
+});
 
 const exerciseWords = (seed) => ["generate", "--seed", seed, "-o", "exercise"];
 
@@ -127,6 +145,7 @@ $("data").oninput = ({ target }) => {
     400,
   );
 };
+$("options").onchange = ({ target }) => change({ options: target.value.trim(), columns: "" });
 $("label").onchange = ({ target }) => choose({ label: target.value, positive: "", instance: "" });
 $("positive").onchange = ({ target }) => choose({ positive: target.value });
 $("language").onchange = ({ target }) => change({ language: target.value });

@@ -27,9 +27,9 @@ const jobs = {
     return { code, out: out(), err: err(), file };
   },
 
-  // Which class and positive value the library takes for a file, when nobody names them.
-  concept({ name, label }) {
-    const data = pyodide.pyimport("vspace").load.callKwargs(name, { class_attribute: label });
+  // Which class and positive value the library takes for the data that these options name.
+  concept({ words }) {
+    const data = pyodide.pyimport("vspace.cli.inputs").dataset_from(pyodide.toPy(words));
     return { label: data.class_attribute.name, positive: data.positive };
   },
 };
