@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 from vspace.answers.choices import Chooser
 from vspace.answers.claims import Claim, Verb
-from vspace.answers.members import Members, are_between, are_same, is_pruned, listed, without
+from vspace.answers.members import (
+    Members,
+    are_between,
+    are_same,
+    is_above,
+    is_pruned,
+    listed,
+    without,
+)
 from vspace.traces.runs import ANYTHING, Boundary, Leeway, canonical, doubt
 
 _SIGNS = {"unknown", "equals"}
@@ -32,6 +40,8 @@ class Setting(NamedTuple):
     """The boundaries that a later step writes out."""
     final_G: Members | None
     """The G of the summary at the end, if no later step gives one."""
+    following: Mapping[str, Members]
+    """The boundaries that the next step writes out."""
     runs_on: bool
     """Whether the next step has no heading, so that the last words here may be about it."""
     is_passed_over: bool
@@ -105,7 +115,7 @@ class Step:
                 is_mine = is_mine and not self._is_harmless(name, claim)
             else:
                 is_mine = not (claim.members and self._is_harmless(name, claim))
-            if is_mine:
+            if is_mine and not (is_last and self._goes_in_the_next_step(claim)):
                 about.append(claim)
             last = claim if claim.gives else last
         current = [claim for claim in about if not self._is_old(name, claim)]
@@ -145,6 +155,17 @@ class Step:
             self.unjudged.add(claim.line)
             return True
         return False
+
+    def _goes_in_the_next_step(self, claim: Claim) -> bool:
+        """Whether the answer's own S is a reason to drop its members from G there, and not here."""
+        members, following, here = claim.members, self._setting.following, self._stated
+        if not (members and self._setting.runs_on and {"S", "G"} <= following.keys()):
+            return False
+        if claim.verb in ("add", "bare") or without(members, here.get("G", ())):
+            return False
+        is_gone = without(members, following["G"]) == members
+        above_next_S = (is_above(h, s) for h in members for s in following["S"])
+        return is_gone and are_between(members, here) and not any(above_next_S)
 
     def _are_between(self, members: Members) -> bool:
         """Below a G that this step has not changed yet, they may also be the new G."""

@@ -1,11 +1,21 @@
 """What each phrase of an answer claims, and the headings that stand between the claims."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from functools import lru_cache, partial
+from itertools import chain, pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from vspace.answers.members import cells_of, is_instance
-from vspace.answers.sentences import LABELS, LINKS, VALUES, Tokens, clauses, phrases, sentences
+from vspace.answers.sentences import (
+    LABELS,
+    LINKS,
+    VALUES,
+    Tokens,
+    clauses,
+    phrases,
+    sentences,
+    with_labels,
+)
 from vspace.answers.tokens import Token
 from vspace.answers.vocabulary import Vocabulary
 from vspace.core.learner import Status
@@ -91,60 +101,108 @@ Statement = Claim | Heading
 KNOWN_STYLES = ("example", "step", "row")
 
 
-def statements(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Statement]:
-    parser = _Parser(vocabulary)
-    return [found for sentence in sentences(tokens) for found in parser.read(sentence)]
+class _Clause(NamedTuple):
+    """What a clause says by itself. Its lines count from the first line of its sentence."""
+
+    premise: frozenset[str] | None
+    """If it starts with "so", the kinds of token that lead up to it."""
+    place: str
+    headings: list[Heading]
+    claims: list[Claim]
 
 
-class _Parser:
-    """It carries the words of one sentence over to the claims that they lead up to."""
+class _Sentence(NamedTuple):
+    clauses: list[_Clause]
+    words: frozenset[str]
+    has_claims: bool
+    ends_its_line: bool
+
+
+class Parser:
+    """It remembers short sentences, because the answers of a class repeat each other."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+        self._parsed = partial(_parsed, vocabulary)
+        self._remembered = lru_cache(maxsize=4096)(self._parsed)
+
+    def statements(self, tokens: Sequence[Token]) -> list[Statement]:
+        context, found = _Context(), list[Statement]()
+        has_capitals = any(token.kind == "label" and token.text in "SG" for token in tokens)
+        for sentence in sentences(tokens):
+            first = sentence[0].line
+            moved = tuple([Token(t.kind, t.line - first, *t[2:]) for t in sentence])
+            is_short = len(moved) + sum([len(token.members) for token in moved]) < 60
+            parse = self._remembered if is_short else self._parsed
+            found += context.statements(parse(moved, has_capitals), first)
+        return found
+
+
+def _parsed(vocabulary: Vocabulary, tokens: Sequence[Token], has_capitals: bool) -> _Sentence:
+    sentence = with_labels(tokens, has_capitals)
+    parts = [(clause, _kinds(clause), list(phrases(clause))) for clause in clauses(sentence)]
+    kinds = [_kinds(phrase) for _, _, found in parts for phrase in found]
+    broken = set(_broken_values(sentence)) if any("open" in k for k in kinds) else set()
+    with_values = [index for index, found in enumerate(kinds) if found & VALUES]
+    is_a_question = any(t.kind == "stop" and t.text == "?" for t in sentence[-2:])
+    asking = frozenset(["wrong"] if is_a_question and with_values else [])
+    first, last = min(with_values, default=len(kinds)), max(with_values, default=len(kinds))
+    done: list[_Clause] = []
+    words: frozenset[str] = frozenset()
+    index = 0
+    for clause, clause_kinds, found in parts:
+        premise, place, headings, claims = None, "", [], []
+        if clause[0].kind == "so":
+            premise, words = words, frozenset()
+        is_an_aside = index > last or (index > first and clause[0].text == "(")
+        if not is_an_aside and clause[0].kind != "because":
+            place = next((kind for kind in ("start", "final") if kind in clause_kinds), "")
+            headings = list(_headings(clause, index == 0)) if clause_kinds & _IN_HEADINGS else []
+        for phrase in found:
+            words |= kinds[index]
+            index += 1
+            tail = list(takewhile(VALUES.isdisjoint, kinds[index : index + 9]))
+            remark = frozenset().union(*takewhile(_is_remark, tail))
+            base = Claim("words", phrase[0].line, words=words | asking, remark=remark)
+            for claim in _claims(phrase, base, broken, vocabulary):
+                is_led = claim.gives or claim.members
+                lead = TAKING_BACK.intersection(chain(*tail)) if is_led else None
+                claims.append(claim._replace(lead=lead) if lead else claim)
+        done.append(_Clause(premise, place, headings, claims))
+    has_claims = bool(with_values or words & {"same", "empty"})
+    return _Sentence(done, words, has_claims, _ends_its_line(sentence))
+
+
+def _ends_its_line(sentence: Tokens) -> bool:
+    return [token.kind for token in sentence[-2:]] == ["stop", "newline"]
+
+
+class _Context:
+    """It carries the words of one sentence over to the claims that they lead up to."""
+
+    def __init__(self) -> None:
         self._lead: frozenset[str] = frozenset()
         self._place = ""
         self._led: set[str | None] = set()  # A lead holds for each boundary once.
         self._placed: set[str | None] = set()
 
-    def read(self, sentence: Tokens) -> Iterator[Statement]:
-        parts = [(clause, _kinds(clause), list(phrases(clause))) for clause in clauses(sentence)]
-        kinds = [_kinds(phrase) for _, _, found in parts for phrase in found]
-        broken = set(_broken_values(sentence)) if any("open" in k for k in kinds) else set()
-        with_values = [index for index, found in enumerate(kinds) if found & VALUES] or [len(kinds)]
-        is_a_question = any(t.kind == "stop" and t.text == "?" for t in sentence[-2:])
-        asking = frozenset(["wrong"] if is_a_question and with_values[0] < len(kinds) else [])
-        words: frozenset[str] = frozenset()
-        index = 0
-        for clause, clause_kinds, found in parts:
-            if clause[0].kind == "so":
-                self._lead, self._led, words = self._lead | words, set(), frozenset()
-            is_an_aside = index > with_values[-1] or (
-                index > with_values[0] and clause[0].text == "("
-            )
-            if not is_an_aside and clause[0].kind != "because":
-                yield from self._headings(clause, clause_kinds, is_first=index == 0)
-            for phrase in found:
-                words |= kinds[index]
-                index += 1
-                tail = list(takewhile(VALUES.isdisjoint, kinds[index : index + 9]))
-                remark = frozenset().union(*takewhile(_is_remark, tail))
-                base = Claim("words", phrase[0].line, words=words | asking, remark=remark)
-                for claim in _claims(phrase, base, broken, self._vocabulary):
-                    yield self._with_lead(claim, TAKING_BACK & frozenset().union(*tail))
-        self._end(sentence, words, bool(words & {"same", "empty"}) or with_values[0] < len(kinds))
+    def statements(self, sentence: _Sentence, line: int) -> Iterator[Statement]:
+        for premise, place, headings, claims in sentence.clauses:
+            if premise is not None:
+                self._lead, self._led = self._lead | premise, set()
+            if place:
+                self._placed = self._placed if place == self._place else set()
+                self._place = place
+            elif headings and any(heading.style in KNOWN_STYLES for heading in headings):
+                self._place = ""
+            for heading in headings:
+                yield heading._replace(line=line + heading.line)
+            for claim in claims:
+                yield self._placed_at(line + claim.line, claim)
+        self._end(sentence)
 
-    def _headings(self, clause: Tokens, kinds: frozenset[str], is_first: bool) -> list[Heading]:
-        found = list(_headings(clause, is_first)) if kinds & _IN_HEADINGS else []
-        if place := next((kind for kind in ("start", "final") if kind in kinds), ""):
-            self._placed = self._placed if place == self._place else set()
-            self._place = place
-        elif any(heading.style in KNOWN_STYLES for heading in found):
-            self._place = ""
-        return found
-
-    def _with_lead(self, claim: Claim, tail: frozenset[str]) -> Claim:
-        if not (claim.gives or claim.members):
-            return claim
+    def _placed_at(self, line: int, claim: Claim) -> Claim:
+        if not (claim.members or claim.gives):
+            return Claim(claim.verb, line, *claim[2:])
         if claim.name in self._led:
             self._lead, self._led = frozenset(), set()
         if claim.name in self._placed and self._place not in claim.words:
@@ -152,15 +210,15 @@ class _Parser:
         if claim.gives or claim.verb == "bare":
             self._led.add(claim.name)
             self._placed.add(claim.name)
-        return claim._replace(lead=self._lead | tail, place=self._place)
+        return claim._replace(line=line, lead=self._lead | claim.lead, place=self._place)
 
-    def _end(self, sentence: Tokens, words: frozenset[str], has_claims: bool) -> None:
-        if has_claims:
+    def _end(self, sentence: _Sentence) -> None:
+        words = sentence.words
+        if sentence.has_claims:
             self._lead |= words
         elif words - _SIGNS:
-            is_finished = [token.kind for token in sentence[-2:]] == ["stop", "newline"]
             kept = words & {"wrong"} | ({"earlier"} if "unknown" in words else set())
-            self._lead, self._led = (kept if is_finished else words), set()
+            self._lead, self._led = (kept if sentence.ends_its_line else words), set()
 
 
 def _kinds(tokens: Sequence[Token]) -> frozenset[str]:

@@ -59,7 +59,8 @@ class Finder:
             rf"(?: *+(==?|:|[<>]=?|[≤≥]) *+({self._word})"
             rf"| *+(?:∈|in) *+\[({_NUMBER}, *{_NUMBER})\])?"
         )
-        self._pattern = "(?i:" + "|".join(f"(?P<{k}>{p})" for k, p in self._forms()) + ")"
+        forms = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in self._forms())
+        self._pattern = rf"(?! |\B[a-z])(?i:{forms})"  # It is slow to try inside every word.
 
     def _forms(self) -> Iterator[tuple[str, str]]:
         vocabulary = self._vocabulary

@@ -27,7 +27,7 @@ _UNSEEN = re.compile(
 )
 _STRUCK_OUT = re.compile(r"~~[^~\n]*+~~|.\u0336")
 _PYTHON = re.compile(
-    r"(?=[nafbuH,])(?:"  # Only for speed.
+    r"(?=[nafbuHIO,])(?:"  # Only for speed.
     r"\bnp\.(?:str_|int\d++|float\d++)\(([^()\n]*+)\)"  # np.str_('big')
     r"|\b(?:np\.)?(?:array|frozenset|Hyp\w{0,9})(?=[(\[][^\d])|,\s++dtype=[^()]{1,20}(?=\))"
     r"|(?<=[\[(, ])[bu](?='))"
@@ -60,7 +60,9 @@ def plain_lines(text: str) -> list[Line]:
         text = _from_html(text)
     if is_latex(text):
         text = from_latex(text)
-    text = _PYTHON.sub(lambda found: found[1] or line_ends(found), _STRUCK_OUT.sub("", text))
+    if "~~" in text or "\u0336" in text:
+        text = _STRUCK_OUT.sub("", text)
+    text = _PYTHON.sub(lambda found: found[1] or line_ends(found), text)
     text = re.sub(r"\?(?=\?)", "? ", text).replace("set()", "{}")
     if not text.isascii():  # In short pieces, as Unicode sorts a run of accents very slowly.
         text = re.sub(r".?[^\0-\x7f]{1,50}", _normalized, text).translate(_PLAIN_SIGNS)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from vspace.answers.choices import Chooser, Reading, readings
-from vspace.answers.claims import Claim, Heading, Statement, statements
+from vspace.answers.claims import Claim, Heading, Parser, Statement
 from vspace.answers.guessing import guessed_vocabulary
 from vspace.answers.markup import Line, plain_lines
 from vspace.answers.members import cells_of
@@ -73,6 +73,7 @@ class Reader:
         """There is a vocabulary for each class that has a run of its own."""
         self._vocabularies = vocabularies
         self._scanner = Scanner(vocabularies[0])
+        self._parsers = [Parser(vocabulary) for vocabulary in vocabularies]
 
     @staticmethod
     def without_data(texts: Sequence[str]) -> "Reader":
@@ -111,9 +112,10 @@ class Reader:
             heading = _CLASS.fullmatch(lines[start].text) if start < end else None
             name = heading[2].removesuffix((heading[1] or "")[::-1]).strip() if heading else None
             own = lines[start + bool(heading) : end]
-            vocabulary = self._vocabularies[min(count, len(self._vocabularies) - 1)]
+            which = min(count, len(self._vocabularies) - 1)
+            vocabulary = self._vocabularies[which]
             tokens = with_sets(without_tables(self._scanner.tokens(own, is_own))) if own else []
-            said = statements(tokens, vocabulary)
+            said = self._parsers[which].statements(tokens)
             if any(isinstance(s, Claim) and _says_something(s) for s in said):
                 first = next(line.text for line in own if line.text.strip())
                 is_find_s = any(token.kind == "find-s" for token in tokens)

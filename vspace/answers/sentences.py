@@ -18,7 +18,6 @@ _JOINTS = frozenset(["comma", "and", "so", "because"])
 
 def sentences(tokens: Sequence[Token]) -> Iterator[Tokens]:
     """A sentence ends at a stop or with its line. It keeps both, and its bullets."""
-    has_capitals = any(token.kind == "label" and token.text in "SG" for token in tokens)
     sentence: Tokens = []
     for index, token in enumerate(tokens):
         if token.kind not in ("gap", "cell") and (sentence or token.kind != "newline"):
@@ -28,10 +27,10 @@ def sentences(tokens: Sequence[Token]) -> Iterator[Tokens]:
         elif token.kind != "newline" or _goes_on(sentence, tokens[index + 1 : index + 12]):
             continue
         if sentence:
-            yield _with_labels(_without_asides(sentence), has_capitals)
+            yield sentence
         sentence = []
     if sentence:
-        yield _with_labels(_without_asides(sentence), has_capitals)
+        yield sentence
 
 
 def _without_asides(sentence: Tokens) -> Tokens:
@@ -52,6 +51,8 @@ def _without_asides(sentence: Tokens) -> Tokens:
 
 def _goes_on(sentence: Tokens, ahead: Sequence[Token]) -> bool:
     """Whether the next line starts with the value that this line announces."""
+    if {"value", "empty"}.isdisjoint([token.kind for token in ahead]):
+        return False
     said = [token.kind for token in sentence[-40:] if token.kind not in _SPACING]
     nearby = said[-9:] if said[-2:] == ["close", "colon"] else said[-4:]
     names_a_boundary = not {"label", "specific", "general"}.isdisjoint(nearby)
@@ -65,8 +66,9 @@ def _goes_on(sentence: Tokens, ahead: Sequence[Token]) -> bool:
     return first == "value" and is_waiting and not {"label", "space", *_NAMES}.isdisjoint(said)
 
 
-def _with_labels(sentence: Tokens, has_capitals: bool) -> Tokens:
+def with_labels(tokens: Sequence[Token], has_capitals: bool) -> Tokens:
     """With S, G or h as the text of each label, and with filler where one names no boundary."""
+    sentence = _without_asides(list(tokens))
     done: Tokens = []
     before = ""
     for index, token in enumerate(sentence):

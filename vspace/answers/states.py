@@ -17,7 +17,7 @@ class State:
     """The numbers that its heading and its labels give it."""
     claims: list[Claim] = field(default_factory=list)
     given: dict[str, Claim] = field(default_factory=dict)
-    """The last claim that gives each boundary."""
+    """The last claim that gives each boundary, unless an earlier one is much surer."""
     rows: tuple[int, ...] = ()
     """Where the data has the example that stands before it."""
     is_cut: bool = False
@@ -60,7 +60,9 @@ class State:
     def add(self, *claims: Claim) -> None:
         for claim in claims:
             self.claims.append(claim)
-            if claim.gives and claim.name:
+            earlier = self.given.get(claim.name or "")
+            is_sure = earlier and earlier.verb == "is" and earlier.is_firm
+            if claim.gives and claim.name and (claim.is_understood or not is_sure):
                 self.given[claim.name] = claim
 
     def split_off(self, start: int) -> list[Claim]:
@@ -103,6 +105,7 @@ class Grouping:
     def states(self, said: Sequence[Statement]) -> list[State]:
         given = {i: s for i, s in enumerate(said) if isinstance(s, Claim) and s.gives}
         last = max((i for i, claim in given.items() if claim.numbers), default=len(said))
+        self._leader = _leader(list(given.values()))
         for index, statement in enumerate(said):
             if isinstance(statement, Heading):
                 self._take_heading(statement)
@@ -116,7 +119,6 @@ class Grouping:
                 state = self._state_for(statement)
                 state.add(statement._replace(is_apart=self._is_apart(statement, state)))
             if isinstance(statement, Claim) and statement.gives:
-                self._leader = self._leader or statement.name
                 self._states[-1].rows = self._states[-1].rows or self._rows
                 self._cut, self._rows = None, ()
         return self._mended([state for state in self._states if state.claims])
@@ -191,6 +193,10 @@ class Grouping:
         return state
 
     def _mended(self, states: list[State]) -> list[State]:
+        if len(states) > 1 and states[0].number is None and not states[0].members:
+            # Before the first step, "S stays below G" is no claim that S is as it was.
+            preface = states[0].split_off(0)
+            states[0].add(*(c._replace(verb="unclear") if c.gives else c for c in preface))
         done: list[State] = []
         shift = 0  # From a heading's number to a label's: "Step 1" may head S0.
         for state in states:
@@ -208,6 +214,14 @@ class Grouping:
         return done
 
 
+def _leader(given: Sequence[Claim]) -> str | None:
+    """Which of S and G the answer writes first. A remark may stand before a line with both."""
+    if len(given) > 2 and given[0].line < given[1].line == given[2].line:
+        is_a_remark = not given[0].is_understood and given[2].is_understood
+        return given[is_a_remark].name
+    return given[0].name if given else None
+
+
 def _may_correct(claim: Claim) -> bool:
     """Whether a claim after the run may change the step that its label names."""
     return claim.is_set or claim.verb == "add"
@@ -221,5 +235,6 @@ def _take_over(earlier: State, state: State) -> None:
     claim = earlier.claims[given[-1]]
     is_a_repeat = any(earlier.claims[index].name == claim.name for index in given[:-1])
     later = state.given.get(claim.name or "")
-    if is_a_repeat and not claim.numbers and (not later or later.members == claim.members):
+    agrees = not later or later.members == claim.members or claim.verb == "same"
+    if is_a_repeat and not claim.numbers and agrees:
         state.add(*earlier.split_off(given[-1]), *state.split_off(0))

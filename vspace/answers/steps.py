@@ -41,6 +41,7 @@ class Steps:
             usual_wordings={wording for wording, count in wordings.items() if count > 1},
             given_later=(),
             final_G=None,
+            following={},
             runs_on=False,
             is_passed_over=False,
             is_optional=False,
@@ -94,9 +95,9 @@ class Steps:
         claims = self._claims.get(number, [])
         later = [name for name in self._names if self._last_given.get(name, END) > number > 0]
         setting = self._setting._replace(runs_on=number in self._running_on, given_later=later)
-        if number != END and "G" not in later:
-            summary = (c for c in self._claims.get(END, ()) if c.name == "G" and c.verb == "is")
-            setting = setting._replace(final_G=next((claim.members for claim in summary), None))
+        if number != END:
+            final_G = None if "G" in later else self._written(END).get("G")
+            setting = setting._replace(final_G=final_G, following=self._written(number + 1))
         is_passed_over = self._names == "h" and number not in (END, *self._positives)
         if number == 0:  # Words about the start only explain the notation.
             self._unjudged |= {claim.line for claim in claims if claim.members and not claim.gives}
@@ -122,6 +123,10 @@ class Steps:
                 written.message = Status(claim.wording)
         self._unjudged |= step.unjudged
         return written
+
+    def _written(self, number: int) -> dict[str, Members]:
+        claims = self._claims.get(number, ())
+        return {c.name: c.members for c in claims if c.name and c.verb == "is"}
 
     def _line_after(self, number: int) -> int:
         later = (self._claims[step] for step in range(number, number + 50) if step in self._claims)

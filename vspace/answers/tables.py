@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
+from typing import NamedTuple
 
 from vspace.answers.tokens import Token
 
@@ -9,6 +10,13 @@ Cell = list[Token]
 Row = list[Cell]
 
 _LABELS = frozenset(["label", "specific", "general", "hypothesis", "find-s"])
+
+
+class _Table(NamedTuple):
+    end: int
+    rows: Sequence[Row] = ()
+    notes: Sequence[list[Token]] = ()
+    """The lines of prose that stand between its rows."""
 
 
 def without_tables(tokens: Sequence[Token]) -> list[Token]:
@@ -20,30 +28,32 @@ def without_tables(tokens: Sequence[Token]) -> list[Token]:
     done: list[Token] = []
     start = 0
     while start < len(lines):
-        end, table = _table_at(lines, start)
-        for line in _sentences(table) if table else lines[start:end]:
+        end, table, notes = _table_at(lines, start)
+        for line in [*_sentences(table), *notes] if table else lines[start:end]:
             done += [*line, Token("newline", line[-1].line)]
         start = end
     return done
 
 
-def _table_at(lines: Sequence[list[Token]], start: int) -> tuple[int, list[Row]]:
-    """The table that has this line as its heading, with S and G as columns, and its end."""
+def _table_at(lines: Sequence[list[Token]], start: int) -> _Table:
+    """The table that has this line as its heading, with S and G as columns."""
     if len(lines[start]) < 4 and (found := _one_cell_a_line(lines, start)):
         return found
     if not _has(lines[start], "cell", "gap"):
-        return start + 1, []
+        return _Table(start + 1)
     border = "cell" if any(token.kind == "cell" for token in lines[start]) else "gap"
     heading = _cells(lines[start], border)
     names_both = sum(_has(cell, "label", "specific", "general") for cell in heading) > 1
     is_a_sentence = _has(lines[start], "stop") and not (names_both and border == "cell")
     if len(heading) < 2 or is_a_sentence or _has(lines[start], "value", "row", "equals"):
-        return start + 1, []
+        return _Table(start + 1)
     if border == "gap" and not (names_both and max(map(len, heading)) < 4):  # It may be prose.
-        return start + 1, []
-    rows, end = [heading], start + 1
+        return _Table(start + 1)
+    rows, notes, end = [heading], [], start + 1
     for line in (lines[index] for index in range(start + 1, len(lines))):
         row = _cells(line, border)
+        if _is_heading(row) and len(rows) == 1:
+            break
         extra = [token for cell in row[: max(0, len(row) - len(heading) + 1)] for token in cell]
         if border == "gap" and len(row) > len(heading) and not _has(extra, "value"):
             row[: len(row) - len(heading) + 1] = [extra]  # An example, with blanks in it.
@@ -54,16 +64,23 @@ def _table_at(lines: Sequence[list[Token]], start: int) -> tuple[int, list[Row]]
             is_G = [_has(cell, "general") or "G" in (t.text for t in cell) for cell in heading]
             rows[-1][min(is_G.index(True) if any(is_G) else -1, len(rows[-1]) - 1)] += line
         elif not _is_rule(line):
-            break
+            following = _cells(lines[end + 1], border) if end + 1 < len(lines) else []
+            goes_on = len(following) == len(heading) > 2 and not _is_heading(following)
+            if not (goes_on and _has(line, "unknown")):
+                break
+            notes.append(line)
+            end += 1
+            continue
         if not any(map(_is_label, [*heading, row[0]])) and not _is_rule(line):
-            return start + 1, []
+            return _Table(start + 1)
         end += 1
     if not any(map(_is_label, heading)):
         rows = [list(column) for column in zip_longest(*rows, fillvalue=[])]
-    return (end, rows) if len(rows) > 1 and any(map(_is_label, rows[0])) else (start + 1, [])
+    is_a_table = len(rows) > 1 and any(map(_is_label, rows[0]))
+    return _Table(end, rows, notes) if is_a_table else _Table(start + 1)
 
 
-def _one_cell_a_line(lines: Sequence[list[Token]], start: int) -> tuple[int, list[Row]] | None:
+def _one_cell_a_line(lines: Sequence[list[Token]], start: int) -> _Table | None:
     """A table of step, S and G, as a word processor pastes it. Only G has several lines."""
     heading = list(lines[start : start + 3])
     if [[token.text for token in line] for line in heading[1:]] != [["S"], ["G"]]:
@@ -80,7 +97,7 @@ def _one_cell_a_line(lines: Sequence[list[Token]], start: int) -> tuple[int, lis
         else:
             break
         end += 1
-    return (end, rows) if len(rows) > 1 and all(len(row) == 3 for row in rows) else None
+    return _Table(end, rows) if len(rows) > 1 and all(len(row) == 3 for row in rows) else None
 
 
 def _cells(line: Sequence[Token], border: str) -> Row:
@@ -113,6 +130,10 @@ def _sentences(rows: Sequence[Row]) -> Iterator[list[Token]]:
 
 def _is_label(cell: Cell) -> bool:
     return len(cell) < 7 and _has(cell, *_LABELS) and not _has(cell, "value", "row", "equals")
+
+
+def _is_heading(row: Row) -> bool:
+    return sum(map(_is_label, row)) > 1
 
 
 def _is_rule(line: Sequence[Token]) -> bool:

@@ -13,6 +13,7 @@ UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """Chinese, Japanese and Korean join words without blanks, so each character counts as a word."""
 
 LETTER = rf"[^\W\d_{UNSPACED}]"
+_WORD = re.compile(rf"[{UNSPACED}]|{LETTER}++\*?")
 _LONGEST_WORD = 40
 
 
@@ -24,13 +25,16 @@ class Word(NamedTuple):
     """The number that an ordinal stands for."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Phrases:
     """The known phrases that begin with the same words."""
 
     meaning: str | None = None
     number: int | None = None
     longer: dict[str, "_Phrases"] = field(default_factory=dict)
+
+
+_UNKNOWN = _Phrases()
 
 
 @lru_cache(maxsize=8192)
@@ -49,30 +53,33 @@ def meanings(prose: str) -> tuple[Word, ...]:
 
 
 def _longest_phrase(words: Sequence[str], start: int) -> tuple[int, _Phrases]:
-    longest = start + 1, _Phrases()
-    candidates, end = [_known()], start
-    while candidates and end < len(words):
-        entries = _entries(words[end])
-        candidates = [c.longer[entry] for c in candidates for entry in entries if entry in c.longer]
+    longest = start + 1, _UNKNOWN
+    candidates: tuple[_Phrases, ...] = (_known(),)
+    end = start
+    while end < len(words) and (found := _followed_by(candidates, words[end])):
+        candidates, whole = found
         end += 1
-        longest = next(((end, phrase) for phrase in candidates if phrase.meaning), longest)
+        longest = (end, whole) if whole else longest
     return longest
 
 
-@lru_cache(maxsize=8192)
-def _entries(word: str) -> list[str]:
-    """What may stand for the word in the file: the word itself, or else its longest stem."""
-    return [word, *(word[:length] + "*" for length in range(len(word), 2, -1))]
+@lru_cache(maxsize=20_000)
+def _followed_by(
+    phrases: tuple[_Phrases, ...], word: str
+) -> tuple[tuple[_Phrases, ...], _Phrases | None] | None:
+    """The phrases that go on with this word, and the best one that ends with it."""
+    entries = [word, *(word[:length] + "*" for length in range(len(word), 2, -1))]
+    longer = tuple(p.longer[entry] for p in phrases for entry in entries if entry in p.longer)
+    return (longer, next((p for p in longer if p.meaning), None)) if longer else None
 
 
 def _split(prose: str) -> list[str]:
-    words = re.findall(rf"[{UNSPACED}]|{LETTER}++\*?", prose.casefold().replace("ı", "i"))
-    return [_without_accents(word[:_LONGEST_WORD]) for word in words]
+    words = _WORD.findall(prose.casefold().replace("ı", "i"))
+    words = [word[:_LONGEST_WORD] for word in words]
+    return words if prose.isascii() else list(map(_without_accents, words))
 
 
 def _without_accents(word: str) -> str:
-    if word.isascii():
-        return word
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
 
 
