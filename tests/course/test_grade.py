@@ -10,6 +10,7 @@ import vspace as api
 from tests.conftest import installed, write
 from tests.course import mock_sites as sites
 from tests.course.mock_sites import download, gradebook, key
+from tests.course.test_class import learner
 
 PEOPLE = [(11, "Ana Silva", "101"), (12, "Bo_Chen", "102"), (13, "Zoë Ng", "103")]
 PHOTO = b"\xff\xd8\xff\xe0\0\x10JFIF\0"
@@ -133,6 +134,8 @@ BAD_BY_HAND = {
     "twice": ("id,mark\n101,1\n101,2\n", "second time"),
     "no header": ("101,1,fine\n", "id,mark,comment"),
     "bare comma": ("id,mark,comment\n101,7,5,fine\n", "more cells"),
+    "bare comma at the end": ("id,mark,comment\n101,7,5\n", "7.5"),
+    "two columns of marks": ("id,mark,mark\n101,7,5\n", "once each"),
     "open quote": ('id,mark,comment\n101,7,"a\n102,3,b\n', "quote"),
     "not UTF-8": (b"id,mark,comment\n101,7,tr\xe8s bien\n", "UTF-8"),
 }
@@ -143,6 +146,28 @@ def test_a_slip_in_the_marks_by_hand_writes_nothing(vspace, hw, text, words):
     write("hw/by-hand.csv", text)
     assert vspace("grade hw hw/keys").refused("by-hand.csv", words)
     assert not Path("hw/marks").exists()
+
+
+def test_marks_by_hand_after_a_spreadsheet_dropped_the_zeros(vspace):
+    api.set_assignment("hw", [(id, "") for id in ("007", "08", "008", "09", "9")])
+    write("hw/by-hand.csv", "id;mark;comment;;\r\n7;7,5;;;\r\n9;3;;;\r\n;;;;\r\n")
+    vspace("grade hw")
+    assert [mark for mark, _ in marks().values()] == ["7.5", "", "", "", "3"]
+    write("hw/by-hand.csv", "id,mark\n8,1\n")
+    assert vspace("grade hw").refused("'8'")
+
+
+def test_marks_by_hand_out_of_another_number_are_pointed_out(vspace, hw):
+    write("hw/by-hand.csv", "id,mark\n101,7\n")
+    assert "were out of" not in vspace("grade hw --marks 10").out
+    assert "were out of 10, and are now out of 20" in vspace("grade hw --marks 20").out
+
+
+def test_an_old_download_does_not_undo_a_regrade_in_silence(vspace, hw):
+    download("in.zip", {"101.txt": unfinished("101"), "102.txt": key("102")})
+    vspace("grade hw in.zip")
+    vspace("grade hw", write("101.txt", key("101")))
+    assert "earlier work: Ana Silva (101) from 100 to 40." in vspace("grade hw in.zip").out
 
 
 def test_a_comment_typed_on_moodle_stays_and_an_old_one_of_ours_goes(vspace, hw):
@@ -202,6 +227,25 @@ def test_an_unmatched_file_is_listed_until_it_is_settled(vspace, hw):
     assert "Unmatched" not in vspace("grade hw", write("101.txt", key("101"))).out
 
 
+def test_an_unmatched_file_outlives_its_name_and_its_text(vspace, hw):
+    vspace("grade hw", download("in.zip", {"101.txt": key("101"), "mine.txt": key("101")}))
+    assert vspace("grade hw", write("mine.txt", key("102"))).out.count("Unmatched: mine") == 2
+
+
+def test_a_classmates_exercise_with_mistakes_of_its_own(vspace):
+    ids = [str(id) for id in range(101, 111)]
+    api.set_assignment("hw", [(id, "") for id in ids], form="csv")
+
+    def statuses(owners):
+        for id, owner in zip(ids, owners, strict=True):
+            run = learner(f"hw/sheets/{owner}.csv", "never-prunes")
+            write(f"in/{id}.txt", run.replace("'red'", "'blue'", 1))
+        return [row.status for row in api.check_assignment("hw", "in").rows]
+
+    assert set(statuses(ids)) == {"graded"}
+    assert statuses(ids[::-1]).count("other-exercise") >= 8
+
+
 def test_the_keys_and_the_feedback_are_not_taken_for_work(vspace, hw):
     assert vspace("grade hw .").code == 0
     assert {status for _, status in marks().values()} == {"missing"}
@@ -245,6 +289,14 @@ def test_check_keeps_the_feedback_that_it_was_not_asked_about(vspace, hw):
         and "Mark: 100" in regraded
         and "stops" not in regraded
     )
+
+
+def test_check_keeps_a_comment_on_work_that_comes_late(vspace, hw):
+    vspace("check --assignment hw --feedback out", write("102.txt", key("102")))
+    write("out/101.txt", Path("out/101.txt").read_text() + "has an extension\n")
+    vspace("check --assignment hw --feedback out", write("101.txt", key("101")))
+    feedback = Path("out/101.txt").read_text()
+    assert feedback.endswith("\nhas an extension\n") and "missing" not in feedback
 
 
 @pytest.mark.parametrize("again", ["in.zip", ""], ids=["with the download", "without"])

@@ -39,6 +39,15 @@ def test_a_students_own_exercise_has_one_score(vspace):
     assert vspace(command).json["score"] == 10
 
 
+def test_a_student_sees_no_classmate(vspace):
+    api.set_assignment("hw", [("101", "Ana Silva"), ("102", "Bo Chen")])
+    for name in ("101.txt", "mine.txt"):
+        write(f"in/{name}", Path("hw/keys/102.trace").read_text())
+    results = vspace("check --assignment hw in --format gradescope").json
+    (shown,) = (test for test in results["tests"] if test.get("visibility") != "hidden")
+    assert "Chen" not in str(shown) and "mine.txt" in results["output"]
+
+
 def test_an_answer_whose_mark_is_in_doubt_is_no_failure():
     grade = api.Grade("a.txt", Difference(2, ["G is wrong"]), "line 7 has two readings")
     results = reports.gradescope([reports.case(grade, [])], 10)

@@ -92,6 +92,32 @@ def test_a_sites_name_without_a_worksheet(path, id):
     assert owners([path]) == [id]
 
 
+DOWNLOADS = {
+    "the class's folder": {"CS 1234/5678.txt": "5678", "CS 1234/rao.md": "rao", "CS 1234/x": None},
+    "a student's pages": {"hw 1234/1.jpg": None, "hw 1234/2.jpg": None},
+    "a student's folder": {"1234.zip/5678.txt": None, "1234.zip/rao.txt": None},
+    "only like Canvas": {"1234/IMG_2026_1005_1.jpg": "1234", "5678/hw_9_2_a.txt": "5678"},
+    "Canvas in two parts": {"1/chenbo_7_9_a.txt": "2", "2/doejo_8_9_a.txt": None},
+}
+
+
+@pytest.mark.parametrize("ids", DOWNLOADS.values(), ids=DOWNLOADS)
+def test_the_other_files_tell_what_a_folder_is(ids):
+    assert owners(list(ids)) == list(ids.values())
+
+
+def test_an_id_that_ends_in_a_strangers_number_proves_nothing():
+    path = "Ana Silva Costa_7_assignsubmission_file/a.txt"
+    assert owners([path], [("s7", "Ana Silva"), ("s8", "Bo Chen")]) == [None]
+
+
+def test_a_worksheet_whose_ids_lost_their_zeros():
+    roster = [("007", "Wei Wang"), ("008", "Wei Wang"), ("100", "伟 李")]
+    worksheet = moodle_worksheet([(1, "Wei Wang", "8"), (2, "Wei Wang", "7"), (3, "伟 李", "100")])
+    paths = [f"{name}_assignsubmission_file/a" for name in ("Wei Wang_1", "li9 伟 李_3")]
+    assert owners(paths, roster, worksheet) == ["008", "100"]
+
+
 def test_a_namesake_off_the_roster_makes_both_doubtful():
     paths = [f"Bo Chen_{number}_assignsubmission_file/a.txt" for number in (7, 8)]
     assert owners(paths) == [None, None]
@@ -104,6 +130,7 @@ def test_a_namesake_off_the_roster_makes_both_doubtful():
     ("Pat ONeil_4716_assignsubmission_onlinetext/onlinetext.html", "s-1-2"),
     ("asilva Ana Silva_4711_assignsubmission_file/a.txt", "1"),
     ("Team A-Ana Silva_4711_assignsubmission_file_/a.txt", "1"),
+    ("Participant_4714_assignsubmission_file/1234.txt", "5678"),
     ("Team A_4711_assignsubmission_file/a.txt", None),
     ("Default group__assignsubmission_file/1234.txt", None),
     ("Ana Silva_4799_assignsubmission_file/a.txt", None),

@@ -83,6 +83,8 @@ def check_class(
         output.emit(reports.csv_lines(check.records(book, marks), check.COLUMNS))
     elif form == "text":
         output.emit(chain(reports.verdict_lines(grades, marks, show), ["", *check.summary(book)]))
+    elif form == "gradescope":
+        output.emit_json(check.gradescope(book, marks, show))
     else:
         report(grades, form, marks, show)
     for line in check.summary(book) if form != "text" else ():

@@ -1,4 +1,8 @@
-"""`grade`: from a download to the files that go back to the course site."""
+"""`grade`: from a download to the files that go back to the course site.
+
+`downloads` sorts the files by student, by the rules in `matching`. `work` marks each student's
+files, and `results` keeps the outcome between runs. `gradebook` and `review` make the files.
+"""
 
 import codecs
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,7 +13,7 @@ from vspace.answers.submissions import Submission
 from vspace.course.assignment import EVERYBODY, Assignment, open_assignment
 from vspace.course.grade import review
 from vspace.course.grade.downloads import File, HandedIn, Sorter
-from vspace.course.grade.gradebook import Gradebook, Row
+from vspace.course.grade.gradebook import WITHOUT_A_MARK, Gradebook, Row
 from vspace.course.grade.results import (
     BY_HAND,
     FEEDBACK,
@@ -29,7 +33,7 @@ from vspace.course.grade.work import Marker, Work
 from vspace.course.parallel import in_parallel
 from vspace.course.question_kinds import Mark
 from vspace.course.roster import Student
-from vspace.course.sites import as_worksheet, read_worksheet
+from vspace.course.sites import as_worksheet, read_worksheet, senders_of
 from vspace.course.sites.base import Column, Site, Worksheet, number_of
 from vspace.errors import InputError, option
 from vspace.files import Path, read_bytes
@@ -38,13 +42,6 @@ from vspace.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace.text import cited, plural, printable, series
 from vspace.verification.marking import require_sandbox
 
-_WITHOUT_A_MARK = {
-    "missing": "Nothing handed in",
-    "unreadable": "Could not be read",
-    "doubled": "More than one answer",
-    "other-exercise": "Another student's exercise",
-    "not-run": "Program not run",
-}
 _MOST_UNMATCHED = 10
 
 
@@ -69,27 +66,28 @@ def grade_assignment(
     assignment = open_assignment(folder, limits=limits)
     written = MarksFolder(assignment.folder)
     written.refuse_within(downloads)
-    results = written.results()
-    sheet, place, out_of = _settings(results, assignment.title, worksheet, column, marks)
+    stored = written.stored()
+    sheet, place, out_of = _settings(stored, assignment.title, worksheet, column, marks)
     if run and sandbox and any(question.kind == "program" for question in assignment.questions):
         require_sandbox()
-    known = [(result.student, result.sender) for result in results.students.values()]
+    known = [(result.student, result.sender) for result in stored.students.values()]
     sorter = Sorter(assignment, sheet, known, trace_encoding)
     marker = Marker(assignment, Asked(marks=out_of), trace_encoding, run, sandbox)
     with sorter.sorted_files(downloads) as found:
         # Read before the work, so that a slip in it is reported at once.
         by_hand = read_by_hand(assignment.folder, sorter.students, out_of)
         handed_in = {student: own for each in found for student, own in each.handed_in.items()}
-        resubmitted = _mark(marker, handed_in, results, progress)
-        _add_unmatched([pair for each in found for pair in each.unmatched], results, trace_encoding)
-    current, notes = _current(results, assignment, sorter, sheet)
-    book = Gradebook(assignment, out_of, current, results, by_hand, sorter.directory, sheet, place)
-    if overruled := [s for s in resubmitted if s.id in by_hand]:
-        notes.append(f"There is new work, but {BY_HAND} still counts, for {series(overruled)}.")
+        earlier = dict(stored.students)
+        _mark(marker, handed_in, stored, progress)
+        nobodys = [pair for each in found for pair in each.unmatched]
+        _add_unmatched(nobodys, stored, earlier, trace_encoding)
+    current, notes = _current(stored, assignment, sorter, sheet)
+    book = Gradebook(assignment, out_of, current, stored, by_hand, sorter.directory, sheet, place)
+    notes += _changes(book, earlier, stored.out_of)
     files = {**book.files(), REVIEW: review.page(book).encode()}
-    results.comments = book.all_comments()
-    notes += written.write(files, results)
-    book.summary = list(summary(book, written, notes))
+    stored.comments, stored.out_of = book.all_comments(), out_of
+    notes += written.write(files, stored)
+    book.summary = list(_summary(book, written, notes))
     return book
 
 
@@ -104,20 +102,20 @@ def _require_known(encoding: str | None) -> None:
 
 
 def _settings(
-    results: Stored, title: str, worksheet: Path | None, column: str | None, marks: float | None
+    stored: Stored, title: str, worksheet: Path | None, column: str | None, marks: float | None
 ) -> tuple[Worksheet | None, Column | None, float]:
     """The worksheet, its column and the full marks, as given now or else as in the last run."""
     if marks is not None and not 0 < marks <= 1e6:
         raise InputError(f"{option('marks')} must be above 0, and at most 1,000,000.")
-    stored = as_worksheet(results.worksheet) if results.worksheet else None
-    sheet = read_worksheet(worksheet) if worksheet else stored
-    results.marks, results.column = marks or results.marks, column or results.column
+    earlier = as_worksheet(stored.worksheet) if stored.worksheet else None
+    sheet = read_worksheet(worksheet) if worksheet else earlier
+    stored.marks, stored.column = marks or stored.marks, column or stored.column
     if sheet is None:
         if column:
             raise InputError(f"{option('column')} needs {option('worksheet')}.")
-        return None, None, results.marks or 100
-    results.worksheet, place = sheet.table, sheet.site.column(sheet.table, results.column or title)
-    out_of = results.marks or place.maximum or 100
+        return None, None, stored.marks or 100
+    stored.worksheet, place = sheet.table, sheet.site.column(sheet.table, stored.column or title)
+    out_of = stored.marks or place.maximum or 100
     if place.maximum and out_of > place.maximum and not sheet.site.takes_more_than_the_maximum:
         maximum = f"{place.maximum:g}"
         raise InputError(
@@ -130,19 +128,15 @@ def _settings(
 def _mark(
     marker: Marker,
     handed_in: Mapping[Student, HandedIn],
-    results: Stored,
+    stored: Stored,
     progress: Progress | None,
-) -> list[Student]:
-    """Put the new results in place of the old, and say who had handed in other files before."""
-    resubmitted = []
+) -> None:
+    """Put the new results in place of the old."""
     for student, new in marker.mark_all(handed_in, partial(_result, marker), progress):
-        old = results.students.get(student.id, new)
-        if old.digests != new.digests:
-            resubmitted.append(student)
-        elif new.status == "not-run" and old.exercise == new.exercise:
+        old = stored.students.get(student.id, new)
+        if new.status == "not-run" and (old.digests, old.exercise) == (new.digests, new.exercise):
             new = old  # Leaving out --run must not undo a run of the same program.
-        results.students[student.id] = new._replace(sender=handed_in[student].sender)
-    return resubmitted
+        stored.students[student.id] = new._replace(sender=handed_in[student].sender)
 
 
 def _result(marker: Marker, student: Student, work: Work) -> Result:
@@ -178,7 +172,10 @@ def _exercise(assignment: Assignment, student: Student) -> str:
 
 
 def _add_unmatched(
-    files: Sequence[tuple[Submission, str]], results: Stored, encoding: str | None
+    files: Sequence[tuple[Submission, str]],
+    stored: Stored,
+    earlier: Mapping[str, Result],
+    encoding: str | None,
 ) -> None:
     """A file stays on the list until it has been graded as some student's."""
 
@@ -186,25 +183,28 @@ def _add_unmatched(
         file, reason = job
         return Unmatched(review.shown_file(file, encoding), reason, digest(file.data))
 
-    new = list(in_parallel(unmatched, ((File.of(file), reason) for file, reason in files)))
-    nobodys = {(item.file.path, item.digest) for item in new}
-    # An earlier run may have known less, such as that a student has a namesake.
-    for id, result in list(results.students.items()):
-        if nobodys.issuperset(zip(result.paths, result.digests, strict=True)):
-            del results.students[id]
-    graded = {digest for result in results.students.values() for digest in result.digests}
-    by_path = {item.file.path: item for item in results.unmatched if item.digest not in graded}
-    results.unmatched = list((by_path | {item.file.path: item for item in new}).values())
+    found = in_parallel(unmatched, ((File.of(file), reason) for file, reason in files))
+    new = {(item.file.path, item.digest): item for item in found}
+    settled: set[str] = set()
+    for id, result in list(stored.students.items()):
+        # An earlier run may have known less, such as that a student has a namesake.
+        if all(file in new for file in zip(result.paths, result.digests, strict=True)):
+            del stored.students[id]
+        elif result is not earlier.get(id):
+            # Only work marked in this run counts, since any classmate may have the same text.
+            settled.update(result.digests)
+    old = {(u.file.path, u.digest): u for u in stored.unmatched if u.digest not in settled}
+    stored.unmatched = list((old | new).values())
 
 
 def _current(
-    results: Stored, assignment: Assignment, sorter: Sorter, sheet: Worksheet | None
+    stored: Stored, assignment: Assignment, sorter: Sorter, sheet: Worksheet | None
 ) -> tuple[list[Result], list[str]]:
     """A result for each student, and notes on the stored ones that do not count any more."""
     current = []
     set_aside: dict[str, list[Student]] = {}
     for student in sorter.students:
-        result = results.students.get(student.id)
+        result = stored.students.get(student.id)
         if result and (reason := next(_objections(result, assignment, sorter, sheet), None)):
             set_aside.setdefault(reason, []).append(student)
             result = None
@@ -227,7 +227,30 @@ def _objections(
         yield "the file's number is not the student's in this worksheet"
 
 
-def summary(book: Gradebook, folder: MarksFolder, notes: Sequence[str]) -> Iterator[str]:
+def _changes(book: Gradebook, earlier: Mapping[str, Result], out_of: float | None) -> Iterator[str]:
+    """What this run has changed that the teacher may not expect, as with an old download."""
+    replaced, overruled = [], []
+    for row in book.rows:
+        old = earlier.get(row.student.id)
+        if not old or row.status == "missing" or old.digests == row.result.digests:
+            continue
+        if row.status == "by-hand":
+            overruled.append(row.student)
+        elif (old_mark := book.computed(old)) not in (None, row.mark):
+            new_mark = "no mark" if row.mark is None else f"{row.mark:g}"
+            replaced.append(f"{row.student} from {old_mark:g} to {new_mark}")
+    if replaced:
+        yield f"Other files have replaced the earlier work: {series(replaced, most=None)}."
+    if overruled:
+        yield f"There is new work, but {BY_HAND} still counts, for {series(overruled)}."
+    if out_of not in (None, book.out_of) and any(row.by_hand.mark for row in book.rows):
+        yield (
+            f"The marks were out of {out_of:g}, and are now out of {book.out_of:g}. "
+            f"Those in {BY_HAND} stay as they were typed, so look at them again."
+        )
+
+
+def _summary(book: Gradebook, folder: MarksFolder, notes: Sequence[str]) -> Iterator[str]:
     warnings = _warnings(book, book.site, book.column) if book.site and book.column else ()
     steps = [*_steps_to_settle(book, folder), *_steps_to_upload(book, folder)]
     numbered = (f"{number}. {step}" for number, step in enumerate(steps, 1))
@@ -245,9 +268,9 @@ def _state(book: Gradebook) -> Iterator[str]:
     yield f"{len(marks):,} of {students} a mark.{mean}"
     if mistakes := book.mistakes().most_common(5):
         yield f"Commonest mistakes: {series(f'{name} ({n})' for name, n in mistakes)}."
-    for status, words in _WITHOUT_A_MARK.items():
+    for status, words in WITHOUT_A_MARK.items():
         if names := _names(row for row in book.rows if row.status == status):
-            yield f"{words}: {names}."
+            yield f"{words.capitalize()}: {names}."
     if names := _names(row for row in book.rows if row.computed not in (None, row.mark)):
         yield f"{BY_HAND} overrules the mark of {names}."
     for file, reason, _ in book.unmatched[:_MOST_UNMATCHED]:
@@ -294,6 +317,8 @@ def _steps_to_settle(book: Gradebook, folder: MarksFolder) -> Iterator[str]:
             f"Open {folder.path(REVIEW)}, and settle {plural(waiting, 'submission')}. Save "
             f"{BY_HAND} in the assignment's folder, and grade again, with no download."
         )
+    if not book.column and any(senders_of(item.file.path) for item in book.unmatched):
+        yield f"Grade the download again with {option('worksheet')}, which tells whose a file is."
     if book.unmatched:
         yield "If an unmatched file is a student's, rename it to their ID, and grade that file."
     if all(row.status == "missing" for row in book.rows):

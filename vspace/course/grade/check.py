@@ -25,7 +25,8 @@ COLUMNS = ("id", "name", "mark", "status", "ok", "first_wrong_step", "mistake", 
 _MISSING = "missing: no submission was found."
 _NOT_THEIRS = "this is not an answer to your own exercise."
 _FEEDBACK = Kind("feedback that vspace wrote", lambda text: "\nFeedback for " in "\n" + text)
-_REASON = re.compile(r"[a-z\[⟨{']|[SGh] |Q\d+: |Mistake \(|(?:Not j|J)udged: |(?:If l|L)ine \d")
+_DOUBT = re.compile(r"(?:If l|L)ine \d")
+_REASON = re.compile(r"[a-z\[⟨{']|[SGh] |Q\d+: |Mistake \(|(?:Not j|J)udged: |" + _DOUBT.pattern)
 _BELOW_THE_REASONS = re.compile(r"Mark: \S+ of \S+$|Read as:$|  Class: |  [SGh][\w ]+ = \[")
 
 
@@ -33,6 +34,12 @@ class StudentVerdict(NamedTuple):
     student: Student
     status: Status
     grade: Grade
+
+    @property
+    def for_the_student(self) -> Grade:
+        """Whose exercise an answer fits is for the teacher to know."""
+        is_other = self.status == "other-exercise"
+        return self.grade._replace(error=_NOT_THEIRS) if is_other else self.grade
 
 
 class Verdicts(NamedTuple):
@@ -119,6 +126,20 @@ def records(book: Verdicts, marks: float, show: bool = False) -> Iterator[dict[s
         yield {**student._asdict(), "status": status, **reports.as_json(grade, marks, show)}
 
 
+def gradescope(book: Verdicts, marks: float, show: bool = False) -> dict[str, Any]:
+    """Gradescope shows this to the student who handed the work in, so classmates are hidden."""
+    grades = (row.for_the_student._replace(trace=str(row.student)) for row in book.rows)
+    cases = (reports.case(grade, reports.feedback(grade, marks, show)) for grade in grades)
+    results = reports.gradescope(cases, marks)
+    for row, test in zip(book.rows, results["tests"], strict=True):
+        if row.status == "missing":
+            test["visibility"] = "hidden"
+    if book.unmatched:
+        paths = printable(series(book.unmatched))
+        results["output"] += f"\nNot graded, as the name is no student's ID: {paths}."
+    return results
+
+
 def summary(book: Verdicts) -> Iterator[str]:
     grades = [row.grade for row in book.rows]
     yield f"{sum(grade.ok for grade in grades)} of {len(grades)} students are right."
@@ -137,13 +158,12 @@ def write_feedback(book: Verdicts, folder: str, marks: float, force: bool = Fals
     The file of a student with no work in this run stays as it is.
     """
     files: dict[Target, str | bytes | None] = {}
-    for student, status, grade in book.rows:
-        path = os.path.join(folder, student.file_name + ".txt")
-        if status == "missing" and os.path.exists(path):
+    for row in book.rows:
+        path = os.path.join(folder, row.student.file_name + ".txt")
+        if row.status == "missing" and os.path.exists(path):
             continue
-        if status == "other-exercise":  # Whose it is, is for the teacher to know.
-            grade = grade._replace(error=_NOT_THEIRS)
-        title = f"Feedback for {printable(str(student))}: {reports.verdict(grade)}"
+        grade = row.for_the_student
+        title = f"Feedback for {printable(str(row.student))}: {reports.verdict(grade)}"
         lines = [title, *reports.feedback(grade, marks, show=True)]
         target = Target(path, _FEEDBACK, force)
         old = (target.seen or b"").decode("utf-8-sig", "surrogateescape").splitlines()
@@ -169,8 +189,9 @@ def _typed_by_hand(old: Sequence[str]) -> list[str]:
     # The reason for no verdict starts with the file's name, which may be anything.
     below = old[title + (2 if old[title].endswith(": not graded") else 1) :]
     middle = list(takewhile(lambda line: line and not _BELOW_THE_REASONS.match(line), below))
+    is_ended = any(map(_BELOW_THE_REASONS.match, below))  # If not, a comment may follow at once.
     return [
         *old[:title],
-        *(line for line in middle if not _REASON.match(line)),
+        *(line for line in middle if not (_REASON if is_ended else _DOUBT).match(line)),
         *(line for line in below[len(middle) :] if not _BELOW_THE_REASONS.match(line)),
     ]

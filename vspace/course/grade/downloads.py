@@ -4,13 +4,12 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import takewhile
 from typing import NamedTuple
 
 from vspace.answers.documents import text_of
 from vspace.answers.submissions import Submission, submissions_in
 from vspace.course.assignment import Assignment
-from vspace.course.grade.matching import NO_CLUE, Directory, Match
+from vspace.course.grade.matching import NO_CLUE, Directory, Match, outer_folders
 from vspace.course.parallel import in_parallel
 from vspace.course.roster import Student, students_in
 from vspace.course.sites import senders_of
@@ -170,9 +169,3 @@ class Sorter:
     def _enrolled(self, student: Student) -> Match:
         student = student._replace(id=printable(student.id))
         return Match(self._students.setdefault(student.id, student))
-
-
-def outer_folders(paths: Sequence[Sequence[str]]) -> int:
-    """How many folders all these paths start with. Each path is a list of its parts."""
-    levels = zip(*(path[:-1] for path in paths), strict=False)
-    return len(list(takewhile(lambda names: len(set(names)) == 1, levels)))

@@ -25,6 +25,14 @@ from vspace.course.sites.base import Column, Entry, Participant, Sender, Workshe
 from vspace.grading import reports
 from vspace.text import printable
 
+WITHOUT_A_MARK = {
+    "missing": "no file found",
+    "unreadable": "could not be read",
+    "doubled": "more than one answer",
+    "other-exercise": "another student's exercise",
+    "not-run": "program not run",
+}
+
 
 class Row(NamedTuple):
     """One student's row of the gradebook."""
@@ -64,7 +72,7 @@ class Gradebook:
         """The marks for each question, by its label."""
         people = directory.participants
         self.rows = [
-            self._record(r, by_hand.get(r.student.id, ByHand()), people.get(r.student))
+            self._row(r, by_hand.get(r.student.id, ByHand()), people.get(r.student))
             for r in current
         ]
         senders = (SITES[result.sender.site] for result in current if result.sender)
@@ -72,12 +80,15 @@ class Gradebook:
         self.summary: list[str] = []
         """What is left to do, and which file to upload where."""
 
-    def _record(self, result: Result, by_hand: ByHand, participant: Participant | None) -> Row:
-        computed = round(self.earned(result), 2) if result.status == "graded" else None
-        mark, status = (
-            (computed, result.status) if by_hand.mark is None else (by_hand.mark, "by-hand")
-        )
+    def _row(self, result: Result, by_hand: ByHand, participant: Participant | None) -> Row:
+        mark = computed = self.computed(result)
+        status: str = result.status
+        if by_hand.mark is not None:
+            mark, status = by_hand.mark, "by-hand"
         return Row(result.student, mark, status, result, computed, by_hand, participant)
+
+    def computed(self, result: Result) -> float | None:
+        return round(self.earned(result), 2) if result.status == "graded" else None
 
     def parts(self, result: Result) -> Iterator[tuple[str, float, QuestionResult]]:
         """Each question's label, what it is worth, and its result."""
@@ -95,6 +106,7 @@ class Gradebook:
         return [self._line(label, part.verdict, *part.feedback[:1]) for label, _, part in wrong]
 
     def _line(self, label: str, verdict: str, reason: str = "") -> str:
+        reason = reason.removeprefix(f"{label}: ")
         line = f"{verdict}: {reason}" if reason else verdict
         return f"{label}: {line}" if len(self.worth) > 1 else line
 

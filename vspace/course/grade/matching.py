@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from vspace.course.roster import Student
@@ -67,25 +67,47 @@ class Directory:
 
     def matches(self, paths: Sequence[str]) -> list[Match]:
         """The paths are those of one download, since each tells something about the others."""
-        senders = [senders_of(path) for path in paths]
-        # Of several ways to read a name, one that gives a known name is the right one.
-        chosen = [next(filter(self._is_known, found), found[0]) for found in senders if found]
-        owners = self._owners(set(chosen))
-        in_order = iter(chosen)
-        return [
-            owners[next(in_order)] if found else self._by_path(path)
-            for path, found in zip(paths, senders, strict=True)
-        ]
+        # Of several ways to read a site's name, one that gives a known name is the right one.
+        senders = {
+            path: next(filter(self._is_known, found), found[0])
+            for path in paths
+            if (found := senders_of(path))
+        }
+        owners = self._owners(set(senders.values()))
+        is_from_a_site = any(self._is_known(s) or owner.student for s, owner in owners.items())
+        outer = outer_folders([path.split("/") for path in paths])
+
+        def match(path: str, skipped: int) -> Match:
+            parts = path.split("/")
+            if path not in senders:
+                return self._by_path(parts[skipped:])
+            # In 101/IMG_2026_10_1.jpg, the file's name only looks like one that Canvas made.
+            if not is_from_a_site and parts[outer:-1] and (own := self._with_id(parts[outer])):
+                return Match(own)
+            return owners[senders[path]]
+
+        inside = [match(path, outer) for path in paths]
+        if not outer or self._holds_a_class(paths[0].split("/")[:outer], inside):
+            return inside
+        return [match(path, 0) for path in paths]
+
+    def _holds_a_class(self, folders: Sequence[str], inside: Sequence[Match]) -> bool:
+        """Then the folder "CS 101" is not student 101's. But 1.jpg and 2.jpg may be two pages."""
+        students = {m.student for m in inside if m.student and (m.sender or len(m.student.id) > 2)}
+        return len(students) > 1 and not any(self.called(f.removesuffix(".zip")) for f in folders)
 
     def called(self, text: str) -> set[Student]:
         """The students whose whole ID or name this text is, or both together."""
-        if student := self._by_id.get(_folded(text.strip())):
+        if student := self._with_id(text):
             return {student}
         words = _words(text)
         found = self._named(words) | self._by_id_words.get(" ".join(words), set())
         with_id = filter(None, map(self._by_id.get, self._token.findall(_folded(text))))
         both = {s for s in with_id if s in self._named(_without(words, _words(s.id)))}
         return both or found
+
+    def _with_id(self, text: str) -> Student | None:
+        return self._by_id.get(_folded(text.strip()))
 
     def _named(self, words: Sequence[str]) -> set[Student]:
         return self._by_name.get("".join(words), set())
@@ -95,10 +117,12 @@ class Directory:
         words, others = _words(name), _words(other)
         if not words or not others or "".join(words) in _spellings(other):
             return True
-        is_alike = any(len(w) > 2 and w in "".join(words) for w in others)
-        return (is_alike or any(len(w) > 1 for w in set(words) & set(others))) and (
-            self._named(words) <= self._named(others)
+        is_alike = (
+            set(others) <= set(words)
+            or any(len(word) > 2 and word in "".join(words) for word in others)
+            or any(len(word) > 1 and word in words for word in others)
         )
+        return is_alike and self._named(words) <= self._named(others)
 
     # The worksheet
 
@@ -121,11 +145,12 @@ class Directory:
         for person in people:
             named = self._named(_words(person.name))
             for place, cell in enumerate(person.ids):
-                if student := self._by_id.get(_folded(cell.strip())):
+                # A spreadsheet drops the zeros at the start of an ID.
+                shortened = (s for s in sorted(named) if cell and s.id.lstrip("0") == cell)
+                if student := self._with_id(cell) or next(shortened, None):
                     votes[place] += 1 if self._may_be(person.name, student.name) else -1
-                    if (
-                        student in named or not named
-                    ):  # A name may change, but not to a classmate's.
+                    # A name may change, but not to a classmate's.
+                    if student in named or not named:
                         pairs[place].add((person.number, student))
         return {place: found for place, found in pairs.items() if votes[place] > 0}
 
@@ -152,7 +177,7 @@ class Directory:
             return Match(None, "it is anonymous or a group's, so its name has no student's number")
         if person is None:
             return Match(None, f"the worksheet has no number {sender.number}")
-        if SITES[sender.site].has_group_numbers and not self._is_persons(sender.name, person):
+        if SITES[sender.site].has_group_numbers and not self._is_persons(sender, person):
             whose = person.name or person.ids[0]
             return Match(None, f"it may be a group's, as the number {sender.number} is {whose}'s")
         if student := self._linked.get(sender.number):
@@ -161,10 +186,10 @@ class Directory:
             return Match(None, f"marking is blind, and the roster has no {person.ids[0]}")
         return Match(None, f"{person.name} is in the worksheet, but not for certain in the roster")
 
-    def _is_persons(self, name: str, person: Participant) -> bool:
-        if person.name:
-            return self._may_be(name, person.name)
-        return "".join(_words(name)) not in self._cells  # A group's name would be among them.
+    def _is_persons(self, sender: Sender, person: Participant) -> bool:
+        if not person.name:  # A group's name would be among the worksheet's cells.
+            return "".join(_words(sender.name)) not in self._cells
+        return _is_blind(sender, person.ids[0]) or self._may_be(sender.name, person.name)
 
     def _by_roster(self, senders: Sequence[Sender]) -> dict[Sender, Match]:
         """Without a worksheet. The roster may have been one, and then its IDs are the numbers."""
@@ -174,17 +199,20 @@ class Directory:
             numbered[site.number_in(student.id)].append(student)
         by_number = {s: {x for x in numbered[s.number] if self._sent(s, x)} for s in senders}
         by_name = {sender: self.called(sender.name) for sender in senders}
-        agreeing = sum(map(bool, by_number.values()))
-        is_exported = all(site.is_exported(*student) for student in self._students)
+        # An ID such as s7 ends in Moodle's number 7 by chance, so that needs the whole name too.
+        agreeing = sum(
+            any(x in by_name[s] or x.id == s.number or _is_blind(s, x.id) for x in by_number[s])
+            for s in senders
+        )
         differing = sum(not by_number[s] for s in senders if by_name[s] or not self._by_name)
-        if (agreeing or is_exported) and agreeing + is_exported >= differing:
+        is_exported = all(site.is_exported(*student) for student in self._students)
+        found = by_name
+        if agreeing + is_exported >= max(1, differing):
             # Those whose ID is of another kind can still be found by name.
             found = {
                 s: by_number[s] or {x for x in by_name[s] if site.number_in(x.id) is None}
                 for s in senders
             }
-        else:
-            found = by_name
         claims = Counter(x for _, x in {(s.number, x) for s in senders for x in found[s]})
         remedy = f"{option('worksheet')} would tell"
         matches = {}
@@ -198,17 +226,16 @@ class Directory:
 
     def _sent(self, sender: Sender, student: Student) -> bool:
         """Whether the name bears out a number that is the student's."""
+        if _is_blind(sender, student.id):
+            return True
         if student.name:
             return self._may_be(sender.name, student.name)
-        # Blind marking has "Participant_7" for "Participant 7".
-        is_blind = "".join(_words(sender.name + sender.number)) == "".join(_words(student.id))
-        return is_blind or student.id == sender.number
+        return student.id == sender.number
 
     # Any other name
 
-    def _by_path(self, path: str) -> Match:
-        *folders, file = path.split("/")
-        fitting = [found for part in [*folders, file] if (found := self._in_part(part))]
+    def _by_path(self, parts: Sequence[str]) -> Match:
+        fitting = [found for part in parts if (found := self._in_part(part))]
         if not fitting:
             return Match(None, NO_CLUE)
         return _only(set.intersection(*fitting) or set.union(*fitting), NO_CLUE)
@@ -216,7 +243,7 @@ class Directory:
     def _in_part(self, part: str) -> set[Student]:
         stem = re.sub(r"\.[^\W\d_]\w{0,4}$", "", part)
         for text in (part, stem, stem := re.sub(r" ?\([0-9]+\)$", "", stem)):  # A copy's number.
-            if student := self._by_id.get(_folded(text)):
+            if student := self._with_id(text):
                 return {student}
         words = _words(stem)
         if by_id := self._ids_in(stem):
@@ -252,6 +279,17 @@ class Directory:
             )
             if not is_plain and not is_its_number:
                 yield word
+
+
+def outer_folders(paths: Sequence[Sequence[str]]) -> int:
+    """How many folders all these paths start with. Each path is a list of its parts."""
+    levels = zip(*(path[:-1] for path in paths), strict=False)
+    return len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+
+
+def _is_blind(sender: Sender, id: str) -> bool:
+    """Under blind marking, the folder of "Participant 7" is called "Participant_7"."""
+    return "".join(_words(sender.name + sender.number)) == "".join(_words(id))
 
 
 def _add_certain(linked: dict[str, Student], pairs: set[tuple[str, Student]]) -> None:

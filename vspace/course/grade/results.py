@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from glob import glob
@@ -91,6 +92,9 @@ class Stored:
     marks: float | None = None
     worksheet: Table | None = None
     column: str | None = None
+    """The options `marks`, `worksheet` and `column`, as they were last given."""
+    out_of: float | None = None
+    """What the last run marked out of."""
     comments: dict[str, list[str]] = field(default_factory=dict)
     """Every comment that was ever written for the site, so that it can be told from a teacher's."""
     written: dict[str, str] = field(default_factory=dict)
@@ -106,16 +110,16 @@ class Stored:
             content = json.loads(data)
             if content.pop("format") != _FORMAT or content.pop("version") > _VERSION:
                 raise InputError(f"{source} is from a newer vspace. Upgrade vspace.")
-            results = Stored(**content)
-            results.students = {id: _result(**r) for id, r in content["students"].items()}
-            results.unmatched = [
+            stored = Stored(**content)
+            stored.students = {id: _result(**r) for id, r in content["students"].items()}
+            stored.unmatched = [
                 Unmatched(**(u | {"file": Shown(**u["file"])})) for u in content["unmatched"]
             ]
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise InputError(
                 f"{source} is damaged. Remove it, and grade all the downloads again."
             ) from None
-        return results
+        return stored
 
 
 def _plain(value: Any) -> Any:
@@ -168,11 +172,11 @@ class MarksFolder:
         names = (name for pattern in patterns for name in glob(pattern, root_dir=self._assignment))
         return sorted(os.path.join(self._assignment, name) for name in names)
 
-    def results(self) -> Stored:
+    def stored(self) -> Stored:
         data = self._results.seen
         return Stored() if data is None else Stored.from_json(data, self._results.path)
 
-    def write(self, contents: Mapping[str, bytes | None], results: Stored) -> list[str]:
+    def write(self, contents: Mapping[str, bytes | None], stored: Stored) -> list[str]:
         """None removes a file. Gives a note for each edited file that was put aside."""
         files: dict[Target, str | bytes | None] = {}
         notes = []
@@ -180,7 +184,7 @@ class MarksFolder:
             target = Target(self.path(name), force=True)
             if target.seen == content:
                 continue
-            if target.seen and digest(target.seen) != results.written.get(name):
+            if target.seen and digest(target.seen) != stored.written.get(name):
                 stem, ending = os.path.splitext(target.path)
                 copies = (f"{stem}-edited-{number}{ending}" for number in count(1))
                 copy = next(path for path in copies if not os.path.lexists(path))
@@ -190,8 +194,8 @@ class MarksFolder:
                     f"Marks by hand count only in {BY_HAND}."
                 )
             files[target] = content
-        results.written = {name: digest(data) for name, data in contents.items() if data}
-        write_all(files | {self._results: results.as_json()})
+        stored.written = {name: digest(data) for name, data in contents.items() if data}
+        write_all(files | {self._results: stored.as_json()})
         return notes
 
 
@@ -210,29 +214,35 @@ def read_by_hand(folder: str, students: Iterable[Student], marks: float) -> dict
     table = read_exactly(path)
     header = [heading.strip().casefold() for heading in table.header]
     header = ["comment" if heading == "comments" else heading for heading in header]
-    if header != [""] and not {"id", "mark"} <= set(header):
-        raise InputError(f"{path} needs a first line with the headings id,mark,comment.")
-    ids = {student.id for student in students}
+    if header != [""] and not header.count("id") == header.count("mark") == 1:
+        raise InputError(f"{path} needs a first line with the headings id,mark,comment, once each.")
+    ids = _ids_as_typed(students)
     entries: dict[str, ByHand] = {}
     for line, row in zip(table.lines, table.rows, strict=True):
         cells = dict(zip(header, map(_unguarded, row), strict=True))
         id, mark, comment = (cells.pop(name, "").strip() for name in ("id", "mark", "comment"))
         entry = ByHand(number_of(mark), comment, cells)
         if id not in ids:
-            hint = " A spreadsheet may have dropped its zeros." if _lost_zeros(id, ids) else ""
-            raise error_at(path, line, f"no student has the ID {cited(id)}.{hint} Correct it.")
+            raise error_at(path, line, f"no student has the ID {cited(id)}. Correct it.")
         if mark and (entry.mark is None or entry.mark > marks):
             remedy = f"Correct it, or change {option('marks')}."
             raise error_at(path, line, f"{cited(mark)} is no mark from 0 to {marks:g}. {remedy}")
-        if entries.setdefault(id, entry) != entry:
+        if re.fullmatch("[0-9]+,[0-9]{1,2}", f"{mark},{comment}"):
+            remedy = f"Write {mark}.{comment}, or put a word in the comment."
+            raise error_at(path, line, f"{mark},{comment} may be one mark. {remedy}")
+        if entries.setdefault(ids[id], entry) != entry:
             raise error_at(path, line, f"{cited(id)} stands here a second time. Keep one row.")
     return entries
+
+
+def _ids_as_typed(students: Iterable[Student]) -> dict[str, str]:
+    """Each ID by itself, and by the number that a spreadsheet makes of it: 7 for 007."""
+    ids = {student.id: student.id for student in students}
+    numbers = {id: id.lstrip("0") for id in ids if id.isdecimal()}
+    uses = Counter(numbers.values())
+    return {number: id for id, number in numbers.items() if number and uses[number] == 1} | ids
 
 
 def _unguarded(cell: str) -> str:
     """The review page puts ' before what a spreadsheet would run."""
     return re.sub(r"\A'(?='*\s*[=+\-@])", "", cell)
-
-
-def _lost_zeros(id: str, ids: Iterable[str]) -> bool:
-    return any(other.lstrip("0") == id for other in ids)

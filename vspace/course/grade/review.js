@@ -5,12 +5,6 @@ const content = JSON.parse(document.getElementById("content").textContent);
 const { students, outOf } = content;
 const byId = (id) => document.getElementById(id);
 const waiting = students.filter((s) => s.status !== "graded" && s.status !== "missing");
-const STATUS = {
-  unreadable: "could not be read",
-  doubled: "more than one answer",
-  "other-exercise": "another student's exercise",
-  "not-run": "program not run",
-};
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -27,7 +21,7 @@ function warn(text) {
 
 // The teacher's entries. Each has its own key in the browser's store, so two tabs can share them.
 
-const keyOf = (student) => `vspace-review:${location.pathname}:${content.store}:${student.id}`;
+const keyOf = (student) => `vspace-review:${location.pathname}:${document.title}:${student.id}`;
 const same = (a, b) => markOf(a) === markOf(b) && a.comment.trim() === b.comment.trim();
 
 // A number, null if there is none, or else the text that is no mark.
@@ -47,7 +41,7 @@ function load(student) {
   } catch {
     // `store` says so, if it matters.
   }
-  // A draft is outdated if by-hand.csv or the work has changed since. It is shown, but not used.
+  // A draft is outdated if by-hand.csv, the work or the full marks have changed since. It is shown, but not used.
   const isCurrent =
     draft && draft.version === student.version && draft.seen.some((e) => same(e, student.saved));
   student.entry = isCurrent ? draft : { ...student.saved, seen: [student.saved], picks: [] };
@@ -159,7 +153,7 @@ function entryBoxes(student) {
     mark.ariaInvalid = String(!isValid(student));
     const old = student.outdated;
     outdated.textContent = old
-      ? `Not used, as by-hand.csv or the work has changed since you typed it: ${old.mark} ${old.comment}`
+      ? `Not used, as by-hand.csv, the work or the full marks have changed since you typed it: ${old.mark} ${old.comment}`
       : "";
     student.card?.classList.toggle("settled", isSettled(student));
     student.rows?.forEach((row, doubt) => {
@@ -210,7 +204,7 @@ function card(student) {
   const isPartlyMarked = student.doubts[0]?.question && student.doubts.length < content.questions;
   student.rows = student.doubts.map((doubt, place) => readingsRow(student, doubt, place));
   student.card = element("article", { tabIndex: -1, ariaLabel: student.label },
-    element("h3", {}, `${student.label}: ${STATUS[student.status]}`),
+    element("h3", {}, `${student.label}: ${content.statuses[student.status]}`),
     student.reasons.map((reason) => element("p", {}, reason)),
     student.rows,
     isPartlyMarked && element("p", {}, `The other questions earn ${short(student.earned)}. The mark below is the total.`),
@@ -228,7 +222,7 @@ function card(student) {
 function tableRow(student) {
   const { mark, comment, outdated } = entryBoxes(student);
   const why = student.reasons.map((reason) => element("p", {}, reason));
-  const cells = [student.label, String(student.computed ?? "missing"), why, mark, [comment, outdated]];
+  const cells = [student.label, String(student.computed ?? content.statuses.missing), why, mark, [comment, outdated]];
   return element("tr", {}, cells.map((cell) => element("td", {}, cell)));
 }
 

@@ -9,7 +9,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from html import escape
+from html import escape, unescape
 from importlib.resources import files
 from itertools import groupby, islice
 from string import Template
@@ -17,11 +17,12 @@ from typing import Any
 
 from vspace.answers.documents import MAX_DOCUMENT, is_source_code
 from vspace.course.grade.downloads import File
-from vspace.course.grade.gradebook import Gradebook, Row
+from vspace.course.grade.gradebook import WITHOUT_A_MARK, Gradebook, Row
 from vspace.course.grade.results import Pick, Shown
 from vspace.course.grade.work import Answer, Work
 from vspace.course.question_kinds import Mark
 from vspace.grading.mistakes import MISTAKES
+from vspace.grading.verdict import Doubt
 from vspace.text import printable
 
 MAX_SHOWN_TEXT = 100_000
@@ -40,7 +41,6 @@ _BROWSERS_SHOW = {
     "gif": b"GIF8",
     "webp": b"RIFF....WEBP",
 }
-_OPEN_IT = "Open the file in the download."
 
 
 def shown_work(work: Work, encoding: str | None) -> list[Shown]:
@@ -51,14 +51,13 @@ def shown_work(work: Work, encoding: str | None) -> list[Shown]:
     for path in islice({**answers, **files}, MAX_SHOWN_FILES):
         file = shown_file(files[path], encoding) if path in files else Shown(path, "")
         if answer := answers.get(path):
-            lines = [mark.doubt.line for mark in answer.marks if mark.doubt]
-            file = _with_text(file, answer.text)._replace(doubtful_lines=lines)
+            file = _with_text(file, answer.text, [m.doubt for m in answer.marks if m.doubt])
         shown.append(file)
     return shown
 
 
 def shown_file(file: File, encoding: str | None) -> Shown:
-    pictures, note = pictures_in(file.data)
+    pictures, note = _pictures_in(file.data)
     # Source code is never an answer, but a person can read it like any text.
     text = file._replace(path="code" if is_source_code(file.path) else file.path).text(encoding)
     if isinstance(text, str):
@@ -66,11 +65,20 @@ def shown_file(file: File, encoding: str | None) -> Shown:
     return Shown(file.path, "", (), pictures, note if pictures else note or str(text))
 
 
-def _with_text(file: Shown, text: str) -> Shown:
-    if len(text) <= MAX_SHOWN_TEXT:
-        return file._replace(text=text)
-    note = f"Only the first {MAX_SHOWN_TEXT:,} characters are shown."
-    return file._replace(text=text[:MAX_SHOWN_TEXT], note=note)
+def _with_text(file: Shown, text: str, doubts: Sequence[Doubt] = ()) -> Shown:
+    """Text that was typed on a site is one line of HTML, so each paragraph gets a line."""
+    lines = [
+        (number, part)
+        for number, line in enumerate(re.split(r"\r\n?|\n", text[:MAX_SHOWN_TEXT].rstrip()), 1)
+        for part in re.split(r"(?:(?<=</p>)|(?<=<br>)|(?<=<br />))(?=.)", line)
+    ]
+    doubtful: list[int] = []
+    for doubt in doubts:
+        parts = {place: part for place, (n, part) in enumerate(lines, 1) if n == doubt.line}
+        doubtful += [p for p, part in parts.items() if doubt.quote in unescape(part)] or parts
+    if len(text) > MAX_SHOWN_TEXT:
+        file = file._replace(note=f"Only the first {MAX_SHOWN_TEXT:,} characters are shown.")
+    return file._replace(text="\n".join(part for _, part in lines), doubtful_lines=doubtful)
 
 
 def choices(work: Work, labels: Sequence[str]) -> list[Pick]:
@@ -111,7 +119,7 @@ def page(book: Gradebook) -> str:
     content = {
         "outOf": book.out_of,
         "questions": len(book.worth),
-        "store": _store(book),
+        "statuses": WITHOUT_A_MARK,
         "students": [_student(book, row) for row in book.rows],
         "unmatched": [{"reason": printable(u.reason), **_file(u.file)} for u in book.unmatched],
         "mistakes": [[m, n, MISTAKES.get(m, "")] for m, n in book.mistakes().most_common(6)],
@@ -132,11 +140,6 @@ def _asset(name: str) -> str:
     return files("vspace.course.grade").joinpath(name).read_text(encoding="utf-8")
 
 
-def _store(book: Gradebook) -> str:
-    """Where the browser keeps the entries. The page adds its own path, and regrading keeps both."""
-    return hashlib.sha256(printable(book.title).encode()).hexdigest()[:16]
-
-
 def _student(book: Gradebook, row: Row) -> dict[str, Any]:
     result, by_hand = row.result, row.by_hand
     doubts = [
@@ -152,7 +155,7 @@ def _student(book: Gradebook, row: Row) -> dict[str, Any]:
         "label": printable(str(row.student)),
         "status": result.status,
         "computed": row.computed,
-        "version": " ".join([result.exercise, *result.digests]),
+        "version": " ".join([f"{book.out_of:g}", result.exercise, *result.digests]),
         "reasons": list(map(printable, book.reasons(result))),
         "earned": book.earned(result),
         "doubts": doubts,
@@ -177,24 +180,24 @@ def _file(file: Shown) -> dict[str, Any]:
 
 
 def _lines(text: str) -> list[str]:
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip().split("\n") if text else []
-    return [printable(line.expandtabs(4)) for line in lines]
+    return [printable(line.expandtabs(4)) for line in text.rstrip().split("\n")] if text else []
 
 
-def pictures_in(data: bytes) -> tuple[list[str], str]:
-    """As data: URLs, with a note if something is not shown."""
+def _pictures_in(data: bytes) -> tuple[list[str], str]:
+    """As data: URLs, with a note if something is not shown.
+
+    Photos and PDF pages are drawn anew. Only their pixels reach the page, so nothing in them runs.
+    """
     pictures: list[str] = []
     # A damaged file can make a library raise anything. The page shows what came before.
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
         for picture in islice(_pictures(data), MAX_PICTURES + 1):
             pictures.append(_url("jpeg", _as_jpeg(picture)))
     if len(pictures) > MAX_PICTURES:
-        return pictures[
-            :-1
-        ], f"Only the first {MAX_PICTURES} pages or pictures are shown. {_OPEN_IT}"
-    kind = next(
-        (kind for kind, start in _BROWSERS_SHOW.items() if re.match(start, data, re.S)), None
-    )
+        note = f"Only the first {MAX_PICTURES} pages or pictures are shown. The file has more."
+        return pictures[:-1], note
+    kinds = (kind for kind, start in _BROWSERS_SHOW.items() if re.match(start, data, re.S))
+    kind = next(kinds, None)
     # Without the extra `documents`, a photo goes in as it is.
     return [_url(kind, data)] if kind and not pictures else pictures, ""
 

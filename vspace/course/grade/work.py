@@ -1,14 +1,16 @@
-"""Marking what each student hands in: which file is the answer, and what it earns."""
+"""A student's work: which file is the answer, whose exercise it fits, and what it earns."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal, NamedTuple, TypeVar
 
 from vspace.answers.documents import is_source_code
 from vspace.course.assignment import EVERYBODY, Assignment
-from vspace.course.grade.downloads import File, HandedIn, outer_folders
+from vspace.course.grade.downloads import File, HandedIn
+from vspace.course.grade.matching import outer_folders
 from vspace.course.parallel import in_parallel
 from vspace.course.question_kinds import Mark
 from vspace.course.replies import signature_in
@@ -26,9 +28,12 @@ from vspace.verification.marking import ProgramMark, is_program, mark_program
 Status = Literal["graded", "missing", "doubled", "unreadable", "other-exercise", "not-run"]
 Kept = TypeVar("Kept")
 Fact = Hashable
-"""One boundary at one step, such as G after example 3."""
+"""A boundary at one step, such as G after example 3, or one member of that boundary."""
 
+_THE_SHEET = "this is the sheet as it was handed out, and not the file that its button saves."
 _END = -1
+_LEAST_LEAD = 3
+"""In facts. One slip changes two: a member, and its boundary."""
 
 
 class Answer(NamedTuple):
@@ -95,7 +100,7 @@ class Marker:
         learners: list[Learner] = ["candidate-elimination"]
         learners += ["find-s"] if "find-s" in kinds else []
         with suppress(VspaceError):  # It is reported if that student hands something in.
-            return facts_of_key(self.assignment.task_of(student).grader, learners)
+            return _facts_of_key(self.assignment.task_of(student).grader, learners)
         return set()
 
     def _mark(self, student: Student, files: Sequence[File]) -> Work:
@@ -163,10 +168,12 @@ class Marker:
             if has_program and (is_aside or is_program(file.path)):
                 continue
             path = file.path + (" (again)" if file.path in texts else "")
-            texts[path] = text = file.text(self.encoding)
+            is_the_sheet = holds(sheet, file.data)
+            text = InputError(f"{path}: {_THE_SHEET}") if is_the_sheet else file.text(self.encoding)
+            texts[path] = text
             if len(files) > 1 and (
                 is_aside
-                or holds(sheet, file.data)
+                or is_the_sheet
                 or (isinstance(text, str) and not self.assignment.may_be_an_answer(task, text))
             ):
                 unlikely.add(path)
@@ -197,7 +204,7 @@ class Marker:
         # A named mistake gives this very run on the student's own examples.
         if all(grade.ok or grade.mistake for grade in grades):
             return []
-        return self._keys.better_fits(student, facts_of_answer(grades))
+        return self._keys.better_fits(student, _facts_of_answer(grades))
 
 
 def _only_a_program(answer: Answer, files: Sequence[File]) -> Answer:
@@ -231,8 +238,8 @@ def _say_the_same(a: Mark, b: Mark) -> bool:
         return False
     if a.grade and b.grade and not a.grade.ok:
         # Two runs that are wrong in different ways may earn the same, and are still two answers.
-        facts = facts_of_answer([a.grade])
-        return bool(facts) and not a.grade.error and facts == facts_of_answer([b.grade])
+        facts = _facts_of_answer([a.grade])
+        return bool(facts) and not a.grade.error and facts == _facts_of_answer([b.grade])
     return True
 
 
@@ -246,7 +253,7 @@ def _as_handed_in(files: Sequence[File]) -> dict[str, bytes]:
     return {"/".join(p[outer:]): f.data for p, f in zip(paths, files, strict=True) if not f.error}
 
 
-def facts_of_key(grader: Grader, learners: Iterable[Learner]) -> set[Fact]:
+def _facts_of_key(grader: Grader, learners: Iterable[Learner]) -> set[Fact]:
     key, facts = grader.keys[0], set[Fact]()
     for learner in learners:
         states = key.states(learner)
@@ -256,7 +263,7 @@ def facts_of_key(grader: Grader, learners: Iterable[Learner]) -> set[Fact]:
     return facts
 
 
-def facts_of_answer(grades: Iterable[Grade]) -> set[Fact]:
+def _facts_of_answer(grades: Iterable[Grade]) -> set[Fact]:
     facts = set[Fact]()
     for run in (grade.read[0] for grade in grades if grade.read):
         steps = enumerate(run.steps) if run.steps else [(_END, step) for step in run.all_steps]
@@ -266,14 +273,19 @@ def facts_of_answer(grades: Iterable[Grade]) -> set[Fact]:
 
 
 def _facts(number: int, boundaries: Mapping[str, Iterable[str]]) -> Iterator[Fact]:
-    """The start and a collapse are the same in every exercise, so they tell nothing."""
+    """The start, and a hypothesis that has no value, are in every exercise and tell nothing."""
     for name, members in boundaries.items():
-        if number and (hypotheses := frozenset(map(canonical, members))):
-            yield number, name, hypotheses
+        hypotheses = frozenset(map(canonical, members))
+        telling = [h for h in hypotheses if any(map(str.isalnum, h))]
+        if number and telling:
+            yield from ((number, name, part) for part in [hypotheses, *telling])
 
 
 class Keys:
-    """The keys of a class, indexed so that no answer has to be marked against them all."""
+    """The keys of a class, indexed so that no answer has to be marked against them all.
+
+    Marks with follow-through would give about half to a right answer to a classmate's exercise.
+    """
 
     def __init__(self, facts: Iterable[tuple[Student, set[Fact]]]) -> None:
         self._students: list[Student] = []
@@ -288,20 +300,18 @@ class Keys:
     def better_fits(self, student: Student, answer: set[Fact]) -> list[Student]:
         """The students whose keys fit the answer best, if they fit far better than its own does.
 
-        A slip can make a boundary equal to a classmate's by chance. So their key must hold all of
-        the answer, or most of it and three more boundaries than the student's own.
+        A slip can agree with a classmate's key by chance. So that key must hold all of the answer,
+        or else half of it and a third more of it than the student's own key holds.
         """
         if student not in self._places:
             return []
         holders = [self._holders.get(fact, set()) for fact in answer]
         own = sum(self._places[student] in places for places in holders)
-        # An answer that gives only the end has two boundaries, and then both must differ.
-        if own == len(answer) or (len(answer) <= 4 and len(answer) < own + 2):
+        if len(answer) - own < _LEAST_LEAD:
             return []
-        counts = Counter[int]()
-        for places in holders:
-            counts.update(places)
-        best = max(counts.values(), default=0)
-        if best < len(answer) and (best < own + 3 or best < 0.7 * len(answer)):
+        counts = Counter(chain.from_iterable(holders))
+        best, size = max(counts.values(), default=0), len(answer)
+        is_mostly_theirs = best >= size / 2 and best - own >= size / 3
+        if best - own < _LEAST_LEAD or not (best == size or is_mostly_theirs):
             return []
         return sorted(self._students[place] for place in counts if counts[place] == best)
