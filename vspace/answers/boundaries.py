@@ -22,6 +22,9 @@ from vspace.traces.runs import ANYTHING, Boundary, Leeway, canonical, doubt
 
 _SIGNS = {"unknown", "equals"}
 _TELLING = ("add", "remove", "only", "same", "equals", "collapse")
+_LONG_LIST = 100
+"""Past so many lines, the rest of a list is one claim, so that the time stays linear."""
+_MOST_CLAIMS = 1000
 
 
 class Setting(NamedTuple):
@@ -63,6 +66,9 @@ class Step:
         self.unjudged: set[int] = set()
 
     def settle(self, names: str) -> None:
+        if len(with_members := [c for c in self._claims if c.members]) > _MOST_CLAIMS:
+            problem = f"one step has more than {_MOST_CLAIMS:,} statements about hypotheses."
+            raise doubt(with_members[0].line, problem)
         self._ask_about_a_correction()
         for name in sorted(names, key=lambda name: name not in self._given):  # For G = S.
             if boundary := self._boundary(name):
@@ -423,6 +429,8 @@ def _with_lists_joined(claims: Iterable[Claim]) -> list[Claim]:
             claim = claim._replace(verb=verb, words=claim.words | claim.lead)
         if claim.verb == "bare" and above and not above[0].name:
             above[1].extend(claim.members)
+        elif claim.verb == "bare" and len(joined) > _LONG_LIST and joined[-1][0].verb == "bare":
+            joined[-1][1].extend(claim.members)
         else:
             joined.append((claim, list(claim.members)))
         if claim.members or claim.gives:

@@ -123,6 +123,12 @@ class Reader:
                 count += 1
 
 
+def evaluation_in(text: str) -> list[str]:
+    """The words of the report that Weka prints after a trace, which is no part of the run."""
+    evaluation = _EVALUATION.search(text)
+    return text[evaluation.start() :].split() if evaluation else []
+
+
 def _lines(text: str) -> tuple[list[Line], bool]:
     """The lines without markup, and whether the text is ours, whose values might look like some."""
     if "\r" in text or "\x1b" in text:  # Line ends, and a terminal's colours.

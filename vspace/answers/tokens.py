@@ -12,6 +12,7 @@ from vspace.answers.markup import Line
 from vspace.answers.members import cells_of
 from vspace.answers.vocabulary import Vocabulary
 from vspace.answers.words import LETTER, UNSPACED, meanings
+from vspace.traces.runs import doubt
 
 
 class Token(NamedTuple):
@@ -74,6 +75,8 @@ _TOKEN = re.compile(
     ),
     re.MULTILINE,
 )
+_MOST_TOKENS, _TOKENS_FOR_A_HYPOTHESIS = 100_000, 50
+_TOO_LONG = f"by here the text has over {_MOST_TOKENS:,} words and signs, and few hypotheses."
 _BLANKS = frozenset(["newline", "gap", "bullet"])
 _JOINTS = frozenset(["comma", "and", "plus", "gap"])
 
@@ -90,12 +93,16 @@ class Scanner:
         text = "\n".join("" if self._names.fullmatch(line.text) else line.text for line in lines)
         tokens: list[Token] = []
         index = done = 0
+        most = _MOST_TOKENS
         ends = [(len(text), len(text), None)]
         for start, end, found in [*self._finder.find(text, is_own), *ends]:
             for match in _TOKEN.finditer(text, done, start):
                 tokens += _tokens(match, lines[index].number)
                 index += match[0].count("\n")
+                if len(tokens) > most:
+                    raise doubt(lines[index].number, _TOO_LONG)
             if found:
+                most += _TOKENS_FOR_A_HYPOTHESIS
                 tokens += _found(found, text[start:end], lines[index].number)
             index, done = index + text.count("\n", start, end), end
         return tokens

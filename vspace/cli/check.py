@@ -1,4 +1,5 @@
 import os
+import shlex
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -81,6 +82,8 @@ def command(
         raise click.UsageError("--feedback needs --assignment.")
     if update and inputs.data:
         raise click.UsageError("--update rewrites the keys beside data files, never an answer.")
+    if not inputs.data and _is_data_and_answers(paths):
+        raise click.UsageError(f"name the data with -t: vspace check -t {shlex.join(paths)}")
     if inputs.data:
         grader = _grader(inputs, positives_first, inputs.data)
 
@@ -114,6 +117,17 @@ def command(
         grades, limited = _collected(_tried(grade_key, job) for job in keys.items())
     report(grades, form, marks, show)
     return Exit.DONE if form == "gradescope" else _exit(grades, limited)
+
+
+def _is_data_and_answers(paths: Sequence[str]) -> bool:
+    """As in `vspace check data.csv mine.txt`. A folder, or a key beside its data, needs no -t."""
+    data, *others = paths
+    is_answer = (
+        os.path.isfile(path) and not path.lower().endswith((".trace", *folders.DATA_ENDINGS))
+        for path in others
+    )
+    has_key = os.path.exists(folders.stem(data) + ".trace")
+    return data.lower().endswith(folders.DATA_ENDINGS) and not has_key and any(is_answer)
 
 
 def _data_of(answer: Submission) -> bytes | InputError:

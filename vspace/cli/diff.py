@@ -1,11 +1,11 @@
 import click
 
 from vspace.answers.diff import diff
+from vspace.answers.documents import read_answer
+from vspace.answers.reader import evaluation_in
 from vspace.cli import options, output
 from vspace.cli.options import Exit
-from vspace.files import read_text, source_name
-
-MAX_LINE = 300_000_000
+from vspace.files import source_name
 
 
 @click.command("diff", cls=options.Command)
@@ -28,9 +28,11 @@ def command(first: str, second: str, strict: bool, encoding: tuple[str, ...], fo
     """
     if first == second == "-":
         raise click.UsageError("standard input can be only one of the traces.")
-    a = read_text(first, encoding[0] if encoding else None, MAX_LINE)
-    b = read_text(second, encoding[-1] if encoding else None, MAX_LINE)
+    a = read_answer(first, encoding[0] if encoding else None, "encoding")
+    b = read_answer(second, encoding[-1] if encoding else None, "encoding")
     difference = diff(a, b, strict=strict, names=(source_name(first), source_name(second)))
+    if not difference and evaluation_in(a) != evaluation_in(b):
+        output.note("only the traces were compared. The evaluation reports after them differ.")
     if form == "json":
         step, reasons, heading, _ = difference or (None, [], None, None)
         output.emit_json(
