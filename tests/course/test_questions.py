@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 
 import vspace as api
+from tests.answers.making import by_libreoffice, html_page
 from tests.conftest import DATA, write
 from tests.course.homework import WORLDS, imbalance, instances, like, rows_in, verdict
+from vspace.answers.documents import read_answer
 from vspace.answers.formats.plain import PICTURE
 from vspace.course.assignment import EVERYBODY, open_assignment
 from vspace.grading.verdict import Asked
@@ -133,6 +135,12 @@ def test_mitchells_published_numbers():
             (text, None)
             for text in ("5 or 6", "not 6", "at least 6", "6?", "6.5", "-6", "6\n7", "sechs")
         ],
+        ("|VS4| = 3 + 3", 1),
+        ("~~5~~ 6", 1),
+        ("How many hypotheses are in the version space\nafter the last example?\nAnswer: 6", 1),
+        ("3 because three lie between. With S and G, that makes 6.", None),
+        ("6 because I counted them.\nEdit: it is 5", None),
+        ("2 * 31", None),
         ("9^99999^99999", None),
     ],
 )
@@ -153,6 +161,11 @@ def test_a_number(reply, share):
         ("Q1\ninstances: 96\nsemantic: 973\nsyntactic: 5120", None),
         ("Q1a: 96\nQ1b:\nQ1c: 5120", 0.33),
         ("Q1: 96, 973", None),
+        ("Q1 a 96\nQ1-b: 5 120\nQ1(c) 973", 1),
+        ("Q1\n| a | 96 |\n|---|---|\n| b | 5120 |\n| c | 973 |", 1),
+        ("Q1\n(i) 96\n(ii) 5120\n(iii) 972", 0.67),
+        ("<p>Q1a: 3*2<sup>5</sup></p><p>Q1b: 5120</p><p>Q1c: 973</p>", 1),
+        ("Q1a: 96 because 3 * 32\nthe others are 5120 and 973", None),
         ("Q1a: 96\nQ1a: 97", None),
     ],
     ids=str,
@@ -166,6 +179,7 @@ def test_verdicts_in_other_words():
     for words in (
         ["Yes", "no", "don't know"],
         ["+", "-", "?"],
+        ["Positive (all six agree)", "EnjoySport = No", "Unknown - they disagree"],
         ["It is positive.", "Negative, because of G", "undecided"],
     ):
         said = [
@@ -178,6 +192,82 @@ def test_verdicts_in_other_words():
     assert hw.shares("\n".join(reversed(lines))) == [None]
     assert hw.shares("a) not positive\nb) negative\nc) unknown") == [None]
     assert hw.shares("positive, positive, positive") == [0.33]
+    assert hw.shares("a) positive (or unknown)\nb) unknown\nc) negative") == [None]
+    assert hw.shares("a) no, because we cannot tell\nb) no\nc) no") == [None]
+
+
+@pytest.mark.parametrize(
+    ("heading", "count", "verdicts"),
+    [
+        ("Aufgabe {}", "Der Versionsraum enthält {} Hypothesen.", "positiv negativ unbekannt"),
+        ("{}. Aufgabe", "Es gibt {}.", "ja nein unklar"),
+        ("Pregunta {}.", "Hay {} hipotesis", "positivo negativo desconocido"),
+        ("Question {} :", "il y a {} hypothèses", "Positif NÉGATIF inconnu"),
+        ("Soru {}", "{} hipotez vardır", "pozitif negatif belirsiz"),
+        ("Вопрос {}", "{} гипотез", "положительный отрицательный неизвестно"),
+        ("第{}题", "共有{}个假设。", "正例 反例 未知"),
+        ("문제 {}", "{}개", "양성 음성 ?"),
+    ],
+    ids=[
+        "German",
+        "German by number",
+        "Spanish",
+        "French",
+        "Turkish",
+        "Russian",
+        "Chinese",
+        "Korean",
+    ],
+)
+def test_other_languages(heading, count, verdicts):
+    hw = Homework("trace,count,classify")
+    words = dict(zip(["positive", "negative", "unknown"], verdicts.split(), strict=True))
+    for number, order, shares in ((6, 1, [1, 1, 1]), (5, -1, [1, 0, 0.33])):
+        parts = "a) {}\nb) {}\nc) {}".format(*(words[v] for v in hw.verdicts[::order]))
+        answers = enumerate([TRACE, count.format(number), parts], 1)
+        assert hw.shares("".join(f"{heading.format(n)}\n{a}\n" for n, a in answers)) == shares
+
+
+@pytest.mark.parametrize("is_signed", [True, False], ids=["signed", "unsigned"])
+def test_an_answer_pasted_into_the_course_site(is_signed):
+    hw = Homework("trace,count,query")
+    text = hw.signature * is_signed + f"Q1:\n{LOSES_AIR}Q2: 5\nQ3: many"
+    page = "<html>\n" + "".join(f"<p>{html.escape(line)}</p>" for line in text.splitlines())
+    assert hw.shares(page) == [0.88, 0, None]
+    assert hw.marks(page)[2].doubt.line == 2
+    assert hw.assignment.signer_of(page) == ("7" if is_signed else None)
+
+
+def test_an_answer_in_word_with_automatic_numbers():
+    run = "<br>".join(html.escape(LOSES_AIR).splitlines())
+    answers = [run, "96; 5120; 1 + 4 × 3<sup>5</sup>", "There are <b>4</b> hypotheses."]
+    write("a.html", html_page(f"<h1>Homework 2</h1><ol><li>{'<li>'.join(answers)}</ol>"))
+    by_libreoffice(Path.cwd(), [Path("a.html").resolve()], "docx")
+    assert Homework("trace,sizes,count").shares(read_answer("a.docx")) == [0.88, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "shares"),
+    [
+        pytest.param(f"Q1:\nQ2:\n{TRACE}", [None, 1, None], id="one run under two headings"),
+        pytest.param(f"Q2:\nS = {S}\nG = {SKY}, {AIR}", [0, 1, 0], id="only the end"),
+        pytest.param(
+            f"Q3: {', '.join(BETWEEN)}\nS = {S}\nG = {SKY}, {AIR}",
+            [None, None, 1],
+            id="the end in a list",
+        ),
+        pytest.param(
+            f"Q1:\nQ2:\nQ3: between: {', '.join(BETWEEN)}", [None] * 3, id="a part of a list"
+        ),
+        pytest.param(
+            f"Q1:\n{trace(STEPS[:2])}Q2:\nQ3: {S}\n{TRACE[TRACE.index('S3') :]}and so on",
+            [None] * 3,
+            id="a run that goes on below",
+        ),
+    ],
+)
+def test_what_a_reply_lacks_may_stand_elsewhere(text, shares):
+    assert Homework("trace,final,list").shares(text) == shares
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ answer, the question banks and the marks are all made from these.
 import random
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -17,7 +17,14 @@ from vspace.core.learner import Status
 from vspace.counts import magnitude
 from vspace.course import distractors
 from vspace.course.distractors import Choice
-from vspace.course.short_answers import number_in, parts_of, verdict_in
+from vspace.course.short_answers import (
+    Said,
+    number_in,
+    parts_of,
+    verdict_in,
+    without_reason,
+    words_in,
+)
 from vspace.course.task import VERDICTS, OwnSpace, Task, is_same
 from vspace.errors import InputError, LimitError, option
 from vspace.grading import reports
@@ -58,8 +65,6 @@ class Reply(NamedTuple):
     ends: Sequence[State] = ()
     """The student's own last S and G, from each question that asks for them."""
     program: ProgramMark | None = None
-    may_lack_lines: bool = False
-    """Whether the text has lines that belong to no question."""
 
     def doubt(self, *options: Option) -> Doubt | None:
         """Points at the first line."""
@@ -81,10 +86,22 @@ class Mark(NamedTuple):
     """The line of the student's text that a person must look at."""
     grade: Grade | None = None
     """For a question that asks for a run or its end: the verdict as `check` gives it."""
+    is_incomplete: bool = False
+    """Whether something that was asked for is not in the reply."""
 
     @staticmethod
     def withheld(out_of: float, reason: str, doubt: Doubt | None = None) -> "Mark":
         return Mark(None, out_of, "not graded", [reason], doubt=doubt)
+
+    def unless_full(self, reason: str, reply: Reply) -> "Mark":
+        """A person decides whether this mark stands, unless it is the highest."""
+        if self.earned is None or self.earned >= self.out_of:
+            return self
+        options = (
+            Option("it was read rightly", self.verdict, self.earned),
+            Option("it earns its marks", "right", self.out_of),
+        )
+        return Mark.withheld(self.out_of, reason, reply.doubt(*options))
 
 
 @dataclass(frozen=True)
@@ -144,7 +161,7 @@ class ShortQuestion(Question):
     """A question with one to three short answers, which count the same."""
 
     @abstractmethod
-    def read(self, task: Task, part: int, text: str) -> Any:
+    def read(self, task: Task, part: int, text: str) -> Said:
         """What the text says, or else an `InputError`."""
 
     @abstractmethod
@@ -160,44 +177,50 @@ class ShortQuestion(Question):
         yield from ()
 
     def mark(self, task: Task, reply: Reply) -> Mark:
-        blanks = self.blanks(task)
-        own_spaces = [OwnSpace(task.language, end) for end in reply.ends if self.follows_the_end]
-        shares, feedback, follows = [], [], False
         try:
-            for part, text in enumerate(parts_of(reply.text, len(blanks))):
-                label = blanks[part].label
-                if not text and reply.may_lack_lines:
-                    raise InputError(
-                        f"no answer to {label[:-1]} was found, but the text may hold one."
-                    )
-                if not text:
-                    shares.append(0.0)
-                    feedback.append(f"{label} there is no answer.")
-                    continue
-                answer = self.read(task, part, text)
-                share = best = self.share(task, part, answer)
-                if share < 1:
-                    best = max(
-                        [share, *(self.own_share(task, part, answer, s) for s in own_spaces)]
-                    )
-                    faults = " ".join(self.faults(task, part, answer))
-                    feedback.append(f"{label} {faults or 'this is not right.'}")
-                if share < best == 1:
-                    feedback.append(FOLLOWS)
-                    follows = True
-                shares.append(best)
+            texts = enumerate(parts_of(reply.text, len(self.blanks(task))))
+            answers = {part: self.read(task, part, text) for part, text in texts if text}
         except InputError as error:
-            options = (
+            right, wrong = (
                 Option("it is right", "right", reply.out_of),
                 Option("it is wrong", "wrong", 0),
             )
-            return Mark.withheld(reply.out_of, error.problem, reply.doubt(*options))
+            return Mark.withheld(reply.out_of, error.problem, reply.doubt(right, wrong))
+        try:
+            return self._mark_answers(task, reply, answers)
         except LimitError as error:
             reason = f"it is not right, but may follow from the student's own S and G: {error}"
             return Mark.withheld(reply.out_of, reason, reply.doubt())
-        share = sum(shares) / len(shares)
+
+    def _mark_answers(self, task: Task, reply: Reply, answers: Mapping[int, Said]) -> Mark:
+        own_spaces = [OwnSpace(task.language, end) for end in reply.ends if self.follows_the_end]
+        blanks, shares, feedback = self.blanks(task), {}, []
+        for part, blank in enumerate(blanks):
+            if part not in answers:
+                feedback.append(f"{blank.label} there is no answer.")
+                continue
+            answer = answers[part].value
+            shares[part] = self.share(task, part, answer)
+            if shares[part] < 1:
+                own_shares = (self.own_share(task, part, answer, own) for own in own_spaces)
+                shares[part] = max([shares[part], *own_shares])
+                faults = " ".join(self.faults(task, part, answer)) or "this is not right."
+                feedback += [f"{blank.label} {faults}", *[FOLLOWS] * (shares[part] == 1)]
+        share = sum(shares.values()) / len(blanks)
+        verdict = verdict_of(share, FOLLOWS in feedback)
         feedback += self.right_answer(task) if feedback else []
-        return Mark(reply.out_of * share, reply.out_of, verdict_of(share, follows), feedback)
+        is_incomplete = len(answers) < len(blanks)
+        mark = Mark(
+            reply.out_of * share, reply.out_of, verdict, feedback, is_incomplete=is_incomplete
+        )
+        if any(
+            not said.is_all and (shares[part] < 1 or is_incomplete)
+            for part, said in answers.items()
+        ):
+            return mark.unless_full(
+                "it is not right as we read it, but it says more than we can judge.", reply
+            )
+        return mark
 
 
 def verdict_of(share: float, follows: bool = False) -> str:
@@ -252,7 +275,12 @@ class Trace(Question):
         earned, verdict = (
             (grade.mark, reports.verdict(grade)) if grade.wrong else (reply.out_of, "right")
         )
-        return Mark(earned, reply.out_of, verdict, feedback, grade.mistake, None, grade)
+        run = grade.read[0]
+        written = sum(len(step.boundaries) for step in run.steps[1:] or run.all_steps)
+        is_incomplete = written < len(self.blanks(task))
+        return Mark(
+            earned, reply.out_of, verdict, feedback, grade.mistake, None, grade, is_incomplete
+        )
 
     def _grade(self, task: Task, reply: Reply) -> Grade:
         asked = self.asked(reply)
@@ -373,8 +401,8 @@ class Sizes(ShortQuestion):
     def obstacle(self, task: Task) -> str | None:
         return _too_many(max(task.language.sizes()), _LARGEST_NUMBER, "the language")
 
-    def read(self, task: Task, part: int, text: str) -> int:
-        return number_in(text, self._NOUNS[part])
+    def read(self, task: Task, part: int, text: str) -> Said:
+        return number_in(text, self._NOUNS[part].split())
 
     def share(self, task: Task, part: int, answer: int) -> float:
         return answer == task.language.sizes()[part]
@@ -411,7 +439,7 @@ class Count(_AboutTheSpace):
     def obstacle(self, task: Task) -> str | None:
         return _too_many(task.space.size, _LARGEST_NUMBER)
 
-    def read(self, task: Task, part: int, text: str) -> int:
+    def read(self, task: Task, part: int, text: str) -> Said:
         return number_in(text)
 
     def share(self, task: Task, part: int, answer: int) -> float:
@@ -446,10 +474,12 @@ class List(_AboutTheSpace):
     def is_worth_asking(self, task: Task) -> bool:
         return 1 < task.space.size <= _LONGEST_GOOD_LIST
 
-    def read(self, task: Task, part: int, text: str) -> set[Any]:
+    def read(self, task: Task, part: int, text: str) -> Said:
         text = re.sub(r"(?i)^(?:the )?(?:vs|version space) ?(?:[=:]|is:?)", "", text)
-        text = re.sub(r"(?m)^\s*(?:\d+[.)]|[-•]) (?=\s*[<\[(⟨])", "", text)
-        return set(task.grader.hypotheses_in(text))
+        text = re.sub(r"(?m)^ *(?:\w{1,3}[.)]|[-•]|[SGh]\d* ?[:=]) (?= *[<\[({⟨])", "", text)
+        # A word such as "between" may say that the list is only a part.
+        plain = words_in(" ".join([*task.words, "and ø all but"]))
+        return Said(set(task.grader.hypotheses_in(text)), set(words_in(text)) <= set(plain))
 
     def share(self, task: Task, part: int, answer: set[Any]) -> float:
         return _overlap(answer, set(task.space.members()))
@@ -503,8 +533,9 @@ class Classify(_AboutTheSpace):
     def is_worth_asking(self, task: Task) -> bool:
         return len(set(map(task.verdict, task.unseen))) == len(VERDICTS)
 
-    def read(self, task: Task, part: int, text: str) -> str:
-        return verdict_in(text, [unquote(cell(v)) for v in task.unseen[part]], task.classes)
+    def read(self, task: Task, part: int, text: str) -> Said:
+        values = [unquote(cell(value)) for value in task.unseen[part]]
+        return verdict_in(text, values, task.data.class_attribute.name, task.classes)
 
     def share(self, task: Task, part: int, answer: str) -> float:
         return answer == task.verdict(task.unseen[part])
@@ -547,11 +578,13 @@ class Query(_AboutTheSpace):
             return "no instance divides the version space"
         return None if task.query.exact else "the search cannot prove which instance is best"
 
-    def read(self, task: Task, part: int, text: str) -> Instance:
+    def read(self, task: Task, part: int, text: str) -> Said:
+        text, is_all = without_reason(text)
+        text = re.sub(r"(?i)^(?:the )?(?:best )?(?:x|query|instance) ?(?:[=:]|is:?)", "", text)
         x = task.grader.instance_in(text.rstrip("."))
         if None in x:
             raise InputError(f"{cited(text)} is no instance: each place needs a value.")
-        return x
+        return Said(x, is_all)
 
     def share(self, task: Task, part: int, answer: Instance) -> float:
         size = task.space.size
