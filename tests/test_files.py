@@ -12,7 +12,7 @@ import pytest
 from tests.conftest import write
 from vspace import files
 from vspace.errors import InputError
-from vspace.files import Target, write_all, write_files
+from vspace.files import Target, write_all
 
 
 def folder():
@@ -74,8 +74,9 @@ def test_a_failure_puts_every_file_back(monkeypatch):
         rename(draft, path)
 
     monkeypatch.setattr(os, "replace", fail_at_the_last)
+    contents = {"a": "new a", "b": None, "new/c": "c", "new/d": "d"}
     with pytest.raises(InputError, match="cannot write new/d: No space"):
-        write_files({"a": "new a", "b": None, "new/c": "c", "new/d": "d"}, None, force=True)
+        write_all({Target(name, force=True): text for name, text in contents.items()})
     assert folder() == {"a": "old a", "b": "old b"}
 
 

@@ -168,14 +168,6 @@ class Target:
             write_all({self: content}, make_folders=False)
 
 
-def write_files(
-    contents: Mapping[str, str | bytes | None], kind: Kind | None, force: bool = False
-) -> None:
-    """Check and write the files that differ from these contents, as `write_all` does."""
-    changed = {path: new for path, new in contents.items() if new is None or not holds(path, new)}
-    write_all({Target(path, kind, force): new for path, new in changed.items()})
-
-
 def write_all(contents: Mapping[Target, str | bytes | None], make_folders: bool = True) -> None:
     """Replace all of these files, or none of them. None removes a file.
 

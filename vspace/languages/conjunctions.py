@@ -29,7 +29,7 @@ from vspace.limits import Limits
 from vspace.text import Written, cell, cited, exact, plural, printable, series, unquote
 
 if TYPE_CHECKING:
-    from vspace.rules.search import Search
+    from vspace.rules.search import RuleSearch
 
 
 @final
@@ -214,7 +214,7 @@ class Conjunctions(Language[Hypothesis]):
 
         return ConjunctionSolver(self, self.domains, S, negatives, limits)
 
-    def make_search(self, examples: Sequence[Example], limits: Limits) -> "Search[Hypothesis]":
+    def make_search(self, examples: Sequence[Example], limits: Limits) -> "RuleSearch[Hypothesis]":
         from vspace.languages.fast.search import ConjunctionSearch
 
         return ConjunctionSearch(self, self.domains, examples, limits)

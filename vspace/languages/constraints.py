@@ -420,10 +420,12 @@ def _members(
         spans[name] = range(start, start + sizes[name])
     places: dict[Value, int] = {value: spans[value].start for value in values}
     leaves = sorted(values, key=lambda value: places[value])
-    return {n: frozenset([n]) if n in places else _Group(leaves, places, spans[n]) for n in names}
+    return {
+        n: frozenset([n]) if n in places else _GroupValues(leaves, places, spans[n]) for n in names
+    }
 
 
-class _Group(Collection[Value]):
+class _GroupValues(Collection[Value]):
     """The values of a group: a span of its tree's leaves, so that depth costs no memory."""
 
     def __init__(self, leaves: list[str], places: dict[Value, int], span: range) -> None:

@@ -23,7 +23,7 @@ from vspace.languages.fast.search import SetSearch
 from vspace.languages.taxonomy import parents_by_attribute
 from vspace.limits import Limits, in_time
 from vspace.questions.queries import Halving
-from vspace.rules.search import Search
+from vspace.rules.search import RuleSearch
 from vspace.text import (
     Written,
     alternatives,
@@ -273,7 +273,7 @@ class Sets(LanguageWithSpace[Hypothesis]):
     ) -> Space[Hypothesis]:
         return SetSpace(self, S, negatives, limits)
 
-    def make_search(self, examples: Sequence[Example], limits: Limits) -> Search[Hypothesis]:
+    def make_search(self, examples: Sequence[Example], limits: Limits) -> RuleSearch[Hypothesis]:
         self._check_size(len(examples))
         return SetSearch(self, self.binary.domains, self._meanings, examples, limits)
 

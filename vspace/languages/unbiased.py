@@ -28,7 +28,7 @@ from vspace.errors import InputError, option
 from vspace.languages.taxonomy import parents_by_attribute
 from vspace.limits import Limits
 from vspace.questions.queries import Halving
-from vspace.rules.search import Fit, Search, Stop
+from vspace.rules.search import BestRule, RuleSearch, Stop
 from vspace.text import (
     Written,
     cell,
@@ -216,7 +216,7 @@ class Unbiased(LanguageWithSpace[Concept]):
     ) -> Space[Concept]:
         return UnbiasedSpace(self, S, negatives, limits)
 
-    def make_search(self, examples: Sequence[Example], limits: Limits) -> Search[Concept]:
+    def make_search(self, examples: Sequence[Example], limits: Limits) -> RuleSearch[Concept]:
         return MajoritySearch(self, examples, limits)
 
     def fast_lesson(self, h: Concept, values: Sequence[Sequence[Value]]) -> Iterable[Instance]:
@@ -303,13 +303,13 @@ class UnbiasedSolver(Solver[Concept]):
         return True
 
 
-class MajoritySearch(Search[Concept]):
-    def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[Concept]:
+class MajoritySearch(RuleSearch[Concept]):
+    def best(self, wanted: int, pure: bool, stop: Stop) -> BestRule[Concept]:
         """Each instance is a choice of its own: it is in if that gains more rows than it loses."""
         good, bad = Counter(self.instances_in(wanted)), Counter(self.instances_in(self.negative))
         chosen = [x for x in good if (not bad[x] if pure else good[x] > bad[x])]
         gain = sum(good[x] - bad[x] for x in chosen)
-        return Fit(self.language.bottom.toggled(chosen), gain, True)
+        return BestRule(self.language.bottom.toggled(chosen), gain, True)
 
 
 def _instances(attributes: Sequence[Attribute]) -> Iterator[Instance]:

@@ -14,7 +14,7 @@ from vspace.model import BaseModel, LanguageChoice
 from vspace.questions.classification import ClassClaim
 from vspace.rules.exact import RuleSet, learn_rules
 from vspace.rules.pruned import pruned_rules
-from vspace.rules.search import Search
+from vspace.rules.search import RuleSearch
 from vspace.text import cited, plural, printable
 
 
@@ -104,7 +104,7 @@ class RuleModel(BaseModel):
                 f"{data.table.source} has no row with a class to learn from. Add some."
             )
         classes = {name: bitset_of(rows, len(examples)) for name, rows in places.items() if rows}
-        search = Search.of(self.language, examples, self.limits)
+        search = RuleSearch.of(self.language, examples, self.limits)
         self.rules = tuple(ClassRule(*rule) for rule in pruned_rules(search, classes, deadline))
         self.pruned, self.complete = True, not deadline.passed()
 

@@ -9,7 +9,7 @@ from vspace.core.language import H, Language
 from vspace.core.learner import generalized
 from vspace.core.space import Space, Timed
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress, in_time
-from vspace.rules.search import Search, patience
+from vspace.rules.search import RuleSearch, patience
 from vspace.text import plural
 
 
@@ -38,7 +38,7 @@ def why(
     deadline = limits.deadline("The search")
     with patience(limits, "Finding the rows in conflict").imposed():
         conflict = minimal_conflict(language, rows, limits)
-    search = Search.of(language, rows, limits)
+    search = RuleSearch.of(language, rows, limits)
     positives = search.positive.bit_count()
 
     def stop(gain: int) -> bool:

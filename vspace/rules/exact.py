@@ -11,7 +11,7 @@ from vspace.core.examples import Example, checked
 from vspace.core.language import H, Language
 from vspace.errors import LimitError
 from vspace.limits import DEFAULT_LIMITS, Deadline, Limits, Progress
-from vspace.rules.search import Search
+from vspace.rules.search import RuleSearch
 from vspace.text import plural
 
 _STEPS_PER_RULE = 300
@@ -44,7 +44,7 @@ def learn_rules(
 ) -> RuleSet[H]:
     """Take the rule that covers the most positives still uncovered, and repeat."""
     rows, deadline = list(checked(language.attributes, examples)), limits.deadline("The search")
-    search = Search.of(language, rows, limits)
+    search = RuleSearch.of(language, rows, limits)
     covers: dict[H, Sequence[int]] = {}
     complete = True
     try:
@@ -65,7 +65,7 @@ def learn_rules(
     )
 
 
-def _covering(search: Search[H], deadline: Deadline, progress: Progress | None) -> Iterator[H]:
+def _covering(search: RuleSearch[H], deadline: Deadline, progress: Progress | None) -> Iterator[H]:
     size = len(search.instances) * search.width
     steps = min(_STEPS_PER_RULE, _WORK_PER_RULE // (size + 1))
     wanted, searching = search.positive, True
@@ -83,13 +83,13 @@ def _covering(search: Search[H], deadline: Deadline, progress: Progress | None) 
             wanted ^= 1 << seed
 
 
-def _widest_pure(search: Search[H], wanted: int, steps: int, deadline: Deadline) -> Sequence[H]:
+def _widest_pure(search: RuleSearch[H], wanted: int, steps: int, deadline: Deadline) -> Sequence[H]:
     taken = count()
     fit = search.best(wanted, True, lambda _: next(taken) > steps or deadline.passed())
     return [fit.hypothesis] if fit.gain else []
 
 
-def _pure_around(search: Search[H], row: int) -> Sequence[H]:
+def _pure_around(search: RuleSearch[H], row: int) -> Sequence[H]:
     """If even the narrowest rule for a row covers a negative, every rule for it does."""
     narrowest = search.language.generalize(search.language.bottom, search.instances[row])
     return [h for h in narrowest if not search.rows(h) & search.negative]

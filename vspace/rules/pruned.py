@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from vspace.core.language import H
 from vspace.limits import Deadline
-from vspace.rules.search import Condition, Search
+from vspace.rules.search import Condition, RuleSearch
 
 Body = tuple[Condition[Any], ...]
 """The conditions of a rule. The last rule of a list has none."""
@@ -32,7 +32,7 @@ class Draft(NamedTuple):
 
 
 def pruned_rules(
-    search: Search[H], classes: Mapping[str, int], deadline: Deadline
+    search: RuleSearch[H], classes: Mapping[str, int], deadline: Deadline
 ) -> Iterator[tuple[H, str, dict[str, int]]]:
     """From the rows of each class to rules, each with its class and the rows that it decides.
 
@@ -53,7 +53,9 @@ def pruned_rules(
 
 
 class _Pruner:
-    def __init__(self, search: Search[Any], classes: Mapping[str, int], deadline: Deadline) -> None:
+    def __init__(
+        self, search: RuleSearch[Any], classes: Mapping[str, int], deadline: Deadline
+    ) -> None:
         self._search, self._classes, self._deadline = search, classes, deadline
         self._conditions = search.conditions()
         self._all = sum(classes.values())

@@ -22,7 +22,7 @@ _SAMPLE = 32
 """So many rows suggest conditions, where the language offers none."""
 
 
-class Fit(NamedTuple, Generic[H]):
+class BestRule(NamedTuple, Generic[H]):
     hypothesis: H
     gain: int
     """The wanted rows that it covers, less the negative rows that it covers."""
@@ -41,7 +41,7 @@ def patience(limits: Limits, work: str) -> Deadline:
     return limits.deadline(work, at_least=1)
 
 
-class Search(Generic[H]):
+class RuleSearch(Generic[H]):
     def __init__(self, language: Language[H], examples: Sequence[Example], limits: Limits) -> None:
         self.language = language
         self.width = len(language.attributes)
@@ -52,10 +52,10 @@ class Search(Generic[H]):
         self._limits, self._patience = limits, patience(limits, "The search")
 
     @staticmethod
-    def of(language: Language[H], examples: Sequence[Example], limits: Limits) -> "Search[H]":
+    def of(language: Language[H], examples: Sequence[Example], limits: Limits) -> "RuleSearch[H]":
         if isinstance(language, HasSearch):
             return language.make_search(examples, limits)
-        return Search(language, examples, limits)
+        return RuleSearch(language, examples, limits)
 
     def rows(self, h: H) -> int:
         return bitset(self.language.covers(h, x) for x in self.instances)
@@ -63,12 +63,12 @@ class Search(Generic[H]):
     def instances_in(self, rows: int) -> Iterator[Instance]:
         return (self.instances[k] for k in positions(rows))
 
-    def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[H]:
+    def best(self, wanted: int, pure: bool, stop: Stop) -> BestRule[H]:
         """The hypothesis with the most gain; if `pure`, among those that cover no negative.
 
         It is a least general generalization of some wanted rows, so climb through those.
         """
-        best = Fit(self.language.bottom, 0, False)
+        best = BestRule(self.language.bottom, 0, False)
         stack, seen = [self.language.bottom], set[H]()
         while stack:
             if stop(best.gain) or len(seen) > self._limits.max_boundary:
@@ -80,7 +80,7 @@ class Search(Generic[H]):
             if (pure and errors) or wanted.bit_count() - errors <= best.gain:
                 continue
             if (gain := (rows & wanted).bit_count() - errors) > best.gain:
-                best = Fit(s, gain, False)
+                best = BestRule(s, gain, False)
             for k in positions(wanted & ~rows):
                 if self._patience.passed():
                     return best
@@ -133,4 +133,4 @@ class Search(Generic[H]):
 class HasSearch(Protocol[H]):
     """A language with a faster search of its own."""
 
-    def make_search(self, examples: Sequence[Example], limits: Limits) -> Search[H]: ...
+    def make_search(self, examples: Sequence[Example], limits: Limits) -> RuleSearch[H]: ...

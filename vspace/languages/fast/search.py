@@ -25,7 +25,7 @@ from vspace.languages.constraints import (
 )
 from vspace.languages.fast.rows import RowIndex
 from vspace.limits import Limits
-from vspace.rules.search import Condition, Fit, Search, Stop
+from vspace.rules.search import BestRule, Condition, RuleSearch, Stop
 
 Test = tuple[Constraint, int]
 """A constraint, and the rows that it admits."""
@@ -40,7 +40,7 @@ _MAX_BITS = 2**31
 """The memory for all tests together. Past it some are left out, and nothing is proven."""
 
 
-class ConjunctionSearch(Search[Hypothesis]):
+class ConjunctionSearch(RuleSearch[Hypothesis]):
     def __init__(
         self,
         language: Language[Hypothesis],
@@ -101,7 +101,7 @@ class ConjunctionSearch(Search[Hypothesis]):
             chosen = list(ranked[0][:most])
         return [(c, self._rows_of(c)) for c in chosen], len(chosen) == sum(map(len, ranked))
 
-    def best(self, wanted: int, pure: bool, stop: Stop) -> Fit[Hypothesis]:
+    def best(self, wanted: int, pure: bool, stop: Stop) -> BestRule[Hypothesis]:
         best, tests, complete = self._greedy(wanted, pure), self._coarse, False
         if not pure:  # Only a minimum of errors is ever claimed, so only it needs every test.
             most = max(_COARSE, _MAX_BITS // (2 * len(self.instances) * self.width))
@@ -122,9 +122,9 @@ class ConjunctionSearch(Search[Hypothesis]):
                 stack.append((conjoin(h, c) or h, rows & admitted, tests))
         return best._replace(proven=complete)
 
-    def _greedy(self, wanted: int, pure: bool) -> Fit[Hypothesis]:
+    def _greedy(self, wanted: int, pure: bool) -> BestRule[Hypothesis]:
         """A first answer to beat: keep adding the most informative test, as FOIL does."""
-        best: Fit[Hypothesis] = Fit(None, 0, False)
+        best: BestRule[Hypothesis] = BestRule(None, 0, False)
         h: Conjunction = ()
         good, bad, tests = wanted, self.negative, self._coarse
         while good:
@@ -233,10 +233,10 @@ def _commonest(sizes: dict[Constraint, int], rows: int) -> list[Constraint]:
 
 
 def _better(
-    best: Fit[Hypothesis], h: Conjunction, good: int, bad: int, pure: bool
-) -> Fit[Hypothesis]:
+    best: BestRule[Hypothesis], h: Conjunction, good: int, bad: int, pure: bool
+) -> BestRule[Hypothesis]:
     gain = good.bit_count() - bad.bit_count()
-    return Fit(h, gain, False) if gain > best.gain and not (pure and bad) else best
+    return BestRule(h, gain, False) if gain > best.gain and not (pure and bad) else best
 
 
 def _information_gains(tests: list[Test], good: int, bad: int) -> Iterator[float]:
