@@ -1,20 +1,28 @@
-"""The tests of the design that docs/architecture.md states."""
+"""The rules of the design that docs/architecture.md states."""
 
 import ast
+import graphlib
 import re
 from unittest import mock
 
-import arff
 import pytest
 
 import vspace as api
 from tests.conftest import DATA, ROOT
 from vspace.core import learner
 
-LAYERS = re.findall(r"^\| `(\w+)/`", (ROOT / "docs/architecture.md").read_text(), re.M)
+TABLE = (ROOT / "docs/architecture.md").read_text().split("## ")[2]
+LAYERS = [
+    name
+    for cell in re.findall(r"^\| (`.*?) \|", TABLE, re.M)
+    for name in re.findall(r"`(\w+)", cell)
+]
 MODULES = {
-    path.relative_to(ROOT / "vspace"): ast.parse(path.read_text())
-    for path in (ROOT / "vspace").glob("*/**/*.py")
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
+        path.read_text()
+    )
+    for path in (ROOT / "vspace").rglob("*.py")
+    if path.parent.name != "vspace" or not path.name.startswith("__")
 }
 
 
@@ -23,28 +31,40 @@ def nodes(module, kind):
 
 
 def imports(module):
-    return [n.module for n in nodes(module, ast.ImportFrom) if n.module.startswith("vspace.")]
+    """The modules of ours that it imports, inside functions too."""
+    names = [(n.module, alias.name) for n in nodes(module, ast.ImportFrom) for alias in n.names]
+    found = (f"{of}.{name}" if f"{of}.{name}" in MODULES else of for of, name in names)
+    return {name for name in found if name in MODULES}
+
+
+def layer(name):
+    return LAYERS.index(name.split(".")[1])
 
 
 def test_imports_point_one_way():
-    assert sorted(LAYERS) == sorted({path.parts[0] for path in MODULES})
-    for path, module in MODULES.items():
-        allowed = LAYERS[: LAYERS.index(path.parts[0]) + 1]
-        assert [name for name in imports(module) if name.split(".")[1] not in allowed] == [], path
+    assert sorted(LAYERS) == sorted({name.split(".")[1] for name in MODULES})
+    for name, module in MODULES.items():
+        assert [other for other in imports(module) if layer(other) > layer(name)] == [], name
 
 
-def test_only_the_registry_knows_the_languages():
-    for path, module in MODULES.items():
-        known = {name for name in imports(module) if name.startswith("vspace.languages.")}
-        assert path.parts[0] == "languages" or known <= {"vspace.languages.taxonomy"}, path
+def test_there_is_no_import_cycle():
+    graph = {name: imports(module) - {name} for name, module in MODULES.items()}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(MODULES)
+
+
+def test_only_the_registry_imports_a_language():
+    for name, module in MODULES.items():
+        known = {other for other in imports(module) if other.startswith("vspace.languages.")}
+        assert name.startswith("vspace.languages") or known <= {"vspace.languages.taxonomy"}, name
 
 
 def test_state_has_one_owner():
-    for path, module in MODULES.items():
+    for name, module in MODULES.items():
         own = {n.attr for n in nodes(module, ast.Attribute) if ast.unparse(n.value) == "self"}
         own |= {n.name for n in nodes(module, ast.FunctionDef)}
         private = {n.attr for n in nodes(module, ast.Attribute) if re.match("_[a-z]", n.attr)}
-        assert private - own <= {"_replace", "_asdict", "_fields"}, path
+        pythons_own = {"_replace", "_asdict", "_fields", "_getframe", "_exit"}
+        assert private - own <= pythons_own, name
 
 
 def test_library_errors_name_parameters_and_the_command_names_flags(vspace):
@@ -56,11 +76,8 @@ def test_library_errors_name_parameters_and_the_command_names_flags(vspace):
 
 @pytest.mark.parametrize("name", ["figure", "figure4", "enjoysport", "rectangles"])
 def test_the_code_that_people_read_is_the_code_that_runs(vspace, name):
-    with (
-        mock.patch.object(learner, "specialized", wraps=learner.specialized) as textbook,
-        mock.patch.object(arff, "load", wraps=arff.load) as liac,
-    ):
+    with mock.patch.object(learner, "specialized", wraps=learner.specialized) as textbook:
         trace = vspace(f"train -v -t {name}.arff").out
     assert trace == (DATA / f"{name}.trace").read_text()
     negatives = sum(not example.positive for example in api.load(f"{name}.arff").examples())
-    assert (textbook.call_count, liac.call_count) == (negatives, 1)
+    assert textbook.call_count == negatives

@@ -22,6 +22,15 @@ def blocks(page, kind):
     return re.findall(rf"^```{kind}\n(.*?)^```", page.read_text(), re.S | re.M)
 
 
+def exit_codes(command, shown):
+    """What a reader would expect from the output that a page shows."""
+    if re.search(r'"exit \$\?"$| \| (head|tail|grep|sed|cut)\b', command.strip()):
+        return [0]
+    if re.search(r"^error: ", shown, re.M):
+        return [3] if "--max-" in shown else [2]
+    return [1] if re.search(r": wrong at |^Wrong|^The traces differ", shown, re.M) else [0]
+
+
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
 def test_shell_examples(page):
     """Shown output is standard output and error together, and ... stands for any text."""
@@ -31,10 +40,11 @@ def test_shell_examples(page):
             r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)", block, re.M
         ):
             script = "exec 2>&1\n" + command.replace("\n> ", "\n")
-            output = subprocess.run(
+            done = subprocess.run(
                 ["bash", "-c", script], env=environment, capture_output=True, text=True
-            ).stdout
-            output = re.sub(r"note: .*bundled example\.\n| +$", "", output, flags=re.M)
+            )
+            assert done.returncode in exit_codes(command, expected), f"$ {command}{done.stdout}"
+            output = re.sub(r"note: .*bundled example\.\n| +$", "", done.stdout, flags=re.M)
             assert doctest.OutputChecker().check_output(expected, output, doctest.ELLIPSIS), (
                 f"$ {command}{output}"
             )

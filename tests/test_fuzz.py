@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.answers.test_answers import SHAPES
+from tests.answers.corpus import ANSWERS, load
 from tests.conftest import DATA, ROOT, write
 from tests.dataset import test_csv
 from tests.traces import test_traces
@@ -101,7 +101,8 @@ def survives(vspace, name, make, commands):
             done = vspace(command)
         except Exception as error:
             raise AssertionError((command, data)) from error
-        assert done.code in (0, 1) or done.refused(code=done.code), data
+        results = (0, 1) if command.startswith(("check", "diff")) else (0,)
+        assert done.code in results or done.refused(code=3 if "--max-" in done.err else 2), data
         codes.add(done.code)
         if command.startswith("convert") and done.code == 0:
             again = vspace("convert -t", write("again.arff", done.out))
@@ -154,7 +155,7 @@ def test_trace(vspace, name):
 
 
 def test_answers(vspace):
-    texts = [text for data, _, text in SHAPES if data == "figure.arff"]
+    texts = [answer.text for answer in ANSWERS if answer.data is load("figure.arff")]
     write("key", vspace("train -v -t figure.arff").out)
     commands = ["check -t figure.arff --marks 8 mine", "check -t figure.arff mine", "diff key mine"]
     survives(vspace, "mine", lambda rng: mutated(rng, rng.choice(texts)), commands)

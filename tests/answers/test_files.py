@@ -86,7 +86,7 @@ def test_a_warning_in_a_notebook_does_not_bring_in_its_code():
 
 
 def test_a_missing_extra_names_the_command_that_installs_it(vspace, monkeypatch):
-    monkeypatch.delitem(sys.modules, "vspace.answers.formats.pdf", raising=False)
+    monkeypatch.delitem(sys.modules, "vspace.answers.documents.pdf", raising=False)
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
     assert vspace(CHECK, write("a.pdf", "%PDF-1.4")).refused("pip install", "[documents]")
 

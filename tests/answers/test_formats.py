@@ -17,7 +17,7 @@ from tests.answers.making import LINES, ROWS, SENTENCE, STEPS, STRAY, html_lines
 from tests.conftest import ROOT, write
 from tests.views.conftest import program
 from vspace.answers.documents import text_of
-from vspace.answers.formats.plain import PICTURE
+from vspace.answers.documents.plain import PICTURE
 from vspace.errors import InputError
 
 ENDINGS = ["docx", "odt", "rtf", "pdf"]

@@ -12,7 +12,7 @@ from tests.answers.making import by_libreoffice, html_page
 from tests.conftest import DATA, write
 from tests.course.homework import WORLDS, imbalance, instances, like, rows_in, verdict
 from vspace.answers.documents import read_answer
-from vspace.answers.formats.plain import PICTURE
+from vspace.answers.documents.plain import PICTURE
 from vspace.course.assignment import EVERYBODY, open_assignment
 from vspace.grading.verdict import Asked
 from vspace.verification.marking import ProgramMark

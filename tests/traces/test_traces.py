@@ -14,6 +14,7 @@ import pytest
 import vspace as api
 from tests.brute_force import WORLDS
 from tests.conftest import DATA, write
+from vspace.answers.diff import reader_without_data
 from vspace.answers.reader import Reader
 from vspace.answers.vocabulary import Vocabulary
 from vspace.text import taken_apart, unquote
@@ -36,7 +37,7 @@ PIECES = [
 def assert_reads_back(language, examples):
     steps = list(api.candidate_elimination(language, examples))
     text = "\n".join(api.trace_lines(language, steps))
-    for reader in (Reader([Vocabulary.of(language, examples)]), Reader.without_data([text])):
+    for reader in (Reader([Vocabulary.of(language, examples)]), reader_without_data([text])):
         ((run,), _), *others = reader.readings(text)
         assert not others
         for step, written in zip(steps, run.steps, strict=True):

@@ -27,7 +27,7 @@ _LONG_LIST = 100
 _MOST_CLAIMS = 1000
 
 
-class Setting(NamedTuple):
+class Surroundings(NamedTuple):
     """What the rest of the answer shows."""
 
     before: Mapping[str, Members]
@@ -53,11 +53,11 @@ class Setting(NamedTuple):
     """Whether the run is whole without this step, as it is without its start or a summary."""
 
 
-class Step:
-    def __init__(self, claims: Sequence[Claim], setting: Setting, chooser: Chooser) -> None:
+class StepReader:
+    def __init__(self, claims: Sequence[Claim], around: Surroundings, chooser: Chooser) -> None:
         self._claims = _with_lists_joined(claims)
-        self._setting, self._before, self._choose = setting, setting.before, chooser.choose
-        self._stated = {**setting.before, **_stated(self._claims)}
+        self._around, self._before, self._choose = around, around.before, chooser.choose
+        self._stated = {**around.before, **_stated(self._claims)}
         self._given = {claim.name for claim in claims if claim.gives}
         self._is_wary = any("wrong" in claim.words for claim in claims)
         last = max((claim.line for claim in claims if claim.gives and claim.name == "G"), default=0)
@@ -164,8 +164,8 @@ class Step:
 
     def _goes_in_the_next_step(self, claim: Claim) -> bool:
         """Whether the answer's own S is a reason to drop its members from G there, and not here."""
-        members, following, here = claim.members, self._setting.following, self._stated
-        if not (members and self._setting.runs_on and {"S", "G"} <= following.keys()):
+        members, following, here = claim.members, self._around.following, self._stated
+        if not (members and self._around.runs_on and {"S", "G"} <= following.keys()):
             return False
         if claim.verb in ("add", "bare") or without(members, here.get("G", ())):
             return False
@@ -176,7 +176,7 @@ class Step:
     def _are_between(self, members: Members) -> bool:
         """Below a G that this step has not changed yet, they may also be the new G."""
         G = self._stated.get("G", ())
-        is_old = not self._setting.is_optional and are_same(G, self._before.get("G", (ANYTHING,)))
+        is_old = not self._around.is_optional and are_same(G, self._before.get("G", (ANYTHING,)))
         return not is_old and are_between(members, self._stated)
 
     # Claims that give the whole value
@@ -187,7 +187,7 @@ class Step:
         if claim.verb != "same":
             return Boundary(claim.members, claim.line)
         of, number = (claim.source.text, claim.source.number) if claim.source else (name, None)
-        members = self._setting.by_label.get((of, number), self._before.get(of))
+        members = self._around.by_label.get((of, number), self._before.get(of))
         # A dash may also mean an empty set, and further words may name an exception.
         might_be: Leeway | None = "empty" if "minus" in claim.remark else None
         might_be = "any" if "unknown" in claim.remark else might_be
@@ -202,7 +202,7 @@ class Step:
         is_a_list = not claim.is_set and (len(members) > 1 or claim.is_bulleted)
         if is_a_list and "remove" in claim.remark:
             options[f"strikes out {members[-1]}"] = members[:-1]
-        is_a_habit = "equals" in claim.words or claim.wording in self._setting.usual_wordings
+        is_a_habit = "equals" in claim.words or claim.wording in self._around.usual_wordings
         if members and "unknown" in claim.words and not is_a_habit:
             rest = without(before, members)
             if rest and not without(members, before):
@@ -214,16 +214,16 @@ class Step:
         claim, earlier, before = about[place], about[:place], self._before.get(name, ())
         if claim.is_understood or claim.verb == "same":
             return False
-        setting = self._setting
+        around = self._around
         is_told = any(
             c.verb in _TELLING or (c.members and self._gives_it_all(name, c)) for c in earlier
         )
         is_told |= any(c.verb == "remove" and not without(c.members, before) for c in about)
         is_told |= any("label" in c.words and c.remark == {"colon", "newline"} for c in earlier)
-        is_told = is_told and claim.wording not in setting.usual_wordings
-        may_stay = setting.omits_what_stays and setting.is_terse and name in self._before
+        is_told = is_told and claim.wording not in around.usual_wordings
+        may_stay = around.omits_what_stays and around.is_terse and name in self._before
         is_new = name not in self._before or not are_same(claim.members, before)
-        is_whole_without = setting.is_optional or is_told or may_stay
+        is_whole_without = around.is_optional or is_told or may_stay
         return "wrong" in claim.words or (is_whole_without and is_new)
 
     def _replaces(self, name: str, later: Claim, earlier: Claim) -> bool:
@@ -302,7 +302,7 @@ class Step:
             return more if is_sure or not first.is_set else more | remark | replace
 
         def is_sure_to_leave(kept: Members) -> bool:
-            is_here = not (first and self._setting.runs_on)
+            is_here = not (first and self._around.runs_on)
             return claim.is_understood and (is_here or is_pruned(name, members, kept, self._stated))
 
         if name == "G" and self._is_borne_out(claim, members):
@@ -324,7 +324,7 @@ class Step:
 
     def _is_borne_out(self, claim: Claim, members: Members) -> bool:
         """Whether a removal among unknown words agrees with the answer's own S and its summary."""
-        words, later = claim.words | claim.remark, self._setting.final_G
+        words, later = claim.words | claim.remark, self._around.final_G
         words = words.union(*(c.words for c in self._claims[:99] if c.line == claim.line))
         is_said = "remove" in words and words.isdisjoint(("if", "wrong", "same", "add"))
         is_said = is_said and "not" not in claim.words and not without(claim.members, members)
@@ -346,7 +346,7 @@ class Step:
             return boundary and self._changed(name, boundary, first, rest)
         labels = [claim for claim in about if claim.name]
         words = [c for c in self._claims if "unknown" in c.words or (c.members and not c.gives)]
-        if self._setting.is_optional and not changes:
+        if self._around.is_optional and not changes:
             is_kept = name in self._before
             return Boundary(self._before[name], self._claims[0].line, True) if is_kept else None
         if name not in self._before:
@@ -358,16 +358,16 @@ class Step:
             return self._changed(name, kept, None, changes)
         if any(claim.verb == "same" for claim in about):
             return kept
-        is_all_words = not (self._setting.is_passed_over or any(c.gives for c in self._claims))
+        is_all_words = not (self._around.is_passed_over or any(c.gives for c in self._claims))
         for claim in labels or words * is_all_words:  # It holds the place of an unknown value.
             kept = kept._replace(might_be="any", words_line=claim.line)
-            setting = self._setting
-            is_usual = claim.name and claim.wording and claim.wording in setting.usual_wordings
-            if is_usual or (claim.name and name in setting.given_later):
+            around = self._around
+            is_usual = claim.name and claim.wording and claim.wording in around.usual_wordings
+            if is_usual or (claim.name and name in around.given_later):
                 return kept  # A change with no new value could not have been built on.
             options = {f"leaves {name} as it was": kept, f"gives a wrong {name}": None}
             return self._choose(claim.line, options)
-        if words or not self._setting.omits_what_stays:
+        if words or not self._around.omits_what_stays:
             return kept._replace(might_be="any", words_line=words[0].line if words else line)
         return kept
 

@@ -10,7 +10,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from vspace.answers.formats.plain import PICTURE
+from vspace.answers.documents.plain import PICTURE
 from vspace.answers.latex import BREAK, JOIN, from_latex, is_latex, line_ends
 
 _BLOCKS = "tr|table|caption|br|hr|p|div|pre|blockquote|ul|ol|li|h[1-6]|section"

@@ -183,23 +183,13 @@ class Naming:
         has_an_end = any(not _is(NOTHING, claim) for claim in S.values())
         if has_an_end and 0 < len(loose) < 4 and _shows_a_G([*S.values(), *loose.values()]):
             return "candidate-elimination"
-        if (
-            loose
-            and not h
-            and (len(loose) > 3 or not has_an_end)
-            and self._is_paired(loose, bool(S), asked)
-        ):
+        may_be_pairs = loose and not h and (len(loose) > 3 or not has_an_end)
+        if may_be_pairs and self._is_paired(loose, bool(S), asked):
             return "candidate-elimination"
-        if (
-            S
-            and not h
-            and (has_an_end or not loose)
-            and not self._is_S_find_s(S, has_an_S, asked, mentions_find_s)
-        ):
+        is_S_alone = S and not h and (has_an_end or not loose)
+        if is_S_alone and not self._is_S_find_s(S, has_an_S, asked, mentions_find_s):
             return "candidate-elimination"
-        if not (S or h or loose):
-            return "candidate-elimination"
-        return self._as_find_s(S, h, loose)
+        return self._as_find_s(S, h, loose) if S or h or loose else "candidate-elimination"
 
     def _is_aside(self, G: Claim, S: Claims, has_others: bool, is_find_s: bool) -> bool:
         """Whether the only G stands beside an answer that is whole without it."""

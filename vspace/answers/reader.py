@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from vspace.answers.choices import Chooser, Reading, readings
 from vspace.answers.claims import Claim, Heading, Parser, Statement
-from vspace.answers.guessing import guessed_vocabulary
 from vspace.answers.markup import Line, plain_lines
 from vspace.answers.members import cells_of
 from vspace.answers.naming import Naming
 from vspace.answers.numbering import Numbering
-from vspace.answers.steps import Steps
+from vspace.answers.steps import RunReader
 from vspace.answers.tables import without_tables
 from vspace.answers.tokens import Scanner, with_sets
 from vspace.answers.vocabulary import Vocabulary, is_all_nothing
@@ -75,11 +74,6 @@ class Reader:
         self._scanner = Scanner(vocabularies[0])
         self._parsers = [Parser(vocabulary) for vocabulary in vocabularies]
 
-    @staticmethod
-    def without_data(texts: Sequence[str]) -> "Reader":
-        plain = ["\n".join(line.text for line in _lines(text)[0]) for text in texts]
-        return Reader([guessed_vocabulary(plain)])
-
     def readings(
         self, text: str, expected: Expected | None = None
     ) -> Iterator[Reading[list[WrittenRun]]]:
@@ -121,6 +115,10 @@ class Reader:
                 is_find_s = any(token.kind == "find-s" for token in tokens)
                 yield _Part(name, said, vocabulary, bool(HEADER.match(first)), is_find_s, is_own)
                 count += 1
+
+
+def without_markup(text: str) -> str:
+    return "\n".join(line.text for line in _lines(text)[0])
 
 
 def evaluation_in(text: str) -> list[str]:
@@ -175,8 +173,8 @@ def _run(part: _Part, expected: Expected, chooser: Chooser) -> WrittenRun:
         names = "h" if learner == "find-s" else "SG"
         numbering = Numbering(part.vocabulary, names)
         said, others = _one_question(naming.statements(), numbering, chooser)
-        plan = numbering.plan(said, expected.only_the_end, chooser)
-        run = Steps(plan, names, part.vocabulary, chooser).run(expected.may_start_late)
+        placement = numbering.placement(said, expected.only_the_end, chooser)
+        run = RunReader(placement, names, part.vocabulary, chooser).run(expected.may_start_late)
         run.unjudged = sorted({*run.unjudged, *naming.unjudged, *others})
     run.heading, run.has_header = part.heading, part.has_header
     return run if part.is_own else _with_nothing_settled(run, part.vocabulary)

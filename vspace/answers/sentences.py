@@ -39,9 +39,13 @@ def _without_asides(sentence: Tokens) -> Tokens:
     for index, token in enumerate(sentence):
         if token.kind == "open":
             opened = index
-        elif token.kind in ("colon", "equals") and opened and sentence[index - 1].text == ")":
+        elif (
+            token.kind in ("colon", "equals", "newline")
+            and opened
+            and sentence[index - 1].text == ")"
+        ):
             inside = sentence[opened + 1 : index - 1]
-            is_about = any(t.kind in ("label", *_NAMES) for t in sentence[:opened][-4:])
+            is_about = any(t.kind in ("label", "space", *_NAMES) for t in sentence[:opened][-4:])
             if is_about and VALUES.isdisjoint(t.kind for t in inside):
                 words = [t for t in inside if t.kind not in ("number", "comma", "equals")]
                 return [*sentence[:opened], *words, *sentence[index:]]

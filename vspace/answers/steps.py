@@ -1,36 +1,42 @@
-"""From a plan to a run: the steps are settled in order, as each may build on the one before."""
+"""From placed passages to a run. Each step may build on the one before, so they go in order."""
 
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from vspace.answers.boundaries import Setting, Step
+from vspace.answers.boundaries import StepReader, Surroundings
 from vspace.answers.choices import Chooser
 from vspace.answers.claims import Claim
 from vspace.answers.members import Members
-from vspace.answers.numbering import END, Plan
+from vspace.answers.numbering import END, Placement
 from vspace.answers.vocabulary import Vocabulary
 from vspace.core.learner import Status
 from vspace.traces.runs import ANYTHING, NOTHING, Boundary, WrittenRun, WrittenStep
 
 
-class Steps:
-    def __init__(self, plan: Plan, names: str, vocabulary: Vocabulary, chooser: Chooser) -> None:
-        self._plan, self._names, self._chooser = plan, names, chooser
+class RunReader:
+    def __init__(
+        self, placement: Placement, names: str, vocabulary: Vocabulary, chooser: Chooser
+    ) -> None:
+        self._placement, self._names, self._chooser = placement, names, chooser
         self._rows, self._positives = len(vocabulary.rows), set(vocabulary.positives)
-        self._claims = _claims_by_step(plan)
-        self._labels = {step: state.number for state, step in plan if state.given}
-        self._numbered = {step for state, step in plan if state.label is not None or state.rows}
-        self._running_on = {step for (_, step), (later, _) in pairwise(plan) if later.is_unheaded}
+        self._claims = _claims_by_step(placement)
+        self._labels = {step: passage.number for passage, step in placement if passage.given}
+        self._numbered = {
+            step for passage, step in placement if passage.label is not None or passage.rows
+        }
+        self._running_on = {
+            step for (_, step), (later, _) in pairwise(placement) if later.is_unheaded
+        }
         self._before: dict[str, Members] = {}
         self._by_label: dict[tuple[str, int | None], Members] = {}
         self._unjudged: set[int] = set()
-        given = [claim for state, _ in plan for claim in state.claims if claim.gives]
-        wordings = Counter(c.wording for state, _ in plan for c in state.claims if c.name)
+        given = [claim for passage, _ in placement for claim in passage.claims if claim.gives]
+        wordings = Counter(c.wording for passage, _ in placement for c in passage.claims if c.name)
         self._last_given = {
             c.name: k for k in sorted(self._claims) for c in self._claims[k] if c.verb == "is"
         }
         named = ({c.name for c in claims if c.name} for k, claims in self._claims.items() if k > 0)
-        self._setting = Setting(
+        self._around = Surroundings(
             self._before,
             self._by_label,
             omits_what_stays=sum(
@@ -52,7 +58,9 @@ class Steps:
         last = max(filter(self._is_told, self._claims), default=END)
         if last != END:
             self._before |= {name: (ANYTHING if name == "G" else NOTHING,) for name in self._names}
-            last = min(last, (self._rows or len(self._plan)) + 1)  # One too many shows the fault.
+            last = min(
+                last, (self._rows or len(self._placement)) + 1
+            )  # One too many shows the fault.
             run.first_step = self._first_step(last) if may_start_late else 1
             run.steps = [
                 WrittenStep() if 0 < number < run.first_step else self._step(number)
@@ -78,7 +86,7 @@ class Steps:
         return 1
 
     def _postscript(self) -> Boundary | None:
-        claims = [claim for state, _ in self._plan for claim in state.claims]
+        claims = [claim for passage, _ in self._placement for claim in passage.claims]
         last = max((claim.line for claim in claims if claim.gives), default=0)
         later = [c for c in claims if c.line > last and c.members and not c.is_understood]
         later = [claim for claim in later if claim.line not in self._unjudged]
@@ -94,20 +102,20 @@ class Steps:
     def _step(self, number: int) -> WrittenStep:
         claims = self._claims.get(number, [])
         later = [name for name in self._names if self._last_given.get(name, END) > number > 0]
-        setting = self._setting._replace(runs_on=number in self._running_on, given_later=later)
+        around = self._around._replace(runs_on=number in self._running_on, given_later=later)
         if number != END:
             final_G = None if "G" in later else self._written(END).get("G")
-            setting = setting._replace(final_G=final_G, following=self._written(number + 1))
+            around = around._replace(final_G=final_G, following=self._written(number + 1))
         is_passed_over = self._names == "h" and number not in (END, *self._positives)
         if number == 0:  # Words about the start only explain the notation.
             self._unjudged |= {claim.line for claim in claims if claim.members and not claim.gives}
             claims = [claim for claim in claims if claim.verb == "is"]
-            setting = setting._replace(before={}, is_optional=True)
+            around = around._replace(before={}, is_optional=True)
         elif number == END and self._before:
-            setting = setting._replace(is_optional=True)
+            around = around._replace(is_optional=True)
         elif is_passed_over:
-            setting = setting._replace(omits_what_stays=True, is_passed_over=True)
-        step = Step(claims, setting, self._chooser)
+            around = around._replace(omits_what_stays=True, is_passed_over=True)
+        step = StepReader(claims, around, self._chooser)
         step.settle(self._names)
         written = WrittenStep(min((claim.line for claim in claims), default=0), step.boundaries)
         written.is_numbered = number in self._numbered
@@ -130,7 +138,7 @@ class Steps:
 
     def _line_after(self, number: int) -> int:
         later = (self._claims[step] for step in range(number, number + 50) if step in self._claims)
-        return next(later, self._plan[-1][0].claims)[0].line
+        return next(later, self._placement[-1][0].claims)[0].line
 
     def _go_on_to_the_end(self, run: WrittenRun) -> None:
         """The last steps may be given as the end, left out as negatives, or told in words."""
@@ -163,17 +171,17 @@ class Steps:
         run.steps += [WrittenStep(last.line, dict(kept)) for _ in range(count)]
 
 
-def _claims_by_step(plan: Plan) -> dict[int, list[Claim]]:
+def _claims_by_step(placement: Placement) -> dict[int, list[Claim]]:
     """A second round for a step is apart from the first, unless it follows at once in mid-run."""
     claims: dict[int, list[Claim]] = defaultdict(list)
-    last = max((step for _, step in plan), default=END)
+    last = max((step for _, step in placement), default=END)
     given: set[int] = set()
     latest = None
-    for state, step in plan:
-        follows = step == latest and (state.label is not None or step not in (last, END))
+    for passage, step in placement:
+        follows = step == latest and (passage.label is not None or step not in (last, END))
         is_apart = step in given and not follows
-        claims[step] += [c._replace(is_apart=True) if is_apart else c for c in state.claims]
-        if state.given:
+        claims[step] += [c._replace(is_apart=True) if is_apart else c for c in passage.claims]
+        if passage.given:
             given.add(step)
             latest = step
     return dict(claims)

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from vspace.answers.formats.plain import PICTURE
+from vspace.answers.documents.plain import PICTURE
 from vspace.answers.markup import Line, plain_lines
 from vspace.course.question_kinds import Mark, Question, Reply, Trace
 from vspace.course.short_answers import NUMBER_WORDS, known, words_in

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
-from vspace.answers.formats.plain import PICTURE
+from vspace.answers.documents.plain import PICTURE
 from vspace.answers.members import cells_of
 from vspace.answers.reader import Expected, NoTraceError, Reader
 from vspace.answers.vocabulary import Vocabulary

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import median_low
 from typing import NamedTuple
 
-from vspace.answers.formats.plain import raised
+from vspace.answers.documents.plain import raised
 from vspace.errors import InputError
 
 # Gaps between letters, as parts of the font's size.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vspace.answers.formats.office import (
+from vspace.answers.documents.office import (
     MAX_LABEL,
     Element,
     Package,
@@ -11,7 +11,7 @@ from vspace.answers.formats.office import (
     tag,
     word_equation,
 )
-from vspace.answers.formats.plain import PICTURE, Style, numeral, table
+from vspace.answers.documents.plain import PICTURE, Style, numeral, table
 from vspace.errors import InputError
 
 # Fallback repeats what stands beside it, for older programs.

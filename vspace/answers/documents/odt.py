@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from vspace.answers.formats.office import MAX_LABEL, Element, Package, attributes, mathml, tag
-from vspace.answers.formats.plain import PICTURE, Style, numeral, table
+from vspace.answers.documents.office import MAX_LABEL, Element, Package, attributes, mathml, tag
+from vspace.answers.documents.plain import PICTURE, Style, numeral, table
 
 # Deleted text is kept in tracked-changes, and comments in annotation.
 _LEFT_OUT = {"tracked-changes", "annotation", "note-citation", "ruby-text", "number", "forms"}

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import webencodings
 
-from vspace.answers.formats.plain import PICTURE, tidy
+from vspace.answers.documents.plain import PICTURE, tidy
 from vspace.errors import InputError, error_at, option
 from vspace.files import MAX_TEXT, Path, reading_errors, source_name
 from vspace.text import cited, printable
@@ -120,7 +120,7 @@ def _format_of(name: str, start: bytes) -> str | None:
 
 def _document(kind: str, data: bytes) -> str:
     try:
-        reader = import_module(f"vspace.answers.formats.{kind}")
+        reader = import_module(f"vspace.answers.documents.{kind}")
     except ModuleNotFoundError as error:
         raise InputError(
             f"reading this document needs the package {error.name}. "

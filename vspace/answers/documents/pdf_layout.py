@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from vspace.answers.formats.phrases import (
+from vspace.answers.documents.pdf_phrases import (
     BLANK,
     WIDE,
     Block,
@@ -22,7 +22,7 @@ from vspace.answers.formats.phrases import (
     in_doubt,
     phrases_of,
 )
-from vspace.answers.formats.plain import raised, table
+from vspace.answers.documents.plain import raised, table
 
 _TEXT_COLUMN = 8
 """A first cell with so many lines is a column of text, and no part of a table."""

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from vspace.answers.formats.office import word_equation
-from vspace.answers.formats.plain import PICTURE, Style, table
+from vspace.answers.documents.office import word_equation
+from vspace.answers.documents.plain import PICTURE, Style, table
 from vspace.errors import InputError
 
 _TOKEN = re.compile(

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from vspace.answers.formats.plain import PICTURE
+from vspace.answers.documents.plain import PICTURE
 from vspace.errors import InputError
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from vspace.answers.formats.plain import raised
+from vspace.answers.documents.plain import raised
 from vspace.errors import InputError
 
 MAX_XML = 20_000_000

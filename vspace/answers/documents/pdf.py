@@ -1,4 +1,4 @@
-"""A PDF with text. This module finds what each page shows; `layout` puts it in reading order."""
+"""A PDF with text. This module finds what each page shows, and `pdf_layout` orders it."""
 
 import ctypes
 import math
@@ -11,9 +11,9 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from vspace.answers.formats.layout import text_of_pages
-from vspace.answers.formats.phrases import Box, Letter, Page, in_doubt
-from vspace.answers.formats.plain import PICTURE, Style
+from vspace.answers.documents.pdf_layout import text_of_pages
+from vspace.answers.documents.pdf_phrases import Box, Letter, Page, in_doubt
+from vspace.answers.documents.plain import PICTURE, Style
 from vspace.errors import InputError
 
 MAX_PAGES = 200

@@ -1,4 +1,4 @@
-"""From statements to states. A state is the claims that the text makes of one moment of the run."""
+"""From statements to passages. A passage is the part of a text that is about one step."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ _SHORTENED = ("example", "ordinal")
 
 
 @dataclass(eq=False)
-class State:
+class Passage:
     heading: int | None = None
     label: int | None = None
     """The numbers that its heading and its labels give it."""
@@ -29,7 +29,7 @@ class State:
 
     @property
     def is_unheaded(self) -> bool:
-        """Whether words that stand before its claims may have been taken for the last state's."""
+        """Whether words that stand before its claims may have been taken for the last passage's."""
         return (
             bool(self.given)
             and self.heading is None
@@ -90,19 +90,19 @@ def heading_styles(said: Sequence[Statement]) -> list[str]:
 
 
 class Grouping:
-    """A heading, a new number, or a second round of S and G starts a new state."""
+    """A heading, a new number, or a second round of S and G starts a new passage."""
 
     def __init__(self, names: str, style: str | None, any_repeat: bool = False) -> None:
-        """With `any_repeat`, a state needs neither both boundaries nor their usual order."""
+        """With `any_repeat`, a passage needs neither both boundaries nor their usual order."""
         self._names, self._style, self._any_repeat = names, style, any_repeat
-        self._states = [State()]
-        self._by_label: dict[int, State] = {}
+        self._passages = [Passage()]
+        self._by_label: dict[int, Passage] = {}
         self._leader: str | None = None
         self._headings: list[int] = []
-        self._cut: int | None = None  # Where a heading of another style stands in the last state.
+        self._cut: int | None = None  # Where a heading of another style stands in the last passage.
         self._rows: tuple[int, ...] = ()
 
-    def states(self, said: Sequence[Statement]) -> list[State]:
+    def passages(self, said: Sequence[Statement]) -> list[Passage]:
         given = {i: s for i, s in enumerate(said) if isinstance(s, Claim) and s.gives}
         last = max((i for i, claim in given.items() if claim.numbers), default=len(said))
         self._leader = _leader(list(given.values()))
@@ -111,20 +111,20 @@ class Grouping:
                 self._take_heading(statement)
             elif statement.numbers and statement.verb in ("is", "same", "equals"):
                 for number in statement.numbers:
-                    state = self._state_numbered(number, statement)
-                    state.add(statement._replace(is_apart=state is not self._states[-1]))
+                    passage = self._passage_numbered(number, statement)
+                    passage.add(statement._replace(is_apart=passage is not self._passages[-1]))
             elif index > last and statement.numbers and _may_correct(statement):
-                self._by_label.get(statement.numbers[0], self._states[-1]).add(statement)
+                self._by_label.get(statement.numbers[0], self._passages[-1]).add(statement)
             else:
-                state = self._state_for(statement)
-                state.add(statement._replace(is_apart=self._is_apart(statement, state)))
+                passage = self._passage_for(statement)
+                passage.add(statement._replace(is_apart=self._is_apart(statement, passage)))
             if isinstance(statement, Claim) and statement.gives:
-                self._states[-1].rows = self._states[-1].rows or self._rows
+                self._passages[-1].rows = self._passages[-1].rows or self._rows
                 self._cut, self._rows = None, ()
-        return self._mended([state for state in self._states if state.claims])
+        return self._mended([passage for passage in self._passages if passage.claims])
 
     def _take_heading(self, heading: Heading) -> None:
-        state = self._states[-1]
+        passage = self._passages[-1]
         if heading.style == "row":
             self._rows = heading.numbers
         # "The first example" may be followed by just "the second".
@@ -132,85 +132,85 @@ class Grouping:
         number = self._new_number(heading) if is_mine else None
         if number is not None:
             self._headings = [*self._headings[-1:], number]
-            self._states.append(State(heading=number))
+            self._passages.append(Passage(heading=number))
             self._rows = heading.numbers if heading.style == "row" else ()
             self._cut = None
-        elif heading.style in (*KNOWN_STYLES, "ordinal") and state.given and self._cut is None:
-            self._cut = len(state.claims)
+        elif heading.style in (*KNOWN_STYLES, "ordinal") and passage.given and self._cut is None:
+            self._cut = len(passage.claims)
 
     def _new_number(self, heading: Heading) -> int | None:
         """None for a number that only looks back at an earlier step."""
         last = self._headings[-1] if self._headings else -1
         if heading.style == "row":
-            is_repeated = last in heading.numbers and not self._states[-1].has_values
+            is_repeated = last in heading.numbers and not self._passages[-1].has_values
             return None if is_repeated else next((n for n in heading.numbers if n > last), None)
         (number,) = heading.numbers
         is_skipped = min(self._headings, default=0) < number < last
         return number if number > last or is_skipped or number <= 1 < last else None
 
-    def _state_numbered(self, number: int, claim: Claim) -> State:
-        state, earlier = self._states[-1], self._by_label.get(number)
-        if state.label == number:
-            return state
+    def _passage_numbered(self, number: int, claim: Claim) -> Passage:
+        passage, earlier = self._passages[-1], self._by_label.get(number)
+        if passage.label == number:
+            return passage
         if earlier and claim.name in earlier.given:
-            self._states.insert(-1, State(label=number))
-            return self._states[-2]
-        is_other = state.given and state.first.place != claim.place
-        if state.label is not None or claim.name in state.given or is_other:
-            state = self._new_state()
-        state.label = number
-        self._by_label[number] = state
-        return state
+            self._passages.insert(-1, Passage(label=number))
+            return self._passages[-2]
+        is_other = passage.given and passage.first.place != claim.place
+        if passage.label is not None or claim.name in passage.given or is_other:
+            passage = self._new_passage()
+        passage.label = number
+        self._by_label[number] = passage
+        return passage
 
-    def _state_for(self, claim: Claim) -> State:
-        state = self._states[-1]
-        is_whole = len(state.given) == len(self._names)
+    def _passage_for(self, claim: Claim) -> Passage:
+        passage = self._passages[-1]
+        is_whole = len(passage.given) == len(self._names)
         if claim.verb == "collapse":
-            is_new = is_whole and claim.is_understood and all(state.members.values())
-        elif not claim.gives or not state.given:
+            is_new = is_whole and claim.is_understood and all(passage.members.values())
+        elif not claim.gives or not passage.given:
             is_new = False
-        elif claim.place and claim.place != state.first.place:
+        elif claim.place and claim.place != passage.first.place:
             is_new = True
         elif self._any_repeat:
-            is_new = claim.name in state.given and claim.is_understood
+            is_new = claim.name in passage.given and claim.is_understood
         else:
             is_new = is_whole and claim.name == self._leader
-        return self._new_state() if is_new else state
+        return self._new_passage() if is_new else passage
 
-    def _is_apart(self, claim: Claim, state: State) -> bool:
+    def _is_apart(self, claim: Claim, passage: Passage) -> bool:
         """With no numbers, words in between may have begun a step that we could not read."""
-        if state.number is not None or not claim.gives or claim.name not in state.given:
+        if passage.number is not None or not claim.gives or claim.name not in passage.given:
             return False
-        since = takewhile(lambda other: not other.gives, reversed(state.claims))
+        since = takewhile(lambda other: not other.gives, reversed(passage.claims))
         return self._cut is not None or any(other.name not in (None, claim.name) for other in since)
 
-    def _new_state(self) -> State:
-        state = State(is_cut=self._cut is not None)
+    def _new_passage(self) -> Passage:
+        passage = Passage(is_cut=self._cut is not None)
         if self._cut is not None:
-            state.add(*self._states[-1].split_off(self._cut))
-        self._states.append(state)
+            passage.add(*self._passages[-1].split_off(self._cut))
+        self._passages.append(passage)
         self._cut = None
-        return state
+        return passage
 
-    def _mended(self, states: list[State]) -> list[State]:
-        if len(states) > 1 and states[0].number is None and not states[0].members:
+    def _mended(self, passages: list[Passage]) -> list[Passage]:
+        if len(passages) > 1 and passages[0].number is None and not passages[0].members:
             # Before the first step, "S stays below G" is no claim that S is as it was.
-            preface = states[0].split_off(0)
-            states[0].add(*(c._replace(verb="unclear") if c.gives else c for c in preface))
-        done: list[State] = []
+            preface = passages[0].split_off(0)
+            passages[0].add(*(c._replace(verb="unclear") if c.gives else c for c in preface))
+        done: list[Passage] = []
         shift = 0  # From a heading's number to a label's: "Step 1" may head S0.
-        for state in states:
-            if state.heading is not None and state.label is not None:
-                shift = state.label - state.heading
-            elif state.heading is not None:
-                state.heading += shift
-            if done and state.heading is None and state.label is not None:
-                _take_over(done[-1], state)
-            is_partial = 0 < len(state.given) < len(self._names) and not self._any_repeat
-            if done and state.number is None and is_partial and state.first.place != "start":
-                done[-1].add(*state.claims)
+        for passage in passages:
+            if passage.heading is not None and passage.label is not None:
+                shift = passage.label - passage.heading
+            elif passage.heading is not None:
+                passage.heading += shift
+            if done and passage.heading is None and passage.label is not None:
+                _take_over(done[-1], passage)
+            is_partial = 0 < len(passage.given) < len(self._names) and not self._any_repeat
+            if done and passage.number is None and is_partial and passage.first.place != "start":
+                done[-1].add(*passage.claims)
             else:
-                done.append(state)
+                done.append(passage)
         return done
 
 
@@ -227,14 +227,14 @@ def _may_correct(claim: Claim) -> bool:
     return claim.is_set or claim.verb == "add"
 
 
-def _take_over(earlier: State, state: State) -> None:
+def _take_over(earlier: Passage, passage: Passage) -> None:
     """In "G1 = A. G is unchanged. S2 = B" the second claim is about step 2."""
     given = [index for index, claim in enumerate(earlier.claims) if claim.gives]
     if len(given) < 2:
         return
     claim = earlier.claims[given[-1]]
     is_a_repeat = any(earlier.claims[index].name == claim.name for index in given[:-1])
-    later = state.given.get(claim.name or "")
+    later = passage.given.get(claim.name or "")
     agrees = not later or later.members == claim.members or claim.verb == "same"
     if is_a_repeat and not claim.numbers and agrees:
-        state.add(*earlier.split_off(given[-1]), *state.split_off(0))
+        passage.add(*earlier.split_off(given[-1]), *passage.split_off(0))

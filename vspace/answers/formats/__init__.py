@@ -1,1 +1,0 @@
-"""One module for each kind of document. Each has `read(data)`, which gives the text."""
