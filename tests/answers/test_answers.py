@@ -156,3 +156,75 @@ def test_a_csv_file_that_lacks_the_textbooks_values(vspace):
 def test_a_crash_is_reported_with_its_last_line(vspace):
     text = 'S = [[big,red,circle]]\nTraceback (most recent call last):\n  File "x"\nKeyError: 3\n'
     assert vspace("check -t figure.arff", write("out", text)).refused("crashed: KeyError: 3")
+
+
+UNCLEAR = "S = {<?,red,circle>}\n\nG = {<?,red,circle>}\nzqa zqb <?,red,?>\n"
+
+
+def test_a_refusal_quotes_the_line_and_says_what_each_reading_gives():
+    grade = api.check(api.load("figure.arff"), UNCLEAR)
+    assert "line 4: right, unless line 4 adds [?,red,?] to G" in grade.error
+    assert (grade.doubt.line, grade.doubt.quote) == (4, "zqa zqb <?,red,?>")
+    assert {option.verdict for option in grade.doubt.options} == {"right", "wrong at step 4"}
+
+
+@pytest.mark.parametrize(
+    "options", ["--marks 10", "--require final", "--require steps", "--require final --marks 10"]
+)
+def test_a_refusal_stays_one_whatever_is_asked(vspace, options):
+    steps = SLIP.replace(", <?,red,?>", "").replace("{}", "<?,red,circle>") + "zqa <?,red,?>\n"
+    done = vspace("check -t figure.arff --format json", options, write("mine", steps))
+    (found,) = json.loads(done.out)
+    assert (done.code, found["first_wrong_step"], found.get("mark")) == (2, None, None)
+
+
+def test_show_has_the_lines_of_the_source(vspace):
+    page = "<html><head>\n<title>x</title>\n</head>\n<p>S = (?,red,circle)</p>\n\n<p>G = (?,?,?)"
+    shown = vspace("check -t figure.arff --show", write("mine.html", page)).out
+    assert "S at the end = [[?,red,circle]]  (line 4)" in shown
+    assert "G at the end = [[?,?,?]]  (line 6)" in shown
+
+
+def test_a_verdict_names_what_it_did_not_judge(vspace):
+    text = "S = <?,red,circle>\nG = <?,red,circle>\nThe version space is {<?,red,circle>}.\n"
+    assert "holds more, on line 3" in vspace("check -t figure.arff", write("mine", text)).out
+    late = "S3 = <?,red,circle>, G3 = <?,?,circle>\nS4 = S3, G4 = <?,red,circle>\n"
+    assert "the steps before step 3" in vspace("check -t figure.arff", write("late", late)).out
+    assert vspace("check -t figure.arff late --marks 8").code == 2
+
+
+@pytest.mark.parametrize(
+    "line", ["SyntaxError: invalid syntax", "Lab.java:3: error: ';' expected"], ids=["py", "java"]
+)
+def test_a_compile_error_is_a_crash(vspace, line):
+    text = f"S = [[big,red,circle]]\n{line}\n"
+    assert vspace("check -t figure.arff", write("out", text)).refused("crashed", line)
+
+
+BAD_INPUT = {
+    "a quoted bar": "S = ['|'x,a,b]\nG = [?,?,?]",
+    "brackets": "[" * 1_900_000,
+    "accents": "S = [" + "a" + "\u0301" * 200_000 + ",red,?]\nG = [?,?,?]",
+    "a long value": "S = [" + "x" * 200_000 + ",red,?]\nG = [?,?,?]",
+    "one row": "4. <big,green,circle>",
+    "endless changes": "S = <?,red,?>\nG = <?,?,?>\n" + "Add <big,?,?> to G.\n" * 1001,
+}
+
+
+@pytest.mark.parametrize("name", BAD_INPUT)
+def test_bad_input_gets_one_short_line(vspace, name):
+    done = vspace("check -t figure.arff", write("mine", BAD_INPUT[name]))
+    assert done.refused("mine") and len(done.err) < 700
+
+
+def test_data_before_an_answer_is_told_its_flag(vspace):
+    files = write("d.csv", "a,class\nx,yes\n"), write("mine.txt", "S = <x>")
+    assert vspace("check", *files).refused("vspace check -t d.csv mine.txt")
+
+
+def test_diff_says_that_it_leaves_out_the_reports(vspace):
+    write("a", vspace("train -v -t figure.arff -T figure.arff").out)
+    write("b", vspace("train -v -t figure.arff -T figure3.arff").out)
+    done = vspace("diff a b")
+    assert done.code == 0 and "only the traces were compared" in done.err
+    assert "only the traces" not in vspace("diff a a").err

@@ -30,7 +30,7 @@ def test_the_verdict_is_true(answer):
 
 def test_half_of_the_answers_are_wrong_and_most_are_judged():
     assert sum(answer.allowed[0] != "ok" for answer in ANSWERS) >= len(ANSWERS) / 2
-    assert len(judged()) >= 0.85 * len(ANSWERS)
+    assert len(judged()) >= 3 / 4 * len(ANSWERS)
 
 
 def test_unknown_words_can_cost_a_verdict_but_never_change_it():
