@@ -173,6 +173,11 @@ def test_brackets_in_values_stay(vspace, row):
     assert read["rows"][0] == row.split(",")
 
 
+def test_a_roster_is_never_taken_for_examples_in_brackets():
+    roster = write("r.txt", "id\tname\n12\t(Li, Wei)\n13\t(Roy, Ann)\n")
+    assert read_cells(roster).rows == [["12", "(Li, Wei)"], ["13", "(Roy, Ann)"]]
+
+
 def test_signs_in_markdown_are_values(vspace):
     write("d.md", "| a | b |\n|---|---|\n| - | - |\n| + | - |\n| x\\|y | + |\n")
     assert table(vspace, "d.md")[1:] == [["-", "-"], ["+", "-"], ["x|y", "+"]]

@@ -76,9 +76,12 @@ class DataFile:
 
             read_arff(self.table, self.lines(), match_case)
         elif not self.read_as_c45(match_case):
+            from vspace.dataset.formats.aligned import are_in_brackets, bracketed_grid
             from vspace.dataset.formats.grid import read_grid
 
-            read_grid(self.table, self.grid(), header, expected)
+            in_brackets = are_in_brackets(self._head)
+            grid = bracketed_grid(self.table, self.lines()) if in_brackets else self.grid()
+            read_grid(self.table, grid, header, expected)
         return self.table
 
     def _reject_other_files(self) -> None:
@@ -134,11 +137,9 @@ class DataFile:
 
             if grid := markdown_grid(self.table, self._head, self._rest):
                 return grid
-        from vspace.dataset.formats.aligned import aligned_grid, are_in_brackets, bracketed_grid
+        from vspace.dataset.formats.aligned import aligned_grid
         from vspace.dataset.formats.csv import BLANKS, csv_grid, separator_of
 
-        if are_in_brackets(self._head):
-            return bracketed_grid(self.table, self.lines())
         separator = separator_of(self._head)
         if separator == BLANKS:
             return aligned_grid(self.lines())
