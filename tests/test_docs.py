@@ -28,7 +28,7 @@ def exit_codes(command, shown):
         return [0]
     if re.search(r"^error: ", shown, re.M):
         return [3] if "--max-" in shown else [2]
-    return [1] if re.search(r": wrong at |^Wrong|^The traces differ", shown, re.M) else [0]
+    return [1] if re.search(r": wrong at |,false,|^Wrong|^The traces differ", shown, re.M) else [0]
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)

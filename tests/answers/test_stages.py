@@ -75,7 +75,7 @@ def test_too_many_places_stay_one_member():
         ("zqa G = {<big,?,?>}", "is", False),
         ("Is G = {<big,?,?>}?", "is", False),
         ("G bleibt unverändert.", "same", True),
-        ("Remove <big,?,?> from G.", "remove", True),
+        ("G loses <big,?,?>.", "remove", True),
         ("G zqa", "unclear", False),
     ],
 )

@@ -143,7 +143,7 @@ def test_no_trace_is_never_the_same(vspace):
 
 def test_utf_16_from_powershell(vspace):
     write("b", TRACE.encode("utf-16"))
-    assert vspace("diff", KEY, "b").refused("--encoding utf-16")
+    assert vspace("diff", KEY, "b").code == 0
     assert vspace("diff --encoding utf-8 --encoding utf-16", KEY, "b").code == 0
     assert vspace("check -t figure4.arff --trace-encoding utf-16 b").code == 0
 

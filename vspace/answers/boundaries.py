@@ -143,6 +143,9 @@ class StepReader:
 
     def _is_harmless(self, name: str, claim: Claim) -> bool:
         """Whether loose hypotheses are about the other boundary, or about the version space."""
+        if claim.verb == "list":
+            self.unjudged.add(claim.line)
+            return True
         other = {"S": "G", "G": "S"}.get(name, "")
         others = (*self._stated.get(other, ()), *self._before.get(other, ()))
         is_new = bool(without(claim.members, self._stated.get(name, ())))
@@ -157,7 +160,7 @@ class StepReader:
             return True  # A remark in parentheses on a member that has just gone.
         may_be_a_list = claim.verb == "unclear" and (len(claim.members) > 1 or claim.is_understood)
         is_between = may_be_a_list and is_new and self._are_between(claim.members)
-        if claim.verb == "list" or is_between:
+        if is_between:
             self.unjudged.add(claim.line)
             return True
         return False
@@ -345,6 +348,9 @@ class StepReader:
             boundary = self._value(name, first)
             return boundary and self._changed(name, boundary, first, rest)
         labels = [claim for claim in about if claim.name]
+        for claim in labels if name not in self._before else ():
+            if {"equals", "open"} <= claim.remark:
+                raise doubt(claim.line, f"could not read this {name} as a set of hypotheses.")
         words = [c for c in self._claims if "unknown" in c.words or (c.members and not c.gives)]
         if self._around.is_optional and not changes:
             is_kept = name in self._before

@@ -31,7 +31,8 @@ def command(first: str, second: str, strict: bool, encoding: tuple[str, ...], fo
     a = read_answer(first, encoding[0] if encoding else None, "encoding")
     b = read_answer(second, encoding[-1] if encoding else None, "encoding")
     difference = diff(a, b, strict=strict, names=(source_name(first), source_name(second)))
-    if not difference and evaluation_in(a) != evaluation_in(b):
+    reports = evaluation_in(a), evaluation_in(b)
+    if not difference and all(reports) and reports[0] != reports[1]:
         output.note("only the traces were compared. The evaluation reports after them differ.")
     if form == "json":
         step, reasons, heading, _ = difference or (None, [], None, None)
