@@ -13,10 +13,10 @@ from vspace.cli import options, output
 from vspace.cli.grade import check_class, report
 from vspace.cli.inputs import Inputs, with_own_options
 from vspace.cli.options import Exit
-from vspace.course.parallel import in_parallel
 from vspace.errors import InputError, LimitError, VspaceError
 from vspace.files import Kind, Target, holds
 from vspace.grading.verdict import Asked, Grade, Grader
+from vspace.parallel import in_parallel
 from vspace.traces.runs import Learner, Scope
 
 T = TypeVar("T")

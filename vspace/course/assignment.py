@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, Unpack
 from vspace.core.examples import Instance, Taxonomy, checked_instance
 from vspace.course import replies, sheet
 from vspace.course.exercises import Request, key_of
-from vspace.course.parallel import in_parallel
 from vspace.course.plan import Chosen, Plan, as_options
 from vspace.course.question_kinds import Mark, Question
 from vspace.course.replies import mark_text
@@ -24,6 +23,7 @@ from vspace.files import Kind, Path, Target, holds, read_text, write_all
 from vspace.grading.verdict import Asked
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace.model import LanguageChoice
+from vspace.parallel import in_parallel
 from vspace.text import cited, series
 from vspace.verification.marking import ProgramMark
 

@@ -14,7 +14,6 @@ from xml.etree import ElementTree
 from vspace.core.examples import Taxonomy
 from vspace.course.assignment import default_title
 from vspace.course.distractors import Choice
-from vspace.course.parallel import in_parallel
 from vspace.course.plan import Chosen, Plan, as_options
 from vspace.course.question_kinds import Blank, Question
 from vspace.course.sheet import attribute_lines, example_rows, rules
@@ -24,6 +23,7 @@ from vspace.errors import InputError, option
 from vspace.files import Path, Target
 from vspace.limits import DEFAULT_LIMITS, Limits
 from vspace.model import LanguageChoice
+from vspace.parallel import in_parallel
 from vspace.text import cited, printable, series
 from vspace.views.explain import explain_lines
 

@@ -30,7 +30,6 @@ from vspace.course.grade.results import (
     read_by_hand,
 )
 from vspace.course.grade.work import Marker, Work
-from vspace.course.parallel import in_parallel
 from vspace.course.question_kinds import Mark
 from vspace.course.roster import Student
 from vspace.course.sites import as_worksheet, read_worksheet, senders_of
@@ -39,6 +38,7 @@ from vspace.errors import InputError, option
 from vspace.files import Path, read_bytes
 from vspace.grading.verdict import Asked
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
+from vspace.parallel import in_parallel
 from vspace.text import cited, plural, printable, series
 from vspace.verification.marking import require_sandbox
 

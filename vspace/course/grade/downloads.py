@@ -10,13 +10,13 @@ from vspace.answers.documents import text_of
 from vspace.answers.submissions import Submission, submissions_in
 from vspace.course.assignment import Assignment
 from vspace.course.grade.matching import NO_CLUE, Directory, Match, outer_folders
-from vspace.course.parallel import in_parallel
 from vspace.course.roster import Student, students_in
 from vspace.course.sites import senders_of
 from vspace.course.sites.base import Sender, Worksheet
 from vspace.dataset.formats import Cells
 from vspace.errors import InputError
 from vspace.files import Path
+from vspace.parallel import in_parallel
 from vspace.text import printable
 
 

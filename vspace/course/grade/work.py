@@ -11,7 +11,6 @@ from vspace.answers.documents import is_source_code
 from vspace.course.assignment import EVERYBODY, Assignment
 from vspace.course.grade.downloads import File, HandedIn
 from vspace.course.grade.matching import outer_folders
-from vspace.course.parallel import in_parallel
 from vspace.course.question_kinds import Mark
 from vspace.course.replies import signature_in
 from vspace.course.roster import Student
@@ -21,6 +20,7 @@ from vspace.errors import InputError, VspaceError
 from vspace.files import holds
 from vspace.grading.verdict import Asked, Grade, Grader
 from vspace.limits import Progress
+from vspace.parallel import in_parallel
 from vspace.text import series
 from vspace.traces.runs import Learner, canonical
 from vspace.verification.marking import ProgramMark, is_program, mark_program

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from vspace import InputError, LimitError
-from vspace.course.parallel import in_parallel
+from vspace.parallel import in_parallel
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,4 @@
-"""The same work for every student, on every core."""
+"""The same work for many items, on every core."""
 
 import os
 import signal
