@@ -193,6 +193,7 @@ def test_given_rows_keep_their_class_names(vspace):
         ("--ask classify --outcome collapsed", "empty"),
         ("--ask count -t rectangles-real.arff", "infinitely many"),
         ("--ask sizes -t rectangles-real.arff", "infinitely many"),
+        ("--ask count,sizes -t rectangles.arff", "sizes cannot"),
         ("--ask find-s --exercise pairs.arff", "several hypotheses"),
         ("--exercise figure.arff --examples 3", "--examples"),
         ("--exercise figure.arff -t figure.arff", "-t"),

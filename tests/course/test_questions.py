@@ -73,6 +73,12 @@ def test_exercises_are_worth_asking_and_of_like_difficulty(seed):
     assert max(work) <= 1.5 * min(work)
 
 
+def test_a_count_is_more_than_the_members_of_S_and_G():
+    api.set_assignment("hw", [(str(n), "") for n in range(10)], ask="final,count")
+    for path in Path("hw/keys").glob("*.txt"):
+        assert int(path.read_text().split()[-1]) > path.read_text().count("[")
+
+
 @pytest.mark.parametrize("name", ["rectangles", "rectangles-real"])
 def test_a_class_on_numbers(name):
     ask = "count,list" if name == "rectangles" else "classify"
@@ -431,6 +437,15 @@ def test_every_way_to_leave_boxes_empty_gets_a_mark():
         kept = [line for n, line in enumerate(lines) if filled >> n & 1]
         text = f"{hw.signature}\nQ1:\n" + "\n".join(kept) + "\n\nQ2:\n"
         assert hw.shares(text) == [round(len(kept) / 8 + 0.001, 2), 0], text
+
+
+@pytest.mark.parametrize("nothing", ["Ø", "{}", "#", "none", "<0, 0, 0>"])
+def test_a_box_may_say_in_any_way_that_S_covers_nothing_yet(nothing):
+    api.set_assignment("hw", ask="trace,find-s", negative_first=True)
+    assignment, key = open_assignment("hw"), Path("hw/keys/all.answer.txt").read_text()
+    text, count = re.subn(r"\{?\[#,#,#\]\}?", nothing, key)
+    marks = assignment.mark(assignment.task_of(EVERYBODY), "f", text, Asked())
+    assert count and [mark.verdict for mark in marks] == ["right", "right"]
 
 
 def test_a_file_from_another_sheet_gets_no_mark():

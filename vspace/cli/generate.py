@@ -58,8 +58,8 @@ from vspace.text import plural, printable, series
 @click.option(
     "--outcome",
     type=click.Choice(["converged", "open", "collapsed"]),
-    help="How the version space ends.  [default: converged; with a roster or a quiz, collapsed; "
-    "open if a question needs that]",
+    help="How the version space ends.  [default: converged; with a roster, --ask or a quiz, "
+    "collapsed, or open if a question needs that]",
 )
 @options.flag("--negative-first", help="Start with a negative example.")
 @click.option(

@@ -197,13 +197,17 @@ class Selection(Protocol):
         """The exercises that this student may get, one after another."""
 
 
-def _require_askable(task: Task, questions: Sequence[Question]) -> None:
+def _askable(tasks: Sequence[Task], questions: Sequence[Question]) -> Sequence[Task]:
+    """Those that suit every question. If none does, the error names the question at fault."""
     for question in questions:
-        if obstacle := question.obstacle(task):
+        left = [task for task in tasks if not question.obstacle(task)]
+        if not left:
             raise InputError(
-                f"{question.kind} cannot be asked here, as {obstacle}. Leave it out of "
-                f"{option('ask')}, or take other examples or attributes."
+                f"{question.kind} cannot be asked here, as {question.obstacle(tasks[0])}. Leave it "
+                f"out of {option('ask')}, or take other examples or attributes."
             )
+        tasks = left
+    return tasks
 
 
 def _task(setter: Setter, examples: Sequence[Example]) -> Task:
@@ -213,7 +217,7 @@ def _task(setter: Setter, examples: Sequence[Example]) -> Task:
 
 class SameRows:
     def __init__(self, task: Task, questions: Sequence[Question]) -> None:
-        _require_askable(task, questions)
+        _askable([task], questions)
         self._task = task
         self.request = Request(
             len(task.examples), task.space.status, not task.examples[0].positive, 8
@@ -249,8 +253,7 @@ class MostExposing:
 
     def tasks(self, id: str) -> Iterator[Task]:
         for examples in islice(self._setter.examples(self.request, f"{self._seed}:{id}"), _DRAWS):
-            _require_askable(task := _task(self._setter, examples), self._questions)
-            yield task
+            yield from _askable([_task(self._setter, examples)], self._questions)
 
 
 class OfLikeDifficulty:
@@ -272,6 +275,8 @@ class OfLikeDifficulty:
         self._models = self._first_sample(wanted, questions)
         for question in questions:
             self._narrow(question.is_worth_asking, min(_FEW, len(self._models)))
+        if any(question.kind in ("count", "list") for question in questions):
+            self._narrow(_has_members_between, _FEW)
         size = sorted(task.space.size for task in self._models)[len(self._models) * 3 // 4]
         self._narrow(partial(_has_size_near, size), 1)
         work = sorted(map(_work, self._models))[len(self._models) // 2]
@@ -290,17 +295,16 @@ class OfLikeDifficulty:
         requests = [self.request]
         if not expose and not self.request.negative_first:
             requests.insert(0, self.request._replace(negative_first=True))
-        first = None
+        found: list[Task] = []
         for request in requests:
             self.request = request
-            found = setter.sample(request, self._seed, _LONG_SEARCH)
-            tasks = [_task(setter, examples) for examples in islice(found, _SAMPLE)]
-            first = first or next(iter(tasks), None)
-            if askable := list(filter(self._tests[0], tasks)):
-                return askable
-        if first:
-            _require_askable(first, questions)
-        raise refusal(self.request)
+            sample = islice(setter.sample(request, self._seed, _LONG_SEARCH), _SAMPLE)
+            found += [_task(setter, examples) for examples in sample]
+            if any(map(self._tests[0], found)):
+                break
+        if not found:
+            raise refusal(self.request)
+        return list(_askable(found, questions))
 
     def _narrow(self, test: Callable[[Task], bool], least: int) -> bool:
         passing = list(filter(test, self._models))
@@ -331,6 +335,10 @@ def _exposes(mistake: str, task: Task) -> bool:
 def _work(task: Task) -> int:
     """How many hypotheses a student writes in the whole run."""
     return sum(len(members) for state in task.boundaries[1:] for members in state.values())
+
+
+def _has_members_between(task: Task) -> bool:
+    return task.space.size > sum(map(len, task.boundaries[-1].values()))
 
 
 def _has_size_near(typical: float, task: Task) -> bool:

@@ -31,7 +31,7 @@ from vspace.grading import reports
 from vspace.grading.mistakes import MISTAKES, State
 from vspace.grading.verdict import Asked, Doubt, Grade, Option
 from vspace.text import cell, cited, plural, series, unquote
-from vspace.traces.runs import Boundary, Learner, Scope, WrittenRun, WrittenStep
+from vspace.traces.runs import NOTHING, Boundary, Learner, Scope, WrittenRun, WrittenStep
 from vspace.verification.marking import ProgramMark, task_wording
 
 FOLLOWS = "It follows rightly from your own last S and G, so it earns its marks."
@@ -229,6 +229,7 @@ def verdict_of(share: float, follows: bool = False) -> str:
     return "partly right" if share else "wrong"
 
 
+_EVERY_STEP = "Fill in every box, even where nothing changes."
 _LONGEST_LIST = 100
 _LONGEST_GOOD_LIST = 12
 _LARGEST_NUMBER = 10**100
@@ -241,7 +242,10 @@ class Trace(Question):
     scope: ClassVar[Scope] = "steps"
 
     def wording(self, task: Task) -> list[str]:
-        return ["Run candidate elimination on the examples, in order. Give S and G after each."]
+        return [
+            "Run candidate elimination on the examples, in order. Give S and G after each.",
+            _EVERY_STEP,
+        ]
 
     def states(self, task: Task) -> Sequence[State]:
         """At the start, and after each example."""
@@ -302,6 +306,12 @@ class Trace(Question):
                 members = dict.fromkeys(map(task.language.show, task.grader.hypotheses_in(answer)))
             except InputError:
                 return None
+            if (
+                not members
+                and name[0] != "G"
+                and not any(e.positive for e in task.examples[: blank.step])
+            ):
+                members = {NOTHING: None}  # Until the first positive, Ø means the hypothesis.
             step = steps.setdefault(blank.step or 0, WrittenStep(number))
             step.boundaries[name[0]] = Boundary(tuple(members), number)
         if self.scope == "final":
@@ -351,7 +361,10 @@ class FindS(Trace):
     wants_open_space, gives_the_end = True, False
 
     def wording(self, task: Task) -> list[str]:
-        return ["Run Find-S on the examples, in order. Give its hypothesis h after each."]
+        return [
+            "Run Find-S on the examples, in order. Give its hypothesis h after each.",
+            _EVERY_STEP,
+        ]
 
     def states(self, task: Task) -> Sequence[State]:
         return task.guesses

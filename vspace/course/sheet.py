@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from html import escape
@@ -163,7 +164,7 @@ def _run(task: Task, blanks: Sequence[Blank]) -> str:
 
 
 def _labelled(blank: Blank) -> str:
-    label = f"<b>{_text(blank.label)}</b> " if blank.label.startswith("Q") else ""
+    label = f"<b>{_text(blank.label)}</b> " if re.match(r"Q\d+[a-c]", blank.label) else ""
     prompt = f"<span>{label}{_text(blank.prompt)}</span>"
     return f'<div class="blank {blank.form}">{prompt}{_box(blank)}</div>'
 
@@ -238,7 +239,9 @@ def rules(task: Task, is_typed: bool = True) -> Iterator[str]:
     if name in _LANGUAGES and name != "unbiased":
         yield f"A value admits only itself, ? admits any value, and {task.nothing} admits none."
         if any(map(task.groups_of, attributes)):
-            yield "A place may also hold a group, which admits each value in that group."
+            yield "A place may hold a group. It admits its members, and is more general than each."
+        if name != "sets" and any(len(a.values) == 1 or task.groups_of(a) for a in attributes):
+            yield "? is more general than any other entry, even one that admits the same values."
         kinds = {attribute.kind for attribute in attributes}
         yield from (
             text for kind, text in (("integer", _INTEGERS), ("real", _REALS)) if kind in kinds
