@@ -14,6 +14,7 @@ from tests.course.homework import WORLDS, imbalance, instances, like, rows_in, v
 from vspace.answers.documents import read_answer
 from vspace.answers.documents.plain import PICTURE
 from vspace.course.assignment import EVERYBODY, open_assignment
+from vspace.course.roster import Student
 from vspace.grading.verdict import Asked
 from vspace.verification.marking import ProgramMark
 
@@ -242,6 +243,12 @@ def test_an_answer_pasted_into_the_course_site(is_signed):
     assert hw.shares(page) == [0.88, 0, None]
     assert hw.marks(page)[2].doubt.line == 2
     assert hw.assignment.signer_of(page) == ("7" if is_signed else None)
+
+
+def test_the_heading_of_a_text_entry_on_canvas_is_no_answer():
+    hw, student = Homework("list,count"), Student("7", "Bo Chen")
+    page = f"<h1>Week 2: Bo Chen</h1><p>Q1: {html.escape(S)}</p>"
+    assert hw.assignment.mark(hw.task, "f", page, Asked(), None, student)[1].verdict == "blank"
 
 
 def test_an_answer_in_word_with_automatic_numbers():

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import vspace as api
-from vspace.page.form import form_for
+from vspace.page.practice import form_for
 
 WORDS = ("a|b", "it's", "?", "p q")
 KINDS = {

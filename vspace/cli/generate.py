@@ -185,15 +185,15 @@ def _tell_of(chosen: dict[str, Any]) -> None:
 def _bank(
     name: str, site: str, seed: int | None, variants: int, inputs: Inputs, force: bool, chosen: Any
 ) -> None:
-    from vspace.course.banks import SITES, write_quiz
+    from vspace.course.banks import BANKS, write_quiz
 
-    path = name.removesuffix(SITES[site].ending) + SITES[site].ending
+    path = name.removesuffix(BANKS[site].ending) + BANKS[site].ending
     inputs.protect(path)
     count = write_quiz(
         path, site, seed, variants=variants, limits=inputs.limits, force=force, **chosen
     )
     _tell_of(chosen)
-    output.note(f"{plural(count, 'variant')}. {SITES[site].how_to_import}")
+    output.note(f"{plural(count, 'variant')}. {BANKS[site].how_to_import}")
     output.emit([printable(path)])
 
 

@@ -196,6 +196,8 @@ def _from_version_1(index: dict[str, Any], title: str) -> dict[str, Any]:
     }
 
 
+# Setting an assignment
+
 WHOLE_CLASS = "class.html"
 
 _INDEX_KIND = Kind("an assignment", lambda text: FORMAT in text)

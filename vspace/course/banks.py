@@ -12,11 +12,11 @@ from typing import NamedTuple, Unpack
 from xml.etree import ElementTree
 
 from vspace.core.examples import Taxonomy
+from vspace.course import sheet
 from vspace.course.assignment import default_title
 from vspace.course.distractors import Choice
 from vspace.course.plan import Chosen, Plan, as_options
 from vspace.course.question_kinds import Blank, Question
-from vspace.course.sheet import attribute_lines, example_rows, rules
 from vspace.course.task import Task
 from vspace.dataset import Dataset
 from vspace.errors import InputError, option
@@ -59,17 +59,17 @@ def write_quiz(
     **chosen: Unpack[Chosen],
 ) -> int:
     """Write a question bank for "moodle" or "canvas", and say how many variants it has."""
-    if site not in SITES:
-        raise InputError(f"there is no bank for {cited(site)}. Use {series(SITES, 'or')}.")
+    if site not in BANKS:
+        raise InputError(f"there is no bank for {cited(site)}. Use {series(BANKS, 'or')}.")
     if not 1 <= variants <= MAX_VARIANTS:
         raise InputError(f"{option('variants')} is a number from 1 to {MAX_VARIANTS:,}.")
     target = Target(path, force=force)
-    title = default_title(path).removesuffix(SITES[site].ending)
+    title = default_title(path).removesuffix(BANKS[site].ending)
     # The sites would take < for the start of a tag, and Moodle # for the start of a comment.
     options = as_options(seed, like, language, taxonomy, chosen, limits)
     plan = Plan({"title": title, **options, "notation": "mitchell"}, limits, language)
     tasks = _variants(plan, 1 if plan.is_for_the_same_rows else variants)
-    target.write(SITES[site].write(plan, tasks))
+    target.write(BANKS[site].write(plan, tasks))
     return len(tasks)
 
 
@@ -133,19 +133,12 @@ def _without_braces(words: str) -> str:
 
 
 def _statement(plan: Plan, task: Task) -> str:
-    lines = filter(str.strip, plan.instructions.expandtabs().splitlines())
-    instructions = "".join(f'<p dir="auto">{_text(line)}</p>' for line in lines)
-    attributes = "".join(
-        f"<li><b>{_text(n)}</b>: {_text(vs)}</li>" for n, vs in attribute_lines(task)
-    )
-    heading, *rows = ([_text(cell) for cell in row] for row in example_rows(task))
-    body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
-    hypotheses = _without_braces(" ".join(rules(task, is_typed=False)))
+    hypotheses = _without_braces(" ".join(sheet.rules(task, is_typed=False)))
     return (
-        f"{instructions}<p>The attributes are:</p><ul>{attributes}</ul>"
+        f"{sheet.instructions_html(plan, _text)}"
+        f"<p>The attributes are:</p>{sheet.attributes_html(task, _text)}"
         f"<p>{_text(hypotheses)}</p><p>The examples are:</p>"
-        f'<table border="1" cellpadding="4"><thead><tr><th>{"</th><th>".join(heading)}</th></tr>'
-        f"</thead><tbody>{body}</tbody></table>"
+        f'<table border="1" cellpadding="4">{sheet.examples_html(task, _text)}</table>'
     )
 
 
@@ -279,17 +272,17 @@ def _without_dates(packed: bytes) -> bytes:
     return result.getvalue()
 
 
-class Site(NamedTuple):
+class Bank(NamedTuple):
     ending: str
     write: Callable[[Plan, Sequence[Task]], bytes]
     how_to_import: str
 
 
-SITES = {
-    "moodle": Site(
+BANKS = {
+    "moodle": Bank(
         ".xml",
         _moodle,
         "Import it as Moodle XML, and add a random question from its category to a quiz.",
     ),
-    "canvas": Site(".zip", _canvas, "Import it into the course as a QTI .zip file."),
+    "canvas": Bank(".zip", _canvas, "Import it into the course as a QTI .zip file."),
 }

@@ -211,6 +211,8 @@ def _values(source: Dataset) -> list[list[Value]]:
     return values
 
 
+# The search for examples. A seed must go on giving the same exercise, so its draws cannot change.
+
 _ATTEMPTS = 240
 _DRAWS_PER_STEP = 40
 _CHOICES_PER_STEP = 12
@@ -365,21 +367,25 @@ class _Author:
         examples: list[Example] = []
         for left in reversed(range(self._request.examples)):
             deadline.check()
-            options = list(islice(self._options(position, examples, left), _CHOICES_PER_STEP))
-            if not options:
+            if not (best := self._best_option(position, examples, left)):
                 return None
-            before = position.space
-            example, position = min(
-                options,
-                key=lambda o: (
-                    self._shortfall([*examples, o[0]], o[1]),
-                    self._off_pace(before, o[1], left),
-                ),
-            )
+            example, position = best
             examples.append(example)
             self._largest_G = max(self._largest_G, len(position.G))
         has_both_classes = len({e.positive for e in examples}) == min(2, len(examples))
         return examples if has_both_classes and not self._shortfall(examples, position) else None
+
+    def _best_option(
+        self, position: _Position, examples: list[Example], left: int
+    ) -> tuple[Example, _Position] | None:
+        best, least = None, (math.inf, math.inf)
+        for example, after in islice(self._options(position, examples, left), _CHOICES_PER_STEP):
+            shortfall = self._shortfall([*examples, example], after)
+            if (cost := (shortfall, self._off_pace(position.space, after, left))) < least:
+                best, least = (example, after), cost
+            if least == (0, 0):
+                break
+        return best
 
     def _shortfall(self, examples: list[Example], position: _Position) -> int:
         """How many members of G, and values, are still wanted."""

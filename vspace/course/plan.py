@@ -182,6 +182,8 @@ class Plan:
         return Task(self.model_for(data), data)
 
 
+# Which exercises the students get
+
 # A seed must go on giving the same exercises, so these numbers cannot change.
 _DRAWS = 50
 _SHORT_SEARCH, _LONG_SEARCH = 100, 400
@@ -275,8 +277,7 @@ class OfLikeDifficulty:
         self._models = self._first_sample(wanted, questions)
         for question in questions:
             self._narrow(question.is_worth_asking, min(_FEW, len(self._models)))
-        if any(question.kind in ("count", "list") for question in questions):
-            self._narrow(_has_members_between, _FEW)
+        self._narrow(_has_members_between, _FEW)
         size = sorted(task.space.size for task in self._models)[len(self._models) * 3 // 4]
         self._narrow(partial(_has_size_near, size), 1)
         work = sorted(map(_work, self._models))[len(self._models) // 2]

@@ -235,6 +235,9 @@ _LONGEST_GOOD_LIST = 12
 _LARGEST_NUMBER = 10**100
 
 
+# The kinds that ask for a run, or for its end
+
+
 class Trace(Question):
     kind = "trace"
     gives_the_end = True
@@ -383,6 +386,9 @@ class FindS(Trace):
     def is_worth_asking(self, task: Task) -> bool:
         """h must be generalized, and not only copied from the first positive example."""
         return len({tuple(state["h"]) for state in task.guesses}) > 2
+
+
+# The kinds with short answers
 
 
 class Sizes(ShortQuestion):

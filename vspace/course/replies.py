@@ -173,8 +173,9 @@ def _split(text: str, headings: Sequence[Heading]) -> Split:
 def _without_title(text: str, titles: Collection[str]) -> str:
     """Without the first lines, where they only say whose homework it is."""
     names = [re.escape(title) for title in titles if re.search(r"\D", title) or len(title) > 3]
+    names += [rf"[^\n<:]{{1,80}}: {name}" for name in names if " " in name]  # Canvas's heading
     labelled = r"(?:name|student|student id|id|date|course)[*_]* ?:[^\n<\[{(=]*|homework ?\d*"
-    line = rf"{_MARKUP}(?:(?:{'|'.join([labelled, *names])})[ \t*_,()-]*+){{0,4}}\n"
+    line = rf"{_MARKUP}(?:(?:{'|'.join([labelled, *names])})[ \t*_,:()-]*+){{0,4}}\n"
     return re.sub(rf"(?i)\A(?:{line})*+", _emptied, text)
 
 

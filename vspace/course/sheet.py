@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -77,19 +77,14 @@ def form(plan: Plan, task: Task, student: Student | None) -> str:
         ],
     }
     name = f"Name: <bdi>{_text(str(student))}</bdi>" if student else _ID_BOX
-    lines = (line.expandtabs() for line in plan.instructions.strip().splitlines())
-    instructions = "".join(f'<p dir="auto">{_text(line)}</p>' for line in lines)
-    attributes = "".join(
-        f"<li><b>{_text(n)}</b>: {_text(vs)}</li>" for n, vs in attribute_lines(task)
-    )
     questions = "\n".join(_question(plan, task, question) for question in plan.questions)
     return f"""<form data-settings="{escape(json.dumps(settings))}">
 <header><div><h1 dir="auto">{_text(plan.title)}</h1><p>{name}</p></div></header>
 <main>
-<div class="instructions">{instructions}</div>
+<div class="instructions">{instructions_html(plan, _text)}</div>
 <div class="data">
-<section><h2>Attributes</h2><ul>{attributes}</ul></section>
-<section class="examples"><h2>Examples</h2>{_examples(task)}</section>
+<section><h2>Attributes</h2>{attributes_html(task, _text)}</section>
+<section class="examples"><h2>Examples</h2><table>{examples_html(task, _text)}</table></section>
 </div>
 <section class="rules"><h2>Hypotheses.</h2> {_paragraphs([" ".join(rules(task))])}</section>
 {questions}
@@ -102,12 +97,6 @@ _ID_BOX = (
     '<label>Your ID<span class="paper"> and name</span>: '
     f'<input name="student" class="id" {_NO_HELP}></label>'
 )
-
-
-def _examples(task: Task) -> str:
-    heading, *rows = ([_text(cell) for cell in row] for row in example_rows(task))
-    body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
-    return f"<table><thead><tr><th>{'</th><th>'.join(heading)}</th></tr></thead>{body}</table>"
 
 
 def _hand_in(plan: Plan, student: Student | None) -> str:
@@ -183,6 +172,8 @@ def _box(blank: Blank) -> str:
     return f'{box}<span class="warning" aria-live="polite"></span>'
 
 
+# All that a key relies on, in words. A question bank says the same.
+
 _LANGUAGES = {
     "conjunctions": "A hypothesis has one place for each attribute, in the order above. It covers "
     "an instance if each place admits the instance's value.",
@@ -208,23 +199,35 @@ _REALS = (
 )
 
 
-def attribute_lines(task: Task) -> Iterator[tuple[str, str]]:
-    """Each attribute's name, and its values and groups."""
+def instructions_html(plan: Plan, escaped: Callable[[str], str]) -> str:
+    lines = plan.instructions.strip().expandtabs().splitlines()
+    return "".join(f'<p dir="auto">{escaped(line)}</p>' for line in lines)
+
+
+def attributes_html(task: Task, escaped: Callable[[str], str]) -> str:
+    """Each attribute's name, values and groups."""
+    items = []
     for attribute in task.language.attributes:
         values = ", ".join(attribute.values) or f"any {attribute.kind} number"
         groups = task.groups_of(attribute).items()
         listed = "; ".join(f"{group} is {series(members, 'or', None)}" for group, members in groups)
-        yield attribute.name, f"{values}. Groups: {listed}." if listed else values
+        values += f". Groups: {listed}." if listed else ""
+        items.append(f"<li><b>{escaped(attribute.name)}</b>: {escaped(values)}</li>")
+    return f"<ul>{''.join(items)}</ul>"
 
 
-def example_rows(task: Task) -> Iterator[list[str]]:
-    """A table, with its heading first."""
-    yield ["No.", *(a.name for a in task.language.attributes), task.data.class_attribute.name]
-    for number, example in enumerate(task.examples, 1):
-        label = (
-            example.sign if example.label == example.sign else f"{example.label} ({example.sign})"
-        )
-        yield [str(number), *(unquote(cell(value)) for value in example.instance), label]
+def examples_html(task: Task, escaped: Callable[[str], str]) -> str:
+    """What stands inside the table of examples."""
+
+    def row(tag: str, *cells: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escaped(text)}</{tag}>' for text in cells)}</tr>"
+
+    names = (a.name for a in (*task.language.attributes, task.data.class_attribute))
+    rows = []
+    for number, e in enumerate(task.examples, 1):
+        label = e.sign if e.label == e.sign else f"{e.label} ({e.sign})"
+        rows.append(row("td", str(number), *(unquote(cell(v)) for v in e.instance), label))
+    return f"<thead>{row('th', 'No.', *names)}</thead><tbody>{''.join(rows)}</tbody>"
 
 
 def rules(task: Task, is_typed: bool = True) -> Iterator[str]:

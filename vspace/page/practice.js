@@ -1,7 +1,7 @@
 // Practice: each step is a question until it is done.
 
 // Comparing the student's S and G with the ones that Python found.
-// A member is a list of the numbers of its options on the form; see form.py.
+// A member is a list of the numbers of its options on the form; see practice.py.
 
 const isEmpty = (member) =>
   run.practice.empty.some((options) => options.every((option) => member.includes(option)));
