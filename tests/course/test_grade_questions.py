@@ -80,6 +80,22 @@ def test_files_that_answer_different_questions_are_one_answer(vspace, hw):
     assert cells("101") == ["100", "graded", "60", "10", "30"]
 
 
+def test_answers_that_were_typed_on_the_site(vspace, hw):
+    def paragraphs(*texts):
+        return "".join(f"<p>{line}</p>" for line in saved(*texts).splitlines())
+
+    _, trace, _, verdicts = parts("102")
+    files = {
+        "Ana Silva_1_assignsubmission_onlinetext/onlinetext.html": paragraphs(*parts("101")),
+        "chenbo_2_text.html": "<h1>Homework 2: Bo Chen</h1>" + paragraphs(trace, verdicts),
+        "103.html": Path("hw/sheets/103.html").read_text(),
+    }
+    vspace("grade hw", download("in.zip", files))
+    assert cells("101") == ["100", "graded", "60", "10", "30"]
+    assert cells("102") == ["90", "graded", "60", "0", "30"]
+    assert "the sheet as it was handed out" in gradebook()["103"]["reasons"]
+
+
 def test_the_keys_earn_full_marks(vspace, hw):
     assert vspace("check --assignment hw hw/keys").lines[-1] == "3 of 3 students are right."
 

@@ -155,3 +155,12 @@ def test_each_doubt_is_marked_and_takes_one_key(opened, vspace):
     picked = page.locator("[aria-pressed=true]").all_text_contents()
     assert "only a remark" in picked[0] and "wrong" in picked[1]
     assert page.get_by_label("Mark for 101").input_value() == "9"
+
+
+def test_in_text_typed_on_the_site_one_paragraph_is_marked(opened, vspace):
+    shutil.rmtree("hw")
+    api.set_assignment("hw", [("101", "")], ask="final,count")
+    lines = Path("hw/keys/101.answer.txt").read_text().splitlines()[3:-1]
+    doubtful = "<p>Q2: six or seven</p>"
+    vspace("grade hw", write("101.html", "".join(f"<p>{line}</p>" for line in lines) + doubtful))
+    assert opened().locator("mark").all_text_contents() == [doubtful]
