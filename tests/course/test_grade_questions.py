@@ -87,7 +87,7 @@ def test_answers_that_were_typed_on_the_site(vspace, hw):
     _, trace, _, verdicts = parts("102")
     files = {
         "Ana Silva_1_assignsubmission_onlinetext/onlinetext.html": paragraphs(*parts("101")),
-        "chenbo_2_text.html": "<h1>Homework 2: Bo Chen</h1>" + paragraphs(trace, verdicts),
+        "chenbo_2_text.html": "<h1>hw: Bo Chen</h1>" + paragraphs(trace, verdicts),
         "103.html": Path("hw/sheets/103.html").read_text(),
     }
     vspace("grade hw", download("in.zip", files))

@@ -42,11 +42,11 @@ def command(assignment: str, downloads: tuple[str, ...], no_sandbox: bool, **giv
 
     if no_sandbox and not given["run"]:
         raise click.UsageError("--no-sandbox needs --run.")
-    marks = grade_assignment(
+    book = grade_assignment(
         assignment, *downloads, sandbox=not no_sandbox, progress=output.progress, **given
     )
     output.stop_progress()
-    output.emit(marks.summary)
+    output.emit(book.summary)
 
 
 def check_class(
@@ -102,14 +102,8 @@ def report(grades: Sequence[Grade], form: str, marks: float | None, show: bool) 
         cases = (reports.case(grade, reports.feedback(grade, marks, show)) for grade in grades)
         output.emit_json(reports.gradescope(cases, marks))
     elif form == "csv":
-        columns = [
-            "trace",
-            "ok",
-            "first_wrong_step",
-            "reasons",
-            *(["mark", "mistake"] if marks else []),
-        ]
-        output.emit(reports.csv_lines(records, columns))
+        columns = ["trace", "ok", "first_wrong_step", "reasons"]
+        output.emit(reports.csv_lines(records, columns + (["mark", "mistake"] if marks else [])))
     elif form == "junit":
         cases = (reports.case(grade, grade.reasons) for grade in grades)
         output.emit(reports.junit_lines("vspace check", cases))

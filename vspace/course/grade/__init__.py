@@ -64,14 +64,14 @@ def grade_assignment(
     """
     _require_known(trace_encoding)
     assignment = open_assignment(folder, limits=limits)
-    written = MarksFolder(assignment.folder)
-    written.refuse_within(downloads)
-    stored = written.stored()
-    sheet, place, out_of = _settings(stored, assignment.title, worksheet, column, marks)
+    marks_folder = MarksFolder(assignment.folder)
+    marks_folder.refuse_within(downloads)
+    stored = marks_folder.stored()
+    class_list, marks_column, out_of = _settings(stored, assignment.title, worksheet, column, marks)
     if run and sandbox and any(question.kind == "program" for question in assignment.questions):
         require_sandbox()
     known = [(result.student, result.sender) for result in stored.students.values()]
-    sorter = Sorter(assignment, sheet, known, trace_encoding)
+    sorter = Sorter(assignment, class_list, known, trace_encoding)
     marker = Marker(assignment, Asked(marks=out_of), trace_encoding, run, sandbox)
     with sorter.sorted_files(downloads) as found:
         # Read before the work, so that a slip in it is reported at once.
@@ -81,13 +81,15 @@ def grade_assignment(
         _mark(marker, handed_in, stored, progress)
         nobodys = [pair for each in found for pair in each.unmatched]
         _add_unmatched(nobodys, stored, earlier, trace_encoding)
-    current, notes = _current(stored, assignment, sorter, sheet)
-    book = Gradebook(assignment, out_of, current, stored, by_hand, sorter.directory, sheet, place)
+    current, notes = _current(stored, assignment, sorter, class_list)
+    book = Gradebook(
+        assignment, out_of, current, stored, by_hand, sorter.directory, class_list, marks_column
+    )
     notes += _changes(book, earlier, stored.out_of)
     files = {**book.files(), REVIEW: review.page(book).encode()}
     stored.comments, stored.out_of = book.all_comments(), out_of
-    notes += written.write(files, stored)
-    book.summary = list(_summary(book, written, notes))
+    notes += marks_folder.write(files, stored)
+    book.summary = list(_summary(book, marks_folder, notes))
     return book
 
 
@@ -102,27 +104,29 @@ def _require_known(encoding: str | None) -> None:
 
 
 def _settings(
-    stored: Stored, title: str, worksheet: Path | None, column: str | None, marks: float | None
+    stored: Stored, title: str, path: Path | None, heading: str | None, marks: float | None
 ) -> tuple[Worksheet | None, Column | None, float]:
     """The worksheet, its column and the full marks, as given now or else as in the last run."""
     if marks is not None and not 0 < marks <= 1e6:
         raise InputError(f"{option('marks')} must be above 0, and at most 1,000,000.")
-    earlier = as_worksheet(stored.worksheet) if stored.worksheet else None
-    sheet = read_worksheet(worksheet) if worksheet else earlier
-    stored.marks, stored.column = marks or stored.marks, column or stored.column
-    if sheet is None:
-        if column:
+    if path:
+        stored.worksheet = read_worksheet(path).table
+    stored.marks, stored.column = marks or stored.marks, heading or stored.column
+    worksheet = as_worksheet(stored.worksheet) if stored.worksheet else None
+    if worksheet is None:
+        if heading:
             raise InputError(f"{option('column')} needs {option('worksheet')}.")
         return None, None, stored.marks or 100
-    stored.worksheet, place = sheet.table, sheet.site.column(sheet.table, stored.column or title)
-    out_of = stored.marks or place.maximum or 100
-    if place.maximum and out_of > place.maximum and not sheet.site.takes_more_than_the_maximum:
-        maximum = f"{place.maximum:g}"
+    site = worksheet.site
+    column = site.column(worksheet.table, stored.column or title)
+    out_of = stored.marks or column.maximum or 100
+    if column.maximum and out_of > column.maximum and not site.takes_more_than_the_maximum:
+        maximum = f"{column.maximum:g}"
         raise InputError(
-            f"{sheet.site.name} would pass over any mark above {maximum}, the maximum in the "
+            f"{site.name} would pass over any mark above {maximum}, the maximum in the "
             f"worksheet. Use {option('marks', maximum)}, or change the maximum on the site."
         )
-    return sheet, place, out_of
+    return worksheet, column, out_of
 
 
 def _mark(
@@ -143,7 +147,7 @@ def _result(marker: Marker, student: Student, work: Work) -> Result:
     result = Result(
         student,
         work.status,
-        list(map(_part, work.marks)),
+        list(map(_question_result, work.marks)),
         work.problem,
         [file.path for file in work.files],
         [digest(file.data) for file in work.files],
@@ -153,10 +157,10 @@ def _result(marker: Marker, student: Student, work: Work) -> Result:
         return result
     labels = [question.label for question in marker.assignment.questions]
     shown = review.shown_work(work, marker.encoding)
-    return result._replace(shown=shown, choices=review.choices(work, labels), key=work.key)
+    return result._replace(shown=shown, picks=review.picks(work, labels), key=work.key)
 
 
-def _part(mark: Mark) -> QuestionResult:
+def _question_result(mark: Mark) -> QuestionResult:
     share = None if mark.earned is None else mark.earned / mark.out_of
     step = mark.grade.first_wrong_step if mark.grade else None
     return QuestionResult(share, mark.verdict, list(mark.feedback), mark.mistake, step)
@@ -198,14 +202,14 @@ def _add_unmatched(
 
 
 def _current(
-    stored: Stored, assignment: Assignment, sorter: Sorter, sheet: Worksheet | None
+    stored: Stored, assignment: Assignment, sorter: Sorter, worksheet: Worksheet | None
 ) -> tuple[list[Result], list[str]]:
     """A result for each student, and notes on the stored ones that do not count any more."""
     current = []
     set_aside: dict[str, list[Student]] = {}
     for student in sorter.students:
         result = stored.students.get(student.id)
-        if result and (reason := next(_objections(result, assignment, sorter, sheet), None)):
+        if result and (reason := next(_objections(result, assignment, sorter, worksheet), None)):
             set_aside.setdefault(reason, []).append(student)
             result = None
         current.append(result._replace(student=student) if result else Result(student, "missing"))
@@ -217,12 +221,12 @@ def _current(
 
 
 def _objections(
-    result: Result, assignment: Assignment, sorter: Sorter, sheet: Worksheet | None
+    result: Result, assignment: Assignment, sorter: Sorter, worksheet: Worksheet | None
 ) -> Iterator[str]:
     if result.exercise != _exercise(assignment, result.student):
         yield "the exercise has changed"
     sender, person = result.sender, sorter.directory.participants.get(result.student)
-    is_of_this_site = sheet and sender and sender.site == sheet.site.name
+    is_of_this_site = worksheet and sender and sender.site == worksheet.site.name
     if is_of_this_site and sender and person and sender.number != person.number:
         yield "the file's number is not the student's in this worksheet"
 

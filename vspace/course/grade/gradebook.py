@@ -90,19 +90,19 @@ class Gradebook:
     def computed(self, result: Result) -> float | None:
         return round(self.earned(result), 2) if result.status == "graded" else None
 
-    def parts(self, result: Result) -> Iterator[tuple[str, float, QuestionResult]]:
+    def questions(self, result: Result) -> Iterator[tuple[str, float, QuestionResult]]:
         """Each question's label, what it is worth, and its result."""
         return zip(self.worth, self.worth.values(), result.parts, strict=False)
 
     def earned(self, result: Result) -> float:
         """By the questions that need no person."""
-        return sum(worth * (part.share or 0) for _, worth, part in self.parts(result))
+        return sum(worth * (part.share or 0) for _, worth, part in self.questions(result))
 
     def reasons(self, result: Result) -> list[str]:
         """For the teacher: why marks were lost, or why there are none."""
         if result.problem:
             return [result.problem]
-        wrong = (pair for pair in self.parts(result) if not pair[2].is_right)
+        wrong = (pair for pair in self.questions(result) if not pair[2].is_right)
         return [self._line(label, part.verdict, *part.feedback[:1]) for label, _, part in wrong]
 
     def _line(self, label: str, verdict: str, reason: str = "") -> str:
@@ -117,7 +117,7 @@ class Gradebook:
     def losses(self) -> dict[str, tuple[float, int]]:
         """The marks lost, and by how many students, at each place where work first went wrong."""
         lost: dict[str, tuple[float, int]] = {}
-        for label, worth, part in (p for row in self.rows for p in self.parts(row.result)):
+        for label, worth, part in (p for row in self.rows for p in self.questions(row.result)):
             if part.share is not None and part.share < 1:
                 step = part.first_wrong_step
                 place = label if step is None else f"{label}, step {step}"
@@ -134,7 +134,7 @@ class Gradebook:
     def _cells(self, row: Row) -> dict[str, object]:
         earned = {
             label: None if part.share is None else round(worth * part.share, 2)
-            for label, worth, part in self.parts(row.result)
+            for label, worth, part in self.questions(row.result)
         }
         return {
             **row.student._asdict(),
@@ -156,7 +156,7 @@ class Gradebook:
             lines.append(f"Mark: {row.mark:g} of {self.out_of:g}{by_whom}")
         if row.by_hand.comment:
             lines += ["", *row.by_hand.comment.splitlines()]
-        for label, worth, part in self.parts(row.result):
+        for label, worth, part in self.questions(row.result):
             if part.share is not None:
                 marks = f" ({round(worth * part.share, 2):g} of {round(worth, 2):g})"
                 is_overruled = row.computed not in (None, row.mark)

@@ -73,7 +73,7 @@ class Result(NamedTuple):
     """The digests of the files and of the exercise show whether these have changed since."""
     sender: Sender | None = None
     shown: Sequence[Shown] = ()
-    choices: Sequence[Pick] = ()
+    picks: Sequence[Pick] = ()
     key: str = ""
 
 
@@ -131,13 +131,13 @@ def _plain(value: Any) -> Any:
     return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
 
 
-def _result(student: Any, parts: Any, sender: Any, shown: Any, choices: Any, **rest: Any) -> Result:
+def _result(student: Any, parts: Any, sender: Any, shown: Any, picks: Any, **rest: Any) -> Result:
     return Result(
         Student(**student),
         parts=[QuestionResult(**part) for part in parts],
         sender=sender and Sender(**sender),
         shown=[Shown(**file) for file in shown],
-        choices=[Pick(**choice) for choice in choices],
+        picks=[Pick(**pick) for pick in picks],
         **rest,
     )
 

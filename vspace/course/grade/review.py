@@ -27,7 +27,7 @@ from vspace.text import printable
 
 MAX_SHOWN_TEXT = 100_000
 MAX_SHOWN_FILES = 20
-_MOST_CHOICES = 9
+_MOST_PICKS = 9
 """One for each digit key."""
 MAX_PICTURES = 8
 """Of one file."""
@@ -81,7 +81,7 @@ def _with_text(file: Shown, text: str, doubts: Sequence[Doubt] = ()) -> Shown:
     return file._replace(text="\n".join(part for _, part in lines), doubtful_lines=doubtful)
 
 
-def choices(work: Work, labels: Sequence[str]) -> list[Pick]:
+def picks(work: Work, labels: Sequence[str]) -> list[Pick]:
     """What one key can settle: which file counts, whose work it is, or how to read a question."""
     if not work.problem:
         pairs = zip(labels, work.marks, strict=True)
@@ -91,7 +91,7 @@ def choices(work: Work, labels: Sequence[str]) -> list[Pick]:
         own = [Pick("it is the student's own work", _share(answer)) for answer in marked]
         return [Pick("it is not the student's own work", 0), *own]
     files = [Pick(f"{answer.path.split('/')[-1]} counts", _share(answer)) for answer in marked]
-    return files[:_MOST_CHOICES] or _all_or_nothing("")
+    return files[:_MOST_PICKS] or _all_or_nothing("")
 
 
 def _share(answer: Answer) -> float:
@@ -106,8 +106,8 @@ def _readings(label: str, mark: Mark) -> list[Pick]:
         for meaning, verdict, earned in (mark.doubt.options if mark.doubt else ())
         if earned is not None
     ]
-    found.sort(key=lambda choice: -choice.share)  # So that key 1 always means the most marks.
-    return found[:_MOST_CHOICES] or _all_or_nothing(label)
+    found.sort(key=lambda pick: -pick.share)  # So that key 1 always means the most marks.
+    return found[:_MOST_PICKS] or _all_or_nothing(label)
 
 
 def _all_or_nothing(label: str) -> list[Pick]:
@@ -146,9 +146,9 @@ def _student(book: Gradebook, row: Row) -> dict[str, Any]:
         {
             "question": label,
             "worth": (worth := book.worth.get(label, book.out_of)),
-            "readings": [[printable(choice.meaning), choice.share * worth] for choice in found],
+            "readings": [[printable(pick.meaning), pick.share * worth] for pick in found],
         }
-        for label, found in groupby(result.choices, lambda choice: choice.question)
+        for label, found in groupby(result.picks, lambda pick: pick.question)
     ]
     return {
         "id": row.student.id,
