@@ -178,7 +178,7 @@ def test_a_signal_leaves_nothing_behind(name):
     marker, scratch = Path("pid").absolute(), Path("scratch").absolute()
     scratch.mkdir()
     tells = f"os.write(os.open({str(marker)!r}, os.O_WRONLY | os.O_CREAT), b'%d' % os.getpid())"
-    write("lab.py", f"import os, time\n{tells}\ntime.sleep(60)")
+    write("lab.py", f"import os\n{tells}\nos.system('sleep 60')")
     process = subprocess.Popen(
         [COMMAND, "verify", "lab.py", "--timeout", "60"],
         env=os.environ | {"TMPDIR": str(scratch)},

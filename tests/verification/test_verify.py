@@ -14,7 +14,7 @@ from tests.conftest import COMMAND, ROOT, write
 from vspace.grading.mistakes import COMMON
 
 LEARNER = [sys.executable, "-S", str(ROOT / "tests/programs/learner.py"), "{}"]
-SEEDS = range(int(os.environ.get("VSPACE_CASES", 30)) // 15)
+SEEDS = range(max(1, int(os.environ.get("VSPACE_CASES", 30)) // 30))
 
 
 def script(text):

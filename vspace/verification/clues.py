@@ -205,7 +205,7 @@ def _domains(source: str) -> Iterator[tuple[Attribute, ...]]:
 
 def tables_in_source(source: str) -> list[list[OwnData]]:
     """The tables in Python source, each with the ways to understand it. Likely ones come first."""
-    tree = parsed(source) or ast.Pass()
+    tree = _Repeated().visit(parsed(source) or ast.Pass())
     values = list(_literals(tree))
     columns = [list(map(str, value)) for value in values if isinstance(value, list | tuple)]
     classes = list(filter(layouts.known_labels, columns))
@@ -215,6 +215,16 @@ def tables_in_source(source: str) -> list[list[OwnData]]:
         joined = [[[*row, y] for row, y in zip(rows, column, strict=True)] for column in beside]
         found.append([way for table in [*joined, rows] for way in layouts.in_rows(table, Layout())])
     return sorted(filter(None, found), key=lambda ways: not ways[0].layout.has_known_labels)
+
+
+class _Repeated(ast.NodeTransformer):
+    """Writes out a list such as ["strong"] * 4."""
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        match node:
+            case ast.BinOp(ast.List([ast.Constant()] as one), ast.Mult(), ast.Constant(int(n))):
+                return ast.List(one * min(n, 100), ast.Load())
+        return node
 
 
 def _in_calls(tree: ast.AST) -> list[Rows]:
@@ -256,7 +266,13 @@ def _rows(value: Any) -> Rows:
         columns = [_cells(column) for column in value.values()]
         is_even = len({len(column) for column in columns}) == 1
         return [_cells(list(value)), *zip(*columns, strict=True)] if is_even else []
-    return [_cells(row) for row in value] if isinstance(value, list | tuple) else []
+    if not isinstance(value, list | tuple) or not value:
+        return []
+    rows = [_cells(row) for row in value]
+    record = value[0][0] if isinstance(value[0], list | tuple) and value[0] else value[0]
+    if isinstance(record, dict) and len(rows[0]) - len(record) in (0, 1):
+        return [[*map(str, record), "class"][: len(rows[0])], *rows]
+    return rows
 
 
 def _cells(value: Any) -> list[str]:

@@ -30,7 +30,7 @@ _TAKES_ARGUMENTS = re.compile(r"\b(?:argv|argparse|click|fileinput)\b")
 
 
 class Fit(NamedTuple):
-    layout: Layout
+    tester: Tester
     result: Result
     """On the easy file."""
     score: tuple[bool, ...]
@@ -45,10 +45,9 @@ class Search:
         self._asked = Asked("final", algorithm)
         self.results: list[Result] = []
         """Of the first run, and then of each layout that did not fit."""
-        self.own_files: list[str] = []
-        """The student's own tables that the program opens."""
+        self.own_layouts: dict[str | None, Layout] = {}
+        """Of the student's own tables that the program opens, by name."""
         self.reads_data = False
-        self.uses_own_layout = False
 
     def best(self) -> Fit | None:
         program = self._runner.program
@@ -56,14 +55,13 @@ class Search:
         self.reads_data = bool(names)
         for name in filter(None, names):
             tables = clues.tables_in_file(name, program.files.get(name, b""))
-            self.own_files += [name] if tables else []
-            own = tables[0].layout if tables else None
-            if fit := self._best_of(clues.like_own(tables, program.source), name, own):
-                self.uses_own_layout = fit.layout.header == tables[0].layout.header
+            if tables:
+                self.own_layouts[name] = tables[0].layout
+            if fit := self._best_of(clues.like_own(tables, program.source), name):
                 return fit
         # A file of the student's that is no table, such as a list of attributes, stays as it is.
-        names.sort(key=lambda name: name in program.files and name not in self.own_files)
-        return self._best_of(clues.guesses(program), names[0], None) if names else None
+        names.sort(key=lambda name: name in program.files and name not in self.own_layouts)
+        return self._best_of(clues.guesses(program), names[0]) if names else None
 
     def _layout(self, layout: Layout, file: str | None) -> Layout:
         if file and file.lower().endswith(".arff"):
@@ -89,9 +87,9 @@ class Search:
         if not set(result.outcome.opened) - {KEYBOARD} and _TAKES_ARGUMENTS.search(program.source):
             self._runner.program = program._replace(words=[*program.words, "{}"])
             result = self._first_run(None)
-        # Values repeat what was printed, in forms that are harder to read. So they come second.
-        if program.is_notebook and "?" not in result.outcome.output:
-            self._runner.program = self._runner.program._replace(shows_values=True)
+        # The rest repeats what was printed, in forms that are harder to read. So it comes second.
+        if "?" not in result.outcome.output and not result.outcome.stopped:
+            self._runner.program = self._runner.program._replace(shows_all=True)
             result = self._first_run(None)
         self.results.append(result)
         own = {base_name(path).casefold(): path for path in reversed(list(program.files))}
@@ -116,10 +114,8 @@ class Search:
                     return [name]
         return []
 
-    def _best_of(
-        self, likely: Iterable[Layout], file: str | None, own: Layout | None
-    ) -> Fit | None:
-        """`own` is the layout of the student's file of that name, if there is one."""
+    def _best_of(self, likely: Iterable[Layout], file: str | None) -> Fit | None:
+        own = self.own_layouts.get(file)
         best: Fit | None = None
         tried: set[Layout] = set()
         most = _MOST_LAYOUTS["python" if self._runner.program.cells else "command"]
@@ -149,7 +145,7 @@ class Search:
             if not result.end or not (fits or self._reacts(tester, result, is_own, is_told)):
                 self.results.append(result)
                 return None
-            fits.append(Fit(layout, result, _score(tester, result)))
+            fits.append(Fit(tester, result, _score(tester, result)))
         if len({bool(fit.result.outcome.code) for fit in fits}) > 1:
             return None
         scores = zip(*(fit.score for fit in fits), strict=True)
@@ -201,9 +197,10 @@ def _is_usable(layout: Layout) -> bool:
 def _may_beat(layout: Layout, best: Fit) -> bool:
     """Once S is right, the program finds the positive rows and their values."""
     same = ("class_first", "id_name", "separator", "class_name", "last_newline")
+    found = best.tester.layout
     return not best.score[0] or (
-        layout.labels[0] == best.layout.labels[0]
-        and all(getattr(layout, name) == getattr(best.layout, name) for name in same)
+        layout.labels[0] == found.labels[0]
+        and all(getattr(layout, name) == getattr(found, name) for name in same)
     )
 
 

@@ -9,9 +9,11 @@ import ast
 import builtins
 import io
 import json
+import linecache
 import os
 import re
 import sys
+import time
 import traceback
 import types
 from collections.abc import Callable
@@ -27,6 +29,8 @@ KEYBOARD = "<keyboard>"
 
 _EXCEL_OPTIONS = ("header", "names", "index_col", "usecols", "dtype", "skiprows")
 _MOST_PROMPTS = 100
+_MENU = re.compile(r"(?i)choice|option")
+"""Each entry of a menu is chosen in turn."""
 _open, _exists = open, os.path.exists
 
 
@@ -41,6 +45,7 @@ class _Files:
     def __init__(self, job: dict[str, Any]) -> None:
         self.ours, self.name = job["data"], base_name(job["file"] or "")
         self.has_read = False
+        self.written: dict[str, None] = {}
         self._notes: str = job["notes"]
         self._folder: str = os.getcwd()
         self._libraries: tuple[str, ...] = tuple(
@@ -90,6 +95,8 @@ def _replace_open(files: _Files) -> None:
     def open_file(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
         if files.is_data(file):
             file = files.to_read(file) if "r" in mode else files.to_write(file)
+            if "r" not in mode:
+                files.written[file] = None
         return _open(file, mode.replace("U", ""), *args, **options)
 
     def finding(is_there: Callable[..., bool]) -> Callable[..., bool]:
@@ -110,6 +117,7 @@ def _replace_open(files: _Files) -> None:
         (os.path, "isfile", finding(os.path.isfile)),
         (Path, "exists", finding(Path.exists)),
         (Path, "is_file", finding(Path.is_file)),
+        (time, "sleep", _do_nothing),
     ]
     for owner, name, replacement in replacements:
         setattr(owner, name, replacement)
@@ -166,14 +174,18 @@ def _index_by_position(series: Any) -> None:
 
 def _replace_input(files: _Files, answers: dict[str, str]) -> None:
     """`answers` are by a pattern that fits the prompt."""
-    prompts = iter(range(_MOST_PROMPTS))
+    prompts, choices = iter(range(_MOST_PROMPTS)), iter("123456789")
 
     def answer(prompt: object = "") -> str:
         files.note(KEYBOARD)
+        if next(prompts, None) is None:
+            raise SystemExit(0)
+        if _MENU.search(str(prompt)) and (choice := next(choices, None)):
+            return choice
         fitting = [text for words, text in answers.items() if re.search(words, str(prompt), re.I)]
-        if next(prompts, None) is not None and (fitting or not files.has_read):
-            return fitting[0] if fitting else files.name or "data.csv"
-        raise SystemExit(0)  # It has learned, and now asks for instances to classify.
+        if not fitting and files.has_read:
+            raise SystemExit(0)  # It has learned, and now asks for instances to classify.
+        return fitting[0] if fitting else files.name or "data.csv"
 
     vars(builtins)["input"] = answer
 
@@ -222,6 +234,7 @@ def _do_nothing(*_: object, **__: object) -> None:
 
 
 def _run_cell(source: str, path: str, names: dict[str, Any], shows_value: bool) -> None:
+    linecache.cache[path] = (len(source), None, source.splitlines(True), path)  # For tracebacks.
     tree, shown = ast.parse(source, path), list[ast.expr]()
     if shows_value and tree.body and isinstance(last := tree.body[-1], ast.Expr):
         shown = last.value.elts if isinstance(last.value, ast.Tuple) else [last.value]
@@ -237,20 +250,21 @@ def _run_cells(cells: list[str], path: str, shows_values: bool) -> int:
     """After a cell that fails, the next ones still run. The first error is the one to report."""
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__file__, code = path, 0
-    for cell in cells:
+    for number, cell in enumerate(cells, 1):
+        name = f"{path}, cell {number}" if cells[1:] else path
         try:
-            _run_cell(cell, path, vars(main), shows_values)
+            _run_cell(cell, name, vars(main), shows_values)
         except SystemExit as end:
             if end.code is None or isinstance(end.code, int):
                 return code or end.code or 0
-            print(end.code, file=sys.stderr)
+            print(end.code, file=sys.__stderr__)
             return 1
         except BaseException as error:
             frames = error.__traceback__
-            while frames and frames.tb_frame.f_code.co_filename != path:
+            while frames and frames.tb_frame.f_code.co_filename != name:
                 frames = frames.tb_next
             if code == 0:
-                traceback.print_exception(type(error), error, frames)
+                traceback.print_exception(type(error), error, frames, file=sys.__stderr__)
             code = 1
     return code
 
@@ -265,10 +279,15 @@ def run(job: dict[str, Any]) -> int:
     _imitate_notebooks(files)
     sys.path[:0] = [os.path.dirname(sys.argv[0]), os.getcwd()]
     os.chdir(sys.path[0])
+    if job["shows_all"]:
+        sys.stderr = sys.stdout  # Where logging goes.
     try:
-        return _run_cells(job["cells"], sys.argv[0], job["shows_values"])
+        return _run_cells(job["cells"], sys.argv[0], job["shows_all"])
     finally:
-        with suppress(ValueError):  # The program may have closed it.
+        with suppress(ValueError, OSError):  # The program may have closed it.
+            for path in files.written if job["shows_all"] else ():
+                with _open(path, encoding="utf-8") as file:
+                    print(text if "?" in (text := file.read()) else "")
             sys.stdout.flush()
 
 

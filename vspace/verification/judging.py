@@ -1,6 +1,7 @@
 """One trial of a program: write the file, run the program, and judge what it prints."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, NamedTuple
@@ -12,6 +13,7 @@ from vspace.limits import DEFAULT_LIMITS
 from vspace.model import Model
 from vspace.traces.runs import NOTHING, Boundary, Learner, WrittenRun, WrittenStep, canonical
 from vspace.verification.layouts import Layout
+from vspace.verification.printout import PYTHON_WORDS, Format, format_of
 from vspace.verification.running import Outcome, Runner
 from vspace.verification.trials import Trial
 
@@ -20,13 +22,16 @@ MAX_READ = 200_000
 
 _NAME = "the output"
 _MISREAD = "the output could not be read with certainty. Put S = and G = before the final sets."
-_GIVING_UP = re.compile(
-    r"(?i)collaps|colaps|kollab|in[ck]on?sisten|incoh[eé]ren|contradi|conflict|widerspr|"
-    r"empty|vac[ií][oa]|vazi[oa]|\bleer|kosong|insufficient|impossible|cannot|can't|"
-    r"\b(?:no|não|keine?|aucune?|tidak)\b.{0,20}(?:h[iy]p[oó]t|con[cs]ep|solu|versi)|"
-    r"not learnable|not consistent|not exist|fail"
-)
 _TRACEBACK = re.compile("Traceback|Exception")
+_ON_PURPOSE = re.compile(
+    r'File "(?![^"]*(?:-packages|lib.python))[^"]*", line .*\n.*\b(?:raise|assert)\b.*\n'
+    r"(?: .*\n)*\S.*\s*\Z"
+)
+"""The end of a traceback whose error the program's own code has raised."""
+_GIVING_UP = re.compile(
+    r"(?i)collaps|consisten|contradi|conflict|empty|insufficient|impossible|no hypoth"
+)
+"""For the errors of other languages."""
 
 
 class Result(NamedTuple):
@@ -82,8 +87,9 @@ class Tester:
     """The learner that the program has shown itself to be."""
     usual_error: str | None = None
     """An error that comes after the answer in every run, such as that of a notebook's last cell."""
+    _format: Format | None = None
     _usual_words: set[str] = field(default_factory=set)
-    """Words of giving up that the program prints though all is well."""
+    """What it prints while some hypothesis fits."""
 
     def test(self, trial: Trial) -> Result:
         trial = trial if self.layout.form == "arff" else trial.as_in_rows()
@@ -113,40 +119,73 @@ class Tester:
             too_long = f"the output has over {MAX_READ:,} characters, and was not read."
             return result._replace(grade=Grade(_NAME, error=too_long))
         collapse = None if self.asked.algorithm == "find-s" else _collapse_step(grader.keys[0])
-        gives_up = self._gives_up(outcome, collapse is not None)
+        gives_up = self._gives_up(result, collapse is not None)
         result = self._graded(result, collapse, gives_up)
         if not outcome.code or gives_up or outcome.error == self.usual_error:
             return result
         # Where the answer is whole and right, what a script does after it is no part of learning.
         if self.runner.program.cells and result.grade.ok and collapse is None:
             return result
-        if outcome.missing_package:
-            return result._replace(grade=Grade(_NAME, error=outcome.missing_package))
+        if outcome.our_lack:
+            return result._replace(grade=Grade(_NAME, error=outcome.our_lack))
         return result._replace(failure=outcome.failure)
 
-    def _gives_up(self, outcome: Outcome, collapses: bool) -> bool:
-        """Whether it says that no hypothesis fits, in words or by an exit code of its own."""
-        said = outcome.output + (outcome.error if outcome.errors else "")
-        words = {word.casefold() for word in _GIVING_UP.findall(said)}
+    def _gives_up(self, result: Result, collapses: bool) -> bool:
+        """Whether it sees that no hypothesis fits: it leaves, or says what it never says else."""
+        outcome = result.outcome
+        has_crashed = bool(outcome.code and _TRACEBACK.search(outcome.errors))
+        words = _words(outcome.output + ("" if outcome.code else outcome.errors))
         if not collapses:
             self._usual_words |= words
             return False
-        leaves = outcome.code > 0 and not _TRACEBACK.search(outcome.errors)
-        return leaves or bool(words - self._usual_words)
+        if has_crashed and (
+            _ON_PURPOSE.search(outcome.errors[-2000:]) or _GIVING_UP.search(outcome.error)
+        ):
+            return outcome.error != self.usual_error
+        data = _words(result.text + " ".join(self.layout.labels))
+        news = words - self._usual_words - data - PYTHON_WORDS
+        return (outcome.code > 0 and not has_crashed) or bool(news)
 
     def _graded(self, result: Result, collapse: int | None, gives_up: bool) -> Result:
         grader, output = result.grader, result.outcome.output
         adjust = partial(_forgiven, collapse=collapse, gives_up=gives_up)
+        only_the_end = self.asked._replace(require="final")
         grade, steps = grader.grade(_NAME, output, self.asked, adjust), None
         if not (grade.ok or self.asked.require or self._counts(grade)):
-            only_the_end = self.asked._replace(require="final")
             grade, steps = grader.grade(_NAME, output, only_the_end, adjust), grade
-        if grade.wrong and self._may_be_misread(result, grade):
+        if grade.wrong and self.learner not in (None, grade.learner):
             grade = Grade(_NAME, error=_MISREAD)
+        if self.asked.require != "steps" and not (grade.wrong and grade.scope == "steps"):
+            grade = self._second_look(
+                result, grade, lambda text: grader.grade(_NAME, text, only_the_end, adjust)
+            )
         if grade.error and collapse is not None:  # noqa: SIM102
             if gives_up or not grader.may_be_an_answer(output):
                 grade = Grade(_NAME)  # Where nothing fits, there is nothing to print.
         return result._replace(grade=grade, steps=steps)
+
+    def _second_look(self, result: Result, grade: Grade, graded: Callable[[str], Grade]) -> Grade:
+        """By the program's own format, which is learned from the first right answer it prints."""
+        output, trial = result.outcome.output, result.trial
+        if self._format is None and trial.has_both_classes:
+            formats = (format_of(output, trial, learner) for learner in self._learners(grade))
+            if (found := next(filter(None, formats), None)) and grade.wrong:
+                return Grade(_NAME, error=_MISREAD)
+            # One member of G does not show how the program sets members apart.
+            if found and ("h" in found.places or len(trial.states()[-1]["G"]) > 1):
+                self._format = found
+        if grade.ok or not (self._format and (plain := self._format.answer_in(output, trial))):
+            return grade
+        second = graded(plain)
+        is_better = second.ok or (grade.error and second.wrong)
+        return second if is_better and self.learner in (None, second.learner) else grade
+
+    def _learners(self, grade: Grade) -> list[Learner]:
+        """Those that the program may be."""
+        if self.asked.algorithm:
+            return [self.asked.algorithm]
+        has_G = self.runner.program.speaks_of_G if grade.error else grade.learner != "find-s"
+        return ["candidate-elimination"] if has_G else ["candidate-elimination", "find-s"]
 
     def _counts(self, steps: Grade) -> bool:
         """A program that prints only S after a positive does not say that G stayed as it was."""
@@ -155,28 +194,9 @@ class Tester:
         wrong = steps.read[0].steps[steps.wrong.step :][:1]
         return not any(b.is_implied for step in wrong for b in step.boundaries.values())
 
-    def _may_be_misread(self, result: Result, grade: Grade) -> bool:
-        """A second look before "wrong". It can withhold that verdict, and never gives one."""
-        if self.learner not in (None, grade.learner):
-            return True
-        if grade.scope != "final" or self.asked.require == "steps":
-            return False
-        if grade.learner == "find-s" and self.asked.algorithm in (None, "find-s"):
-            return _ends_right(result, "find-s") or _ends_right(result, "candidate-elimination")
-        return _ends_right(result, "candidate-elimination")
 
-
-def _ends_right(result: Result, learner: Learner) -> bool:
-    """Whether the last values in the output spell the right S and then the right G, or h."""
-    attributes, key = result.trial.attributes, result.grader.keys[0]
-    values = {"?", *(value for attribute in attributes for value in attribute.values)}
-    words = [word for word in re.findall(r"[\w-]+|\?", result.outcome.output) if word in values]
-    end = key.states(learner)[-1]
-    right = [key.language.show(h) for name in sorted(end, key="SGh".index) for h in end[name]]
-    width = len(attributes)
-    last = words[-width * len(right) :]
-    printed = [f"[{','.join(last[i : i + width])}]" for i in range(0, len(last), width)]
-    return bool(right) and printed[:1] == right[:1] and sorted(printed) == sorted(right)
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{2,}", text))
 
 
 def _collapse_step(key: Key[Any]) -> int | None:

@@ -43,8 +43,8 @@ class Program(NamedTuple):
     """What Python runs. A script is one cell, and a command has none."""
     left_out: int = 0
     """How many files were past the limits."""
-    shows_values: bool = False
-    """Whether the value of each cell's last line is printed, as a notebook shows it."""
+    shows_all: bool = False
+    """Whether its output takes in each cell's value, its log, and the answers that it saves."""
 
     @property
     def takes_path(self) -> bool:
@@ -53,6 +53,11 @@ class Program(NamedTuple):
     @property
     def is_notebook(self) -> bool:
         return len(self.cells) > 0 and self.words[0].lower().endswith(".ipynb")
+
+    @property
+    def speaks_of_G(self) -> bool:
+        """Whether its name or its source says that it is candidate elimination."""
+        return bool(_NAME_OF["candidate-elimination"].search(f"{self.words} {self.source}"))
 
 
 def is_program(name: str) -> bool:
@@ -203,7 +208,9 @@ def _whole_source(main: str, files: Mapping[str, bytes]) -> str:
 def _cells(name: str, content: bytes) -> tuple[list[str], dict[str, str]]:
     """The Python in a script or a notebook, and the files that %%writefile would write."""
     if not name.lower().endswith(".ipynb"):
-        return [_decoded(content)], {}
+        script = _decoded(content)
+        plain = script if parsed(script) else _plain_python(script)  # Colab saves shell lines too.
+        return [plain if parsed(plain) else script], {}
     try:
         notebook = json.loads(content)
         texts = ["".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "code"]

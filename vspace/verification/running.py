@@ -20,8 +20,13 @@ from vspace.verification import sandbox
 from vspace.verification.programs import Program, packages_of
 
 MAX_OUTPUT = 2_000_000
-NO_INPUT = re.compile(r"EOFError|NoSuchElementException|No line found")
 
+_NO_INPUT = re.compile(r"EOFError|NoSuchElementException|No line found")
+_OTHER_VERSION = re.compile(
+    r"parentheses in call to|'(?:xrange|raw_input|unicode|reduce|file)' is not|Error: f-string|"
+    r"exception types must be parenthesized|"
+    r"(?:module '(?:numpy|pandas)'|'(?:DataFrame|Series)' object) has no attribute|read-only$"
+)
 _SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
 _SECONDS_TO_START = 120
 _ENVIRONMENT = {
@@ -54,22 +59,24 @@ class Outcome(NamedTuple):
         return next(filter(named, reversed(lines)), lines[-1]).strip()[:300]
 
     @property
-    def missing_package(self) -> str | None:
-        """What to say if it crashed for lack of a package."""
+    def our_lack(self) -> str | None:
+        """What to say if it crashed for lack of a package, or of another version of one."""
         missing = re.match(r"ModuleNotFoundError: No module named '([^.']+)", self.error)
-        if not (missing and self.code):
-            return None
-        return (
-            f"The program needs the package {cited(missing[1])}, which is not installed. That is a "
-            "lack of our set-up, and no fault of the program. Install the package, and try again."
-        )
+        if self.code and missing:
+            return (
+                f"The program needs the package {cited(missing[1])}, which is not installed. That "
+                "is a lack of our set-up, and no fault of the program. Install it, and try again."
+            )
+        if self.code and _OTHER_VERSION.search(self.error):
+            return f"The program seems to need another version of Python or a package: {self.error}"
+        return None
 
     @property
     def failure(self) -> str | None:
         """How the program failed to run to its end, if it did."""
         if self.stopped or not self.code:
             return self.stopped
-        if NO_INPUT.search(self.errors):
+        if _NO_INPUT.search(self.errors):
             return "it waits for input, and gets none. Make it read only its data file."
         ending = f"signal {-self.code}" if self.code < 0 else f"exit code {self.code}"
         return f"it crashed, with {ending}: {self.error}".removesuffix(": ")
@@ -117,7 +124,7 @@ class Runner:
             {
                 "words": program.words,
                 "cells": program.cells,
-                "shows_values": program.shows_values,
+                "shows_all": program.shows_all,
                 "imports": self._imports,
                 "answers": answers,
                 "text": text,

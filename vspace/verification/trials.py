@@ -21,6 +21,7 @@ from vspace.grading.mistakes import (
 )
 from vspace.languages import DEFAULT_LANGUAGE, language_named
 from vspace.limits import DEFAULT_LIMITS
+from vspace.traces.runs import Learner
 
 _ATTRIBUTES = (
     Attribute("size", ("small", "medium", "big")),
@@ -64,8 +65,8 @@ class Trial(NamedTuple):
             )
         )
 
-    def states(self) -> list[State]:
-        return list(mistaken_run(self.language, self.examples, "candidate-elimination", ()))
+    def states(self, learner: Learner = "candidate-elimination") -> list[State]:
+        return list(mistaken_run(self.language, self.examples, learner, ()))
 
 
 def _goes_on_after_converging(trial: Trial) -> bool:

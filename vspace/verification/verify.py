@@ -33,10 +33,6 @@ _LINES_SHOWN = 40
 _COMPILE_ERROR = re.compile(r"(?:Syntax|Indentation|Tab)Error|\S+: error\b|.*compilation failed")
 _OWN_ERROR = re.compile(r"(?:Name|UnboundLocal|ZeroDivision|Recursion)Error")
 """No layout of the data and no version of a package is the cause of these."""
-_OTHER_PYTHON = re.compile(
-    r"parentheses in call to|'(?:xrange|raw_input|unicode|reduce|file)' is not|Error: f-string|"
-    r"exception types must be parenthesized"
-)
 _UNCAUGHT = re.compile(r"Traceback|Exception in thread")
 _SET_UP_ERROR = re.compile(r"(?i)no ?such ?file|not ?found|permission|ImportError|AttributeError")
 
@@ -213,13 +209,13 @@ class Testing:
         self._tell("Finding out what data the program expects")
         search = Search(self._runner, self._given, self._plan.asked.algorithm)
         if fit := search.best():
-            self.tester = self._tester_for(fit)
-            found = self._after_trials(self.tester)
-            if self._needs_smaller_files(self.tester):
-                self.tester.layout, self.results = fit.layout.with_two_values(), []
-                found = self._after_trials(self.tester)
-            remarks = list(self._remarks(self.tester, search, fit, found.ok))
-            found = found._replace(layout=fit.layout, remarks=remarks)
+            self.tester = tester = self._tester_for(fit)
+            layout, found = tester.layout, self._after_trials(tester)
+            if self._needs_smaller_files(tester):
+                tester.layout, self.results = layout.with_two_values(), []
+                found = self._after_trials(tester)
+            remarks = list(self._remarks(tester, search, fit, found.ok))
+            found = found._replace(layout=layout, remarks=remarks)
         else:
             found = self._without_layout(search)
         if any(result.outcome.left_children for result in [*search.results, *self.results]):
@@ -243,11 +239,11 @@ class Testing:
 
     def _tester_for(self, fit: Fit) -> Tester:
         """Steps are easily misread, so they count only in a file that the user has described."""
-        asked, easy = self._plan.asked, fit.result
-        asked = asked._replace(algorithm=asked.algorithm or easy.grade.learner)
-        tester = Tester(self._runner, fit.layout, asked, learner=easy.grade.learner)
+        asked, easy, tester = self._plan.asked, fit.result, fit.tester
+        tester.asked = asked._replace(algorithm=asked.algorithm or easy.grade.learner)
+        tester.learner = easy.grade.learner
         if not self._runner.program.cells:
-            tester.counts_steps = fit.layout == Layout()._replace(**self._given)
+            tester.counts_steps = tester.layout == Layout()._replace(**self._given)
         elif easy.outcome.code:
             tester.usual_error = easy.outcome.error
         return tester
@@ -337,11 +333,12 @@ class Testing:
         return f"save the file as {name}{where}, and run: {command}"
 
     def _remarks(self, tester: Tester, search: Search, fit: Fit, is_right: bool) -> Iterator[str]:
-        if search.own_files and not search.uses_own_layout:
-            yield f"The program expects another layout than its own {search.own_files[0]} has."
+        own = search.own_layouts.get(tester.layout.file)
+        if own and (own.header, own.separator) != (tester.layout.header, tester.layout.separator):
+            yield f"The program expects another layout than its own {tester.layout.file} has."
         ended = [result for result in self.results if result.kind == "right"]
         if late := next((r for r in ended if r.outcome.code and not r.trial.collapses), None):
-            yield late.outcome.missing_package or f"Apart from its answer, {late.outcome.failure}"
+            yield late.outcome.our_lack or f"Apart from its answer, {late.outcome.failure}"
         if not is_right:
             return
         if wrong := next((r.steps.wrong for r in ended if r.steps and r.steps.wrong), None):
@@ -362,11 +359,9 @@ class Testing:
         first, *others = search.results
         outcome, program = first.outcome, self._runner.program
         likeliest = next(iter(others), first)
-        if outcome.missing_package:
-            return _no_verdict(outcome.missing_package)
-        if outcome.code and _OTHER_PYTHON.search(outcome.error):
-            return _no_verdict(f"The program seems to be for another Python: {outcome.error}")
-        failed = likeliest if likeliest.kind == "stopped" else first
+        if outcome.our_lack:
+            return _no_verdict(outcome.our_lack)
+        failed = likeliest if likeliest.kind == "stopped" and not program.cells else first
         if KEYBOARD not in outcome.opened and (
             failed.outcome.stopped or self._is_own_fault(search)
         ):
@@ -404,7 +399,7 @@ class Testing:
         if _COMPILE_ERROR.match(outcome.error) and not search.reads_data:
             return "usage:" not in outcome.errors
         if program.cells:
-            is_own_data = bool(search.own_files) or not search.reads_data
+            is_own_data = bool(search.own_layouts) or not search.reads_data
             return is_own_data and bool(_OWN_ERROR.match(outcome.error))
         was_given_data = program.takes_path or "file" in self._given
         is_before_reading = was_given_data and not search.reads_data
@@ -412,7 +407,6 @@ class Testing:
         return is_before_reading and bool(is_uncaught)
 
     def _on_its_own_data(self, outcome: Outcome) -> Verification | None:
-        """With several tables in the source, a wrong answer may be right about another one."""
         tables = clues.tables_in_source(self._runner.program.source)
         if not tables:
             return None
@@ -424,9 +418,11 @@ class Testing:
                     found = self._report(results[-1], layout)
                     return found._replace(layout=layout, data_inside=True)
         layout, trial = tables[0][0]
+        # With several tables in the source, a wrong answer may be right about another one.
         is_the_only = [ways[0].layout.has_known_labels for ways in tables].count(True) == 1
         is_sure = is_the_only and not trial.collapses and KEYBOARD not in outcome.opened
-        if is_sure and results and results[0].trial == trial and results[0].kind == "wrong":
+        is_wrong = bool(results) and results[0].trial == trial and results[0].kind == "wrong"
+        if is_sure and is_wrong and not self._is_right_on_fewer_rows(results[0], layout):
             found = self._report(results[0], layout)
             found = found._replace(layout=layout, mistake=results[0].grade.mistake, again="")
         else:
@@ -435,3 +431,15 @@ class Testing:
             found = _no_verdict(*filter(None, [reason, unread]))
             found = found._replace(printed=outcome.output + outcome.errors)
         return found._replace(data_inside=True)
+
+    def _is_right_on_fewer_rows(self, result: Result, layout: Layout) -> bool:
+        """A program may keep some of its own rows for testing. Those are the ones that misfit."""
+        trial, members = result.trial, [h for part in (result.end or {}).values() for h in part]
+        covers = trial.language.covers
+        rows = [
+            e for e in trial.examples if all(covers(h, e.instance) == e.positive for h in members)
+        ]
+        if result.grade.mistake or not any(e.positive for e in rows):
+            return False
+        tester = Tester(self._runner, layout, self._plan.asked)
+        return tester.judge(trial._replace(examples=tuple(rows)), result.outcome).grade.ok
