@@ -455,6 +455,14 @@ def test_a_box_may_say_in_any_way_that_S_covers_nothing_yet(nothing):
     assert count and [mark.verdict for mark in marks] == ["right", "right"]
 
 
+def test_a_value_is_never_taken_for_a_word_of_the_answer():
+    write("d.csv", "x,y,c\ncar,since,car\nbus,total,bus\n")
+    api.set_assignment("hw", exercise=api.load("d.csv", positive="car"), ask="query")
+    assignment = open_assignment("hw")
+    text = "Q1: x=car, y=total, because one of the three covers it"
+    assert assignment.mark(assignment.task_of(EVERYBODY), "f", text, Asked())[0].verdict == "right"
+
+
 def test_a_file_from_another_sheet_gets_no_mark():
     hw = Homework("trace,count")
     assert hw.shares(f"Student: 7\nSheet: bbbbbbbbbb\nQ1:\n{TRACE}Q2: 6") == [None, None]

@@ -598,8 +598,10 @@ class Query(_AboutTheSpace):
         return None if task.query.exact else "the search cannot prove which instance is best"
 
     def read(self, task: Task, part: int, text: str) -> Said:
-        text, is_all = without_reason(text)
-        text = re.sub(r"(?i)^(?:the )?(?:best )?(?:x|query|instance) ?(?:[=:]|is:?)", "", text)
+        text, is_all = without_reason(text, task.words)
+        text = re.sub(
+            r"(?i)^(?:the )?(?:best )?(?:x|query|instance) ?(?:[=:]|is:?) ?(?=[<\[(⟨])", "", text
+        )
         x = task.grader.instance_in(text.rstrip("."))
         if None in x:
             raise InputError(f"{cited(text)} is no instance: each place needs a value.")

@@ -77,9 +77,13 @@ def parts_of(reply: str, count: int) -> list[str]:
     raise InputError("it is not clear which answer belongs to a, to b and to c.")
 
 
-def without_reason(answer: str) -> Said:
-    """A reason ends with its line, as the next line may correct the answer, or be another."""
-    because = "|".join(known("because"))
+def without_reason(answer: str, values: Iterable[str] = ()) -> Said:
+    """A reason ends with its line, as the next line may correct the answer, or be another.
+
+    None of the data's values starts a reason, not even "car", which is French for "because".
+    """
+    taken = words_in(" ".join(values))
+    because = "|".join(word for word in known("because") if _folded(word) not in taken)
     text = re.sub(rf"(?i)[,;(]? ?(?<!{LETTER})(?:{because})(?!{LETTER}).*", "", answer)
     return Said(text, text == answer)
 
@@ -139,7 +143,7 @@ def verdict_in(
     meanings |= {verdict: verdict for verdict in VERDICTS}
     values = r"[\s,'\"]{1,6}".join(map(re.escape, instance))
     repeated = rf"(?i)^[-•\s|<(\[⟨'\"]*{values}[>)\]⟩'\"]*\s*(?:[-=]?>|[:,=→|]|[-–](?= ))?"
-    text, is_all = without_reason(re.sub(repeated, "", answer))
+    text, is_all = without_reason(re.sub(repeated, "", answer), classes)
     verdict, filler = _any_of(meanings), _any_of([*known("filler"), class_attribute])
     remark = r"(?:[*_]*(?: ?[,(:.]| [-–—]) ?(\w.*))?"
     found = re.fullmatch(rf"(?:{filler}[ :=]*)*?({verdict}){remark}", _plain(text))
