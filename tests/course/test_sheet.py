@@ -157,6 +157,12 @@ def test_it_warns_of_spelling_and_never_of_a_wrong_answer(opened):
     assert (name, open_assignment("hw").signer_of(text)) == ("s 17.txt", "s 17")
 
 
+def test_it_warns_of_a_pair_that_grade_could_not_read(opened):
+    page = opened("--exercise pairs.arff --ask final", "sheets/all.html")
+    fill(page, {"S =": "<big, ?, ?, ?, red, ?>", "G =": "<(big, ?, ?), (?, red, ?)>"})
+    assert warnings(page) == ["Put each object of a pair in brackets of its own."]
+
+
 def test_sheets_differ_only_in_their_names_and_examples(vspace):
     """So no sheet holds a key, or betrays the size of an answer."""
     write("r.csv", "id\n" + "".join(f"{n}\n" for n in range(1000, 1012)))

@@ -54,6 +54,10 @@ function problemIn(text, kind) {
     }
   }
   if (kind === "instance") return places && places !== width ? `An instance has ${width} values.` : "";
+  const isTooLong = (piece) => piece.split(/[,;]/).filter((word) => word.trim()).length >= width;
+  if (settings.isPair && text.split(/[()[\]{}]|(?<!\.)<(?!\.)|[>⟨⟩]/).some(isTooLong)) {
+    return "Put each object of a pair in brackets of its own.";
+  }
   const isOneMarker = places === 1 && markers.slice(2).includes(last);
   return places % width && !isOneMarker ? `A hypothesis has ${width} places.` : "";
 }

@@ -70,6 +70,7 @@ def form(plan: Plan, task: Task, student: Student | None) -> str:
         "id": student and student.id,
         "file": student and student.file_name,
         "code": task.code,
+        "isPair": name_of(type(task.language)) == "pairs",
         "markers": ["?", "*", *sorted(EMPTY_MARKERS)],
         "attributes": [
             {"name": a.name, "words": None if a.is_numeric else task.words_for(a)}
