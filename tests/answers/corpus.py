@@ -10,7 +10,7 @@ from typing import NamedTuple
 import vspace as api
 
 FOLDER = Path(__file__).parent
-COLLECTIONS = ["shapes", "traps", "languages", "styles", "remarks"]
+COLLECTIONS = ["shapes", "traps", "languages", "styles", "remarks", "homework"]
 CASE = r"(?ms)^=== (\S+\.\w+) ([^\n#]+?)(?: # ([^\n]*))?\n(.*?)(?=^=== \S+\.\w+ |\Z)"
 
 

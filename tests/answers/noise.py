@@ -15,7 +15,8 @@ def nonsense(rng):
 def in_no_language(text, data, rng):
     """Each word of prose becomes a word of no language. The data's own words stay."""
     columns = [*data.attributes, data.class_attribute]
-    kept = {word.casefold() for c in columns for word in (c.name, *c.values)} | MARKERS
+    own = " ".join(word for column in columns for word in (column.name, *column.values))
+    kept = {*re.findall(r"[^\W\d_]+", own.casefold()), *MARKERS}
     words = {}
 
     def replaced(match):

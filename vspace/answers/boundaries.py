@@ -348,8 +348,8 @@ class StepReader:
             boundary = self._value(name, first)
             return boundary and self._changed(name, boundary, first, rest)
         labels = [claim for claim in about if claim.name]
-        for claim in labels if name not in self._before else ():
-            if {"equals", "open"} <= claim.remark:
+        for claim in labels:
+            if claim.is_broken:
                 raise doubt(claim.line, f"could not read this {name} as a set of hypotheses.")
         words = [c for c in self._claims if "unknown" in c.words or (c.members and not c.gives)]
         if self._around.is_optional and not changes:

@@ -472,7 +472,10 @@ def _about_labels(phrase: Tokens, labels: Tokens, base: Claim, is_meant: bool) -
             yield claim._replace(numbers=claim.numbers[1:] or claim.numbers)
     elif "label" in kinds or {*LINKS, "same"} & {*after} or start < 2:
         wording = " ".join(token.text for token in phrase[end:] if token.kind == "unknown")
-        yield from _each_name(labels, base._replace(verb="unclear", wording=wording))
+        link, bracket, *_ = [*(token.text for token in phrase[end : end + 2]), "", ""]
+        is_broken = link in ("=", ":") and bracket in ("[", "{") and "label" in kinds
+        claim = base._replace(verb="unclear", wording=wording, is_broken=is_broken)
+        yield from _each_name(labels, claim)
     else:
         yield base._replace(words=kinds)
 

@@ -57,7 +57,10 @@ class Finder:
         self._constraint = (
             rf"""(?:({_NUMBER}) *+(<=?|≤) *+)?(?<!\w)['"]?({names or "(?!)"})['"]?(?!\w)"""
             rf"(?: *+(==?|:|[<>]=?|[≤≥]) *+({self._word})"
-            rf"| *+(?:∈|in) *+\[({_NUMBER}, *{_NUMBER})\])?"
+            rf"| *+(?:[∈=:]|[a-z]{{1,9}}+) *+\[({_NUMBER}, *{_NUMBER})\])?"
+        )
+        self._unread_constraint = (
+            rf"""(?i)\b(?:{names or "(?!)"})['"]? *+[=:] *+[^,;:=\n]+?(?:[,;]|{_AND}) *+['"]?$"""
         )
         forms = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in self._forms())
         self._pattern = rf"(?! |\B[a-z])(?i:{forms})"  # It is slow to try inside every word.
@@ -120,8 +123,10 @@ class Finder:
         if kind == "own_members":
             return Found(tuple(re.findall(_OWN_MEMBER, text)))
         if kind == "named":
-            bracket = match.string[max(0, match.start() - 3) : match.start()].strip()[-1:]
-            return self._named(text, bracket, has_and)
+            before = match.string[max(0, match.start() - 80) : match.start()]
+            if re.search(self._unread_constraint, before):  # It is the rest of a hypothesis.
+                return _near_miss([text])
+            return self._named(text, before[-3:].strip()[-1:], has_and)
         if kind == "groups":
             return self._groups(text)
         numbers = re.findall(_NUMBER, text)  # Pairs in a bracket may be sides, or corners.
@@ -219,9 +224,7 @@ class Finder:
         is_whole = all(len(h) == width and (not has_and or "?" in h.values()) for h in found)
         if not (is_whole or len(parts) == 1 or ":" in text or (bracket and bracket in "(<⟨")):
             if not has_and:
-                return Found(
-                    (_text([*(quote(part[:_LONGEST_CELL]) for part in parts[:9]), "..."]),)
-                )
+                return _near_miss(parts)
             found = [named for part in parts for named in self._constrained(part)]
         return Found(tuple(map(self._filled, found))) if found else None
 
@@ -249,6 +252,11 @@ class Finder:
     def _filled(self, named: dict[int, str]) -> str:
         cells = [named.get(place, "?") for place in range(self._vocabulary.width)]
         return _text(self._vocabulary.spelled(cells))
+
+
+def _near_miss(parts: Sequence[str]) -> Found:
+    """It is no hypothesis, so a boundary that holds it gets no verdict."""
+    return Found((_text([*(quote(part[:_LONGEST_CELL]) for part in parts[:9]), "..."]),))
 
 
 def _cell(low: str = "", value: str = "", high: str = "") -> str:

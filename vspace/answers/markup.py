@@ -29,10 +29,12 @@ _STRUCK_OUT = re.compile(r"~~[^~\n]*+~~|.\u0336")
 _PYTHON = re.compile(
     r"(?=[nafbuHIO,])(?:"  # Only for speed.
     r"\bnp\.(?:str_|int\d++|float\d++)\(([^()\n]*+)\)"  # np.str_('big')
-    r"|\b(?:np\.)?(?:array|frozenset|Hyp\w{0,9})(?=[(\[][^\d])|,\s++dtype=[^()]{1,20}(?=\))"
+    r"|\b(?:np\.)?(?:array|frozenset|Hyp\w{0,9})(?=[(\[{][^\d])|,\s++dtype=[^()]{1,20}(?=\))"
     r"|(?<=[\[(, ])[bu](?='))"
     r"|(?m:^(?:In |Out)\[\d*+\]:)"  # A notebook's prompt
 )
+_PROLOG = r"_(?:G?\d++)?(?=[,\])>])"
+"""A variable, which stands for any value."""
 _PLAIN_SIGNS = str.maketrans(
     {
         **dict.fromkeys("‘’", "'"),
@@ -63,6 +65,8 @@ def plain_lines(text: str) -> list[Line]:
     if "~~" in text or "\u0336" in text:
         text = _STRUCK_OUT.sub("", text)
     text = _PYTHON.sub(lambda found: found[1] or line_ends(found), text)
+    if "_" in text and re.search(rf"[a-z], ?{_PROLOG}", text):
+        text = re.sub(rf"(?<=[\[(<, ]){_PROLOG}", "?", text)
     text = re.sub(r"\?(?=\?)", "? ", text).replace("set()", "{}")
     if not text.isascii():  # In short pieces, as Unicode sorts a run of accents very slowly.
         text = re.sub(r".?[^\0-\x7f]{1,50}", _normalized, text).translate(_PLAIN_SIGNS)
@@ -94,7 +98,7 @@ def _from_csv(text: str) -> str:
         rows = list(csv.reader(lines, delimiter=heading[1], skipinitialspace=True))
     except csv.Error:
         return text
-    if len(rows) < 2 or {len(row) for row in rows if any(row)} != {len(rows[0])}:
+    if sum(map(any, rows)) < 2 or {len(row) for row in rows if any(row)} != {len(rows[0])}:
         return text
     table = "".join("\t".join(row).replace("\n", JOIN) + "\n" for row in rows)
     return text[: heading.start()] + table

@@ -131,6 +131,8 @@ class Naming:
                 echoes = dict(zip(indexes[start::interval], rows, strict=False))
                 differ = len({self._vocabulary.rows[k - 1] for k in echoes.values()}) > 1
                 is_enough = len(echoes) > 1 if has_a_G else len(echoes) == len(rows) and differ
+                others = {loose[i].wording for i in indexes[start + 1 :: interval]} - {""}
+                is_enough = is_enough and sum(loose[i].wording in others for i in echoes) < 2
                 if is_enough and all(k in self._rows(loose[i]) for i, k in echoes.items()):
                     for index in echoes:
                         self._mark_row(index, loose[index])

@@ -40,11 +40,19 @@ class Numbering:
         placements = self._whole_placements(said, styles, passages) or self._other_placements(
             passages, only_the_end
         )
+        if self._is_only_a_result(given, placements[0]):
+            return [(passage, END) for passage in passages if not self._is_start(passage)]
         options = {_meaning(placement): placement for placement in placements}
         placement = chooser.choose(given[0].first.line, options)
         if not only_the_end:
             self._require_the_order(placement)
         return placement
+
+    def _is_only_a_result(self, given: Sequence[Passage], placement: Placement) -> bool:
+        """Whether the only S and G are called final, and a stray number has made them a step."""
+        real = [passage for passage in given if passage.members and not self._is_start(passage)]
+        is_called = len(real) == 1 and real[0].first.place == "final" and real[0].label is None
+        return is_called and 0 < dict(placement).get(real[0], END) < self._last
 
     def is_whole(self, said: Sequence[Statement]) -> bool:
         """Whether the statements are an answer by themselves: a whole run, or its end."""
@@ -78,7 +86,8 @@ class Numbering:
             for passage, step in placement
             if passage.number is not None and passage.has_values and step > 0
         }
-        if len(shifts) > 1:
+        is_labelled = any(passage.label is not None for passage in passages)
+        if len(shifts) > 1 or (is_labelled and shifts == {-1}):
             return [*placements, *self._as_numbered(passages)]
         if any(
             s.label - step > 1

@@ -199,7 +199,10 @@ class Grouping:
             passages[0].add(*(c._replace(verb="unclear") if c.gives else c for c in preface))
         done: list[Passage] = []
         shift = 0  # From a heading's number to a label's: "Step 1" may head S0.
+        last = -1
         for passage in passages:
+            if passage.heading is not None:  # If the numbers start again, the last was a title's.
+                shift, last = shift if passage.heading > last else 0, passage.heading
             if passage.heading is not None and passage.label is not None:
                 shift = passage.label - passage.heading
             elif passage.heading is not None:

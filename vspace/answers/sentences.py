@@ -96,7 +96,8 @@ def clauses(sentence: Tokens) -> list[Tokens]:
     found: list[Tokens] = [[]]
     for index, token in enumerate(sentence):
         is_joint = token.kind in _JOINTS and not _joins_labels(sentence, index)
-        if (is_joint or token.text in ("(", ")", "[")) and token.kind not in VALUES and found[-1]:
+        brackets = ("(", ")", "[") if sentence[index - 1].kind == "value" else ("(", ")")
+        if (is_joint or token.text in brackets) and token.kind not in VALUES and found[-1]:
             found.append([])
         found[-1].append(token)
     return [_without_hypothesis_word(clause) for clause in found]

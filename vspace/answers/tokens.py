@@ -62,6 +62,7 @@ _TOKEN = re.compile(
             "equals": r":?==?|<-|[←≡]",
             "colon": ":",
             "fragment": r"\? *+,|, *+\?|\.\.\.",
+            "unread": r"(?<=[\[{]) *+[*?#_@^~%&][ *?#_@^~%&]*+(?=[\]},])",  # Not an empty set.
             "open": r"[\[{(<⟨]{1,20}",
             "close": r"[\]})>⟩]",
             "comma": ",",
@@ -130,6 +131,8 @@ def _tokens(match: re.Match[str], line: int) -> list[Token]:
         return [Token("example", line, "x"), number] if kind == "indexed" else [number]
     if kind == "open":
         return [Token(kind, line, bracket) for bracket in text]
+    if kind == "unread":
+        return [Token("unknown", line, text)]
     return [] if kind == "skip" else [Token(kind.replace("_", "-"), line, text)]
 
 
