@@ -231,7 +231,7 @@ def test_diff_says_that_it_leaves_out_the_reports(vspace):
 
 
 @pytest.mark.parametrize(
-    "value", ["size=bgi; color=red; shape=circle", "size=bgi ∧ color=red", "color=rde", "***"]
+    "value", ["size=bgi; color=red; shape=circle", "size=bgi ∧ color=red", "color=rde", "@@"]
 )
 def test_a_set_that_is_read_only_in_part_gets_no_verdict(value):
     grade = api.check(api.load("figure.arff"), f"S = {{{value}}}\nG = {{<?,red,circle>}}")
