@@ -28,6 +28,12 @@ def in_no_language(text, data, rng):
     return re.sub(rf"{MARKUP}|{HYPOTHESIS}|{NOTATION}|(?P<word>[^\W\d_]+)", replaced, text)
 
 
+def without_a_bracket(text, data, rng):
+    brackets = [match.start() for match in re.finditer(r"(?<![-=])[<>⟨⟩(){}\[\]]", text)]
+    place = rng.choice(brackets) if brackets else len(text)
+    return text[:place] + text[place + 1 :]
+
+
 def with_another_G(text, data, rng):
     """A sentence of unknown words, with some G in it, on a line of its own."""
     members = []

@@ -7,7 +7,7 @@ import pytest
 
 import vspace as api
 from tests.answers.corpus import ANSWERS, verdict
-from tests.answers.noise import in_no_language, with_another_G
+from tests.answers.noise import in_no_language, with_another_G, without_a_bracket
 
 
 @cache
@@ -39,8 +39,9 @@ def test_unknown_words_can_cost_a_verdict_but_never_change_it():
     assert sum(after == before for _, before, _, after in results) >= 2 / 3 * len(results)
 
 
-def test_another_G_among_unknown_words_never_changes_a_verdict():
-    results = changed_by(with_another_G)
+@pytest.mark.parametrize("noise", [with_another_G, without_a_bracket])
+def test_a_stray_G_or_a_lost_bracket_never_changes_a_verdict(noise):
+    results = changed_by(noise)
     assert [found for found in results if found[3] not in (found[1], "unread")] == []
 
 

@@ -47,8 +47,14 @@ def test_markup_goes_and_line_numbers_stay():
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("meaning", ["same", "remove", "not", "wrong", "correction", "example"])
 def test_each_language_has_words_for_what_matters(language, meaning):
-    found = [meanings(entry.strip(" \n*")) for entry in WORDS[language][meaning].split(",")]
-    assert [meaning] in ([word.meaning for word in words] for words in found)
+    assert WORDS[language][meaning].strip()
+
+
+@pytest.mark.parametrize("language", WORDS)
+def test_no_other_language_takes_a_word_away(language):
+    for meaning, entries in WORDS[language].items():
+        for entry in entries.split(","):
+            assert [word.meaning for word in meanings(entry.strip(" \n*"))] == [meaning], entry
 
 
 def test_the_longest_phrase_wins_and_unknown_words_count_once():

@@ -153,3 +153,15 @@ def test_programs_run_only_when_asked(vspace):
     assert rows["103"]["mark"] == rows["104"]["mark"] == rows["104"]["Q1"] == ""
     vspace("grade hw in.zip")
     assert gradebook() == rows
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["-t pairs.arff --language pairs --expose none", "--language sets", "--language unbiased"],
+)
+def test_the_keys_earn_full_marks_in_every_language(vspace, options):
+    assert vspace("generate -o own --roster", write("r.csv", "id\n101\n102\n"), options).code == 0
+    for id in ("101", "102"):
+        write(f"in/{id}.txt", Path(f"own/keys/{id}.trace").read_text())
+    assert vspace("grade own in").code == 0
+    assert Path("own/marks/gradebook.csv").read_text().count(",100,graded") == 2

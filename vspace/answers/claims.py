@@ -304,6 +304,9 @@ def _claims(
     is_called = kinds & {"example", "sign"} and "newline" not in _kinds(before[-3:])
     for index, claim in zip(places, values, strict=True):
         verb = _verb(kinds, _link(phrase[:index]), name, is_after=not _kinds(before) & LABELS)
+        if verb == "remove" and not vocabulary.has_groups:  # A misspelled member would stay.
+            misfits = (vocabulary.misfits(cells_of(member)) for member in claim.members)
+            claim = claim._replace(is_broken=claim.is_broken or any(misfits))
         if is_called and len(claim.members) == 1 and not claim.example and not name:
             claim = claim._replace(example=tuple(cells_of(claim.members[0])))
         numbers = tuple(t.number for t in before if t.kind == "label" and t.number is not None)
@@ -456,10 +459,13 @@ def _about_labels(phrase: Tokens, labels: Tokens, base: Claim, is_meant: bool) -
     is_stay = "same" in kinds and (said[:1] == ["same"] or kinds.isdisjoint(("than", "unknown")))
     is_stay = is_stay or (said[-1:] == ["same"] and "than" not in kinds)
     is_same = is_stay or (said == ["minus"] and not LINKS.isdisjoint(after))
+    is_linked = bool(between & {"equals", "is"}) or (
+        "same" in between and "and" not in between and {*after} <= {"stop", "newline"}
+    )
     if (is_meant and is_empty) or after[:2] == ["equals", "empty"]:
         words = base.words if is_meant else base.words | {"wrong"}
         yield from _each_name(labels, base._replace(verb="is", is_set=True, words=words))
-    elif is_meant and between & {"equals", "is", "same"} and "unknown" not in between | {*said}:
+    elif is_meant and is_linked and "unknown" not in between | {*said}:
         yield from _references(labels, base)
     elif {"remove", "ordinals"} <= kinds and base.is_understood and "example" not in kinds:
         place = next(token for token in phrase if token.kind == "ordinals")

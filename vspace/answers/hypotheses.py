@@ -156,6 +156,8 @@ class Finder:
         if "  " in text and len(words) > width + 1:
             return None  # Several columns of a table, each to be found alone.
         several = [vocabulary.spelled(words[i : i + width]) for i in range(0, len(words), width)]
+        if vocabulary.is_numeric and len(several) > 1:
+            return self._in_brackets(words, "(")
         if not any(map(vocabulary.misfits, several)):
             return Found(tuple(map(_text, several)))
         return Found((_text(vocabulary.spelled(words)),)) if "?" in words else None
@@ -181,7 +183,7 @@ class Finder:
     def _words(self, text: str) -> list[str]:
         """The cells: between commas, or else as numpy and C print them."""
         lengths = (self._vocabulary.width, self._vocabulary.width + 1)
-        words = by_commas = self._split(text, ",")
+        words = by_commas = self._split(text, ",;" if self._vocabulary.is_numeric else ",")
         for gap in (";", r"\s", r",;\s", "|"):
             if len(words) in lengths:
                 return words

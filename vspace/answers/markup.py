@@ -22,7 +22,7 @@ _TAG = re.compile(rf"(?i)<(/?)({_TAGS})(?:\s+html|\s[^<>=]*+=[^<>]*+)?\s*+/?>")
 _IS_HTML = re.compile(rf"(?i)</(?:{_TAGS})>|<br\s?/?>|<img |&(?:lt|gt|nbsp|#\d+);")
 _UNSEEN = re.compile(
     r"(?i)<(?:(head|style|script|del|s|strike)(?:\s[^<>=]*+=[^<>]*+)?"
-    r"|(span) [^<>]{0,200}line-through[^<>]*+)>"
+    r"|(span)\s[^<>]{0,200}line-through[^<>]*+)>"
     r"[^<]*+(?:<(?!/?(?:\1|\2)\b)[^<]*+)*+</(?:\1|\2)>"
 )
 _STRUCK_OUT = re.compile(r"~~[^~\n]*+~~|.\u0336")

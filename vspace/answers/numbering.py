@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from vspace.answers.choices import Chooser
-from vspace.answers.claims import KNOWN_STYLES, Statement
+from vspace.answers.claims import KNOWN_STYLES, Claim, Statement
 from vspace.answers.members import are_same, cells_of, is_start_like
 from vspace.answers.passages import Grouping, Passage, heading_styles
 from vspace.answers.vocabulary import Vocabulary, is_all_nothing
@@ -30,6 +30,9 @@ class Numbering:
     def placement(
         self, said: Sequence[Statement], only_the_end: bool, chooser: Chooser
     ) -> Placement:
+        for claim in said:  # With one boundary unread, the others could be counted wrongly.
+            if isinstance(claim, Claim) and claim.is_broken and claim.numbers:
+                raise doubt(claim.line, f"could not read this {claim.name}. Check its brackets.")
         styles = heading_styles(said)
         passages = Grouping(self._names, next(iter(styles), None)).passages(said)
         given = [passage for passage in passages if passage.has_values]

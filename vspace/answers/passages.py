@@ -193,10 +193,11 @@ class Grouping:
         return passage
 
     def _mended(self, passages: list[Passage]) -> list[Passage]:
-        if len(passages) > 1 and passages[0].number is None and not passages[0].members:
+        if len(passages) > 1 and _is_a_preface(*passages[:2]):
             # Before the first step, "S stays below G" is no claim that S is as it was.
             preface = passages[0].split_off(0)
             passages[0].add(*(c._replace(verb="unclear") if c.gives else c for c in preface))
+            passages[0].heading = None
         done: list[Passage] = []
         shift = 0  # From a heading's number to a label's: "Step 1" may head S0.
         last = -1
@@ -215,6 +216,11 @@ class Grouping:
             else:
                 done.append(passage)
         return done
+
+
+def _is_a_preface(first: Passage, second: Passage) -> bool:
+    is_a_title = first.label is None and (first.heading or 0) > (second.number or 0)
+    return not first.members and (first.number is None or (is_a_title and bool(second.number)))
 
 
 def _leader(given: Sequence[Claim]) -> str | None:

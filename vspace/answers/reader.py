@@ -16,7 +16,7 @@ from vspace.answers.naming import Naming
 from vspace.answers.numbering import Numbering
 from vspace.answers.steps import RunReader
 from vspace.answers.tables import without_tables
-from vspace.answers.tokens import Scanner, with_sets
+from vspace.answers.tokens import Scanner, damaged_lines, with_sets
 from vspace.answers.vocabulary import Vocabulary, is_all_nothing
 from vspace.answers.weka import HEADER, has_wekas_form, is_own_trace, weka_steps
 from vspace.errors import InputError
@@ -63,6 +63,7 @@ class _Part(NamedTuple):
     has_header: bool
     mentions_find_s: bool
     is_own: bool
+    damaged: list[int]
 
 
 class Reader:
@@ -113,7 +114,8 @@ class Reader:
             if any(isinstance(s, Claim) and _says_something(s) for s in said):
                 first = next(line.text for line in own if line.text.strip())
                 is_find_s = any(token.kind == "find-s" for token in tokens)
-                yield _Part(name, said, vocabulary, bool(HEADER.match(first)), is_find_s, is_own)
+                has_header, damaged = bool(HEADER.match(first)), damaged_lines(tokens)
+                yield _Part(name, said, vocabulary, has_header, is_find_s, is_own, damaged)
                 count += 1
 
 
@@ -176,6 +178,7 @@ def _run(part: _Part, expected: Expected, chooser: Chooser) -> WrittenRun:
         placement = numbering.placement(said, expected.only_the_end, chooser)
         run = RunReader(placement, names, part.vocabulary, chooser).run(expected.may_start_late)
         run.unjudged = sorted({*run.unjudged, *naming.unjudged, *others})
+        run.damaged = part.damaged
     run.heading, run.has_header = part.heading, part.has_header
     return run if part.is_own else _with_nothing_settled(run, part.vocabulary)
 

@@ -13,6 +13,7 @@ LINKS = frozenset(["equals", "colon", "is", "arrow"])
 
 _NAMES = {"specific": "S", "general": "G", "hypothesis": "h", "find-s": "S"}
 _SPACING = frozenset(["newline", "gap", "cell", "bullet"])
+_ASIDES_AFTER = {"value": ("(", ")", "["), "equals": ()}
 _JOINTS = frozenset(["comma", "and", "so", "because"])
 
 
@@ -55,7 +56,10 @@ def _without_asides(sentence: Tokens) -> Tokens:
 
 def _goes_on(sentence: Tokens, ahead: Sequence[Token]) -> bool:
     """Whether the next line starts with the value that this line announces."""
-    if {"value", "empty"}.isdisjoint([token.kind for token in ahead]):
+    kinds = [token.kind for token in ahead]
+    if kinds[:2] == ["equals", "label"]:
+        return bool(sentence)
+    if "value" not in kinds and "empty" not in kinds:
         return False
     said = [token.kind for token in sentence[-40:] if token.kind not in _SPACING]
     nearby = said[-9:] if said[-2:] == ["close", "colon"] else said[-4:]
@@ -66,6 +70,8 @@ def _goes_on(sentence: Tokens, ahead: Sequence[Token]) -> bool:
         return bool(said)
     if said[-1] in LINKS:
         return first == "value" or (first == "empty" and names_a_boundary)
+    if names_a_boundary and said[-1] not in VALUES and "comma" in said[-5:]:
+        said = said[len(said) - said[::-1].index("comma") :]  # The clause before it is finished.
     is_waiting = {*VALUES, "same", "empty", "remove", "equals"}.isdisjoint(said)
     return first == "value" and is_waiting and not {"label", "space", *_NAMES}.isdisjoint(said)
 
@@ -96,7 +102,7 @@ def clauses(sentence: Tokens) -> list[Tokens]:
     found: list[Tokens] = [[]]
     for index, token in enumerate(sentence):
         is_joint = token.kind in _JOINTS and not _joins_labels(sentence, index)
-        brackets = ("(", ")", "[") if sentence[index - 1].kind == "value" else ("(", ")")
+        brackets = _ASIDES_AFTER.get(sentence[index - 1].kind, ("(", ")"))
         if (is_joint or token.text in brackets) and token.kind not in VALUES and found[-1]:
             found.append([])
         found[-1].append(token)

@@ -59,13 +59,15 @@ def _table_at(lines: Sequence[list[Token]], start: int) -> _Table:
             row[: len(row) - len(heading) + 1] = [extra]  # An example, with blanks in it.
         if len(row) == len(heading) or (border == "cell" and len(row) > 1):
             rows += [] if _is_rule(line) else [row]
+            if len(row) < len(heading) - (not heading[-1]) and _has(line, "value"):
+                notes.append([Token("fragment", line[0].line)])  # The row may be cut in two.
         elif len(rows) > 1 and all(token.kind in ("value", "bullet", "comma") for token in line):
             # A cell of several lines. Only G has that many members.
             is_G = [_has(cell, "general") or "G" in (t.text for t in cell) for cell in heading]
             rows[-1][min(is_G.index(True) if any(is_G) else -1, len(rows[-1]) - 1)] += line
         elif not _is_rule(line):
-            following = _cells(lines[end + 1], border) if end + 1 < len(lines) else []
-            goes_on = len(following) == len(heading) > 2 and not _is_heading(following)
+            later = (_cells(other, border) for other in lines[end + 1 : end + 3])
+            goes_on = any(len(r) == len(heading) > 2 and not _is_heading(r) for r in later)
             if not (goes_on and _has(line, "unknown")):
                 break
             notes.append(line)

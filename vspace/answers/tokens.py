@@ -49,6 +49,7 @@ _TOKEN = re.compile(
             "part": r"^[ #*]*+(?i:(?:part )?\(?[a-f]\)|part [a-f]\b)(?![^\s.:*])",
             "item": r"^[ #*]*+[(\[]?\d{1,6}[.)\]](?![^\s*])",
             "bullet": r"^ *+[-*•◦▪–] |^ ++",
+            "quote": r"^ *+>++ (?=\S)",
             "gap": "  ++",
             "message": _MESSAGE,
             "find_s": _FIND_S,
@@ -67,6 +68,7 @@ _TOKEN = re.compile(
             "close": r"[\]})>⟩]",
             "comma": ",",
             "stop": r"[.;!?](?![^\s*])|[。;]",
+            "sign": r"[+-]ve\b",
             "plus": "[+∪∨]",
             "minus": r'[-–—∖]++|\\(?= |\{)|(?<!\S)"(?!\S)',
             "remove": "[✗✘✕×❌]",
@@ -133,7 +135,7 @@ def _tokens(match: re.Match[str], line: int) -> list[Token]:
         return [Token(kind, line, bracket) for bracket in text]
     if kind == "unread":
         return [Token("unknown", line, text)]
-    return [] if kind == "skip" else [Token(kind.replace("_", "-"), line, text)]
+    return [] if kind in ("skip", "quote") else [Token(kind.replace("_", "-"), line, text)]
 
 
 def _number_in(text: str) -> int:
@@ -145,6 +147,8 @@ def with_sets(tokens: Sequence[Token]) -> list[Token]:
     done: list[Token] = []
     opened: list[int] = []  # Where the brackets stand that have held only hypotheses so far.
     for token in tokens:
+        if token.text in (">", "⟩") and opened and done[opened[-1]].text in "{[":
+            continue  # It ends a member that has lost its opening bracket, and not the set.
         if token.kind == "close" and opened:
             start = opened.pop()
             done[start:] = _closed(done[start], done[start + 1 :], token)
@@ -155,6 +159,19 @@ def with_sets(tokens: Sequence[Token]) -> list[Token]:
             opened.clear()
         done.append(token)
     return _with_lists(done)
+
+
+def damaged_lines(tokens: Sequence[Token]) -> list[int]:
+    """The lines that hold, beside a value or an =, a piece of a hypothesis or a lone bracket."""
+    opened, damaged = [], set()
+    for token in tokens:
+        if token.kind == "open":
+            opened.append(token.line)
+        elif token.kind == "close" and opened:
+            opened.pop()
+        elif token.kind in ("close", "fragment") and token.text != "...":
+            damaged.add(token.line)
+    return sorted(damaged.union(opened) & {t.line for t in tokens if t.kind in ("value", "equals")})
 
 
 def _may_be_in_a_set(token: Token) -> bool:

@@ -235,7 +235,7 @@ class Grader:
         return ([run for run, _ in found], *changed[0]) if changed else None
 
     def _require_all_seen(self, grade: Grade, text: str, asked: Asked) -> None:
-        """What seems to be missing from an answer may be in a part that was not judged."""
+        """What seems to be wrong or missing may be in a part that was not read, or not judged."""
         if grade.wrong is None:
             return
         run, number = grade.read[0], grade.wrong.step
@@ -245,6 +245,8 @@ class Grader:
             raise doubt(
                 run.steps[-1].line, "this is the end, but steps before it seem to be merged."
             )
+        if run.damaged and (step is None or run.damaged[0] <= step.last_line + 1):
+            raise doubt(run.damaged[0], "a bracket, a comma or a cell seems to be missing here.")
         is_written = step is not None and all(name in step.boundaries for name in names)
         lacks_steps = asked.require == "steps" and not run.steps
         if is_written and not lacks_steps:

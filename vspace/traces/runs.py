@@ -70,6 +70,8 @@ class WrittenRun:
     """Whether it has the form of Weka's trace, which leaves nothing out."""
     unjudged: list[int] = field(default_factory=list)
     """The lines that hold more than the run, such as other questions or a listed version space."""
+    damaged: list[int] = field(default_factory=list)
+    """The lines on which a hypothesis may have been cut, or overlooked."""
     postscript: Boundary | None = None
     """The hypotheses that stand among unknown words after the run. They may mend any step."""
 

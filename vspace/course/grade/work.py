@@ -276,7 +276,7 @@ def _facts(number: int, boundaries: Mapping[str, Iterable[str]]) -> Iterator[Fac
     """The start, and a hypothesis that has no value, are in every exercise and tell nothing."""
     for name, members in boundaries.items():
         hypotheses = frozenset(map(canonical, members))
-        telling = [h for h in hypotheses if any(map(str.isalnum, h))]
+        telling = [h for h in hypotheses if any(map(str.isalnum, str(h)))]
         if number and telling:
             yield from ((number, name, part) for part in [hypotheses, *telling])
 
