@@ -61,23 +61,26 @@ def mark_program(
     """Test the program among one student's files, which are given by their relative paths."""
     try:
         with started(from_files(files, algorithm), TIMEOUT, sandbox) as runner:
-            testing = Testing(runner, Plan(Asked(algorithm=algorithm)), {})
+            # Left to itself, verify prefers S and G, and knows Find-S when it meets it.
+            asked = Asked(algorithm=algorithm if algorithm == "find-s" else None)
+            testing = Testing(runner, Plan(asked), {})
             found = testing.verdict()
             groups = _results_by_group(testing)
     except InputError as error:
         return ProgramMark(None, f"the program was not run: {printable(str(error))}", [])
     headline = found.headline
-    # Which Python ran it, and where that lies, is the teacher's business.
-    details, evidence = list(found._replace(python="").details()), found.evidence()
+    # Which Python ran it, and verify's options, are no business of the student's.
+    details, evidence = list(found._replace(python="", hint="").details()), found.evidence()
     kinds = {kind for group in groups.values() for kind in group}
-    if found.data_inside:
+    learner = testing.tester.learner if testing.tester else found.grade.learner
+    if learner not in (None, algorithm):
+        why = f"the program seems to be {learner}, and {algorithm} was asked for."
+    elif found.data_inside:
         why = f"the data is inside the program, so it could not be tested. {headline}"
     elif not found.ok and found.counterexample is None:
         why = details[0]
     elif "vspace" in {name.partition(".")[0] for name in packages_of(runner.program)}:
         why = "the program imports vspace, which could do the learning for it."
-    elif testing.tester and testing.tester.learner != algorithm:
-        why = f"the program seems to be {testing.tester.learner}, and {algorithm} was asked for."
     elif "unread" in kinds:
         why = f"the output of some trials could not be read. {headline}"
     else:

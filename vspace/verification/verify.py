@@ -16,7 +16,7 @@ from vspace.grading.mistakes import MISTAKES
 from vspace.grading.reports import judged
 from vspace.grading.verdict import Asked, Grade
 from vspace.limits import Progress
-from vspace.text import cited, plural, printable
+from vspace.text import cited, plural, printable, series
 from vspace.traces.runs import Learner, Scope
 from vspace.verification import clues, programs
 from vspace.verification import trials as data
@@ -57,6 +57,8 @@ class Verification(NamedTuple):
     python: str = ""
     remarks: Sequence[str] = ()
     """What is worth knowing, but does not bear on the verdict."""
+    hint: str = ""
+    """The options that may help, where there is no verdict."""
 
     @property
     def ok(self) -> bool:
@@ -79,6 +81,8 @@ class Verification(NamedTuple):
     def details(self) -> Iterator[str]:
         """What there is to say after the headline."""
         yield from map(printable, self.reasons)
+        if self.hint:
+            yield self.hint
         if self.mistake:
             yield f"Mistake ({self.mistake}): {self.advice}"
         yield from judged(self.grade)
@@ -104,6 +108,7 @@ class Verification(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         keys = ("ok", "trials", "counterexample", "mistake", "reasons", "printed", "right")
         return {key: getattr(self, key) for key in keys} | {
+            "hint": self.hint or None,
             "scope": self.grade.scope,
             "learner": self.grade.learner,
             "layout": self.layout and self.layout.as_json(),
@@ -369,25 +374,25 @@ class Testing:
             return self._report(failed, Layout())._replace(right="", again="")
         if not search.reads_data and (found := self._on_its_own_data(outcome)):
             return found
+        hint = ""
         if search.reads_data:
-            reasons = [
-                "No layout of the data was found to which the program reacts. If you know it, give "
-                f"{option('like')}, {option('labels')}, {option('header')} or {option('form')}."
-            ]
+            reasons = ["No layout of the data was found to which the program reacts."]
+            names = map(option, ("like", "labels", "header", "form"))
+            hint = f"If you know the layout, give {series(names, 'or')}."
         elif KEYBOARD in outcome.opened:
             reasons = ["The program reads no data file. It wants its data to be typed in."]
         elif program.cells:
             reasons = ["The program reads no data file, and no table was found in its source."]
         else:
-            reasons = [
-                "The program does not seem to read the data. Put {} in the command for the file's "
-                f"path, or give the name that it opens with {option('file')}. For Python, give "
-                "only the program's path, and no command."
-            ]
+            reasons = ["The program does not seem to read the data."]
+            hint = (
+                "Put {} in the command for the file's path, or give the name that it opens with "
+                f"{option('file')}. For Python, give only the program's path, and no command."
+            )
         if detail := likeliest.outcome.failure or likeliest.grade.error:
             reasons.append(f"On the likeliest file, {detail}" if search.reads_data else detail)
         printed = likeliest.outcome.output + likeliest.outcome.errors
-        return _no_verdict(*reasons)._replace(printed=printed)
+        return _no_verdict(*reasons)._replace(printed=printed, hint=hint)
 
     def _is_own_fault(self, search: Search) -> bool:
         """Whether the crash of the first run would have come on any data, on any machine."""
