@@ -88,7 +88,8 @@ class Search:
             self._runner.program = program._replace(words=[*program.words, "{}"])
             result = self._first_run(None)
         # The rest repeats what was printed, in forms that are harder to read. So it comes second.
-        if "?" not in result.outcome.output and not result.outcome.stopped:
+        has_ended = program.is_notebook or not result.outcome.failure
+        if has_ended and "?" not in result.outcome.output:
             self._runner.program = self._runner.program._replace(shows_all=True)
             result = self._first_run(None)
         self.results.append(result)
