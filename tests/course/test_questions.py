@@ -140,13 +140,17 @@ def test_mitchells_published_numbers():
         *[(text, 0) for text in ("5", "60", "6,000", "2^6", "", "2 * 3 = 5")],
         *[
             (text, None)
-            for text in ("5 or 6", "not 6", "at least 6", "6?", "6.5", "-6", "6\n7", "sechs")
+            for text in ("5 or 6", "not 6", "at least 6", "6?", "6.5", "-6", "6\n7", "kuusi")
         ],
         ("|VS4| = 3 + 3", 1),
         ("~~5~~ 6", 1),
         ("How many hypotheses are in the version space\nafter the last example?\nAnswer: 6", 1),
         ("3 because three lie between. With S and G, that makes 6.", None),
         ("6 because I counted them.\nEdit: it is 5", None),
+        *[(text, 1) for text in ("sechs", "6 (S, G and three between)")],
+        ("6, because G has two, so 7 in total", None),
+        ("6 because of S and G. Correction: 5", None),
+        ("6 (not counting S and G)", None),
         ("2 * 31", None),
         ("9^99999^99999", None),
     ],
@@ -201,6 +205,35 @@ def test_verdicts_in_other_words():
     assert hw.shares("positive, positive, positive") == [0.33]
     assert hw.shares("a) positive (or unknown)\nb) unknown\nc) negative") == [None]
     assert hw.shares("a) no, because we cannot tell\nb) no\nc) no") == [None]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "reply"),
+    [
+        ("negative", "no, we cannot classify it"),
+        ("negative", "nein, kann man nicht sagen"),
+        ("positive", "positive, but only for half of them"),
+        ("positive", "positive, because of S. Sorry, I meant the opposite"),
+    ],
+)
+def test_a_right_verdict_that_is_taken_back_goes_to_review(verdict, reply):
+    hw = Homework("classify")
+    said = [reply if right == verdict else right for right in hw.verdicts]
+    assert hw.shares("a) {}\nb) {}\nc) {}".format(*said)) == [None]
+
+
+@pytest.mark.parametrize(
+    ("reply", "share"),
+    [
+        ("I would ask about {}.", 1),
+        ("Preguntaría por {} (3 de 6)", 1),
+        ("Do not ask {}", None),
+        ("{}, because it splits. Better: <Rainy, Cold, High, Light, Cool, Change>", None),
+    ],
+)
+def test_a_query_among_words(reply, share):
+    text = reply.format("<Sunny, Warm, Normal, Light, Warm, Same>")
+    assert Homework("query").shares(text) == [share]
 
 
 @pytest.mark.parametrize(

@@ -91,12 +91,13 @@ class Reader:
         wanted = expected or Expected()
         return readings(lambda chooser: [_run(part, wanted, chooser) for part in parts])
 
-    def hypotheses(self, text: str) -> list[str]:
-        """The members of a text that is a list of hypotheses, and nothing else."""
+    def hypotheses(self, text: str, among_words: bool = False) -> list[str]:
+        """The members of a text that is a list of hypotheses, alone or among any words."""
         lines = _lines(text)[0]
         tokens = with_sets(self._scanner.tokens(lines))
         kinds = {token.kind for token in tokens}
-        if not kinds & {"value", "row", "empty", "collapsed"} or not kinds <= _IN_A_LIST:
+        is_alone = kinds & {"value", "row", "empty", "collapsed"} and kinds <= _IN_A_LIST
+        if not (is_alone or (among_words and "value" in kinds and not damaged_lines(tokens))):
             raise InputError("this is not just a list of hypotheses, such as <a, ?>, <?, b>.")
         return [member for token in tokens for member in token.members]
 

@@ -8,6 +8,7 @@ import random
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -19,10 +20,11 @@ from vspace.course import distractors
 from vspace.course.distractors import Choice
 from vspace.course.short_answers import (
     Said,
+    has_second_thoughts,
     number_in,
     parts_of,
+    split_reason,
     verdict_in,
-    without_reason,
     words_in,
 )
 from vspace.course.task import VERDICTS, OwnSpace, Task, is_same
@@ -88,6 +90,8 @@ class Mark(NamedTuple):
     """For a question that asks for a run or its end: the verdict as `check` gives it."""
     is_incomplete: bool = False
     """Whether something that was asked for is not in the reply."""
+    says_more: bool = False
+    """Whether the reply has words that were not judged. They may answer another question."""
 
     @staticmethod
     def withheld(out_of: float, reason: str, doubt: Doubt | None = None) -> "Mark":
@@ -173,8 +177,8 @@ class ShortQuestion(Question):
         return 0
 
     def faults(self, task: Task, part: int, answer: Any) -> Iterator[str]:
-        """What is wrong with a wrong answer, beyond what the right one shows."""
-        yield from ()
+        """What is wrong with a wrong answer."""
+        yield f"the right answer is {self.blanks(task)[part].right}."
 
     def mark(self, task: Task, reply: Reply) -> Mark:
         try:
@@ -204,15 +208,23 @@ class ShortQuestion(Question):
             if shares[part] < 1:
                 own_shares = (self.own_share(task, part, answer, own) for own in own_spaces)
                 shares[part] = max([shares[part], *own_shares])
-                faults = " ".join(self.faults(task, part, answer)) or "this is not right."
+                faults = " ".join(self.faults(task, part, answer))
                 feedback += [f"{blank.label} {faults}", *[FOLLOWS] * (shares[part] == 1)]
         share = sum(shares.values()) / len(blanks)
         verdict = verdict_of(share, FOLLOWS in feedback)
         feedback += self.right_answer(task) if feedback else []
         is_incomplete = len(answers) < len(blanks)
-        mark = Mark(
-            reply.out_of * share, reply.out_of, verdict, feedback, is_incomplete=is_incomplete
+        mark = Mark(reply.out_of * share, reply.out_of, verdict, feedback)._replace(
+            is_incomplete=is_incomplete, says_more=not all(said.is_all for said in answers.values())
         )
+        if any(said.is_taken_back and shares[part] for part, said in answers.items()):
+            sure = sum(shares[part] for part, said in answers.items() if not said.is_taken_back)
+            options = (
+                Option("it stands", mark.verdict, mark.earned),
+                Option("it is taken back", "wrong", reply.out_of * sure / len(blanks)),
+            )
+            reason = "the words beside the answer may take it back."
+            return Mark.withheld(reply.out_of, reason, reply.doubt(*options))
         if any(
             not said.is_all and (shares[part] < 1 or is_incomplete)
             for part, said in answers.items()
@@ -498,7 +510,11 @@ class List(_AboutTheSpace):
         text = re.sub(r"(?m)^ *(?:\w{1,3}[.)]|[-•]|[SGh]\d* ?[:=]) (?= *[<\[({⟨])", "", text)
         # A word such as "between" may say that the list is only a part.
         plain = words_in(" ".join([*task.words, "and ø all but"]))
-        return Said(set(task.grader.hypotheses_in(text)), set(words_in(text)) <= set(plain))
+        others = " ".join(word for word in words_in(text) if word not in plain)
+        with suppress(InputError):
+            return Said(set(task.grader.hypotheses_in(text)), not others)
+        members = set(task.grader.hypotheses_in(text, among_words=True))
+        return Said(members, False, has_second_thoughts(others, "not", "if", "remove"))
 
     def share(self, task: Task, part: int, answer: set[Any]) -> float:
         return _overlap(answer, set(task.space.members()))
@@ -598,14 +614,21 @@ class Query(_AboutTheSpace):
         return None if task.query.exact else "the search cannot prove which instance is best"
 
     def read(self, task: Task, part: int, text: str) -> Said:
-        text, is_all = without_reason(text, task.words)
-        text = re.sub(
-            r"(?i)^(?:the )?(?:best )?(?:x|query|instance) ?(?:[=:]|is:?) ?(?=[<\[(⟨])", "", text
-        )
+        text, reason = split_reason(text, task.words)
         x = task.grader.instance_in(text.rstrip("."))
         if None in x:
             raise InputError(f"{cited(text)} is no instance: each place needs a value.")
-        return Said(x, is_all)
+        plain = words_in(" ".join([*task.words, "the best x query instance is"]))
+        others = " ".join(word for word in words_in(text) if word not in plain)
+        is_taken_back = has_second_thoughts(others, "not") or has_second_thoughts(reason)
+        with suppress(InputError):
+            another = task.grader.instance_in(reason)
+            is_taken_back |= None not in another and another != x
+        is_all = not (others or reason) and "\n" not in text.strip()
+        return Said(x, is_all, is_taken_back)
+
+    def right_answer(self, task: Task, from_step: int = 0) -> list[str]:
+        return [*super().right_answer(task), "Any instance that divides as evenly is right too."]
 
     def share(self, task: Task, part: int, answer: Instance) -> float:
         size = task.space.size

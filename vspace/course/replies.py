@@ -1,8 +1,8 @@
 """Which part of a student's text answers which question, and what each reply earns.
 
-A full mark needs only the reply. A lower mark must not come from our own mistake. So it is left to
-a person if it is not certain which lines answer the question, or if the reply lacks something that
-may stand elsewhere in the text.
+A full mark needs only a sure reply. A lower mark must not come from our own mistake. So it is left
+to a person if it is not certain which lines answer the question, or if the reply lacks something
+that may stand elsewhere in the text.
 """
 
 import re
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from vspace.answers.documents.plain import PICTURE
 from vspace.answers.markup import Line, plain_lines
 from vspace.course.question_kinds import Mark, Question, Reply, Trace
-from vspace.course.short_answers import NUMBER_WORDS, known, words_in
+from vspace.course.short_answers import known, number_words, words_in
 from vspace.course.task import VERDICTS, Task, is_same
 from vspace.grading.mistakes import State
 from vspace.grading.verdict import Asked, Doubt
@@ -214,7 +214,7 @@ def _may_answer(text: str, question: Question, task: Task) -> bool:
     """Whether it has a sign or a word of which an answer to this question could be made."""
     form = question.blanks(task)[0].form
     if form == "number":
-        signs, words = r"\d", [NUMBER_WORDS]
+        signs, words = r"\d", list(number_words())
     elif form == "verdict":
         signs, words = r"[?+]", [*task.classes, *VERDICTS, "yes no"]
     else:
@@ -317,7 +317,7 @@ class _ReplyMarker:
         marks: dict[Question, Mark] = {}
         for q in sorted(self._questions, key=lambda q: (not q.gives_the_end, q.follows_the_end)):
             marks[q] = self._mark(q, split, marks)
-        has_doubt = bool(self._in_doubt(marks))
+        has_doubt = bool(self._in_doubt(marks)) or any(mark.says_more for mark in marks.values())
         for q in self._written:
             if marks[q].is_incomplete and self._may_go_on_elsewhere(q, split, has_doubt):
                 # The doubt points at the reply, or else at the one before it.

@@ -12,23 +12,25 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vspace.answers.words import LETTER
+from vspace.answers.words import LETTER, meanings
 from vspace.course.task import VERDICTS
 from vspace.errors import InputError
 from vspace.text import cited
 
-NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
-
 _PART = re.compile(
-    r"(?im)(?:^|(?<=[\s,;]))[*_]*\(?([a-c])[).:=][:*_]*|^[|\s]?[ *]*([a-c])[ *]*(?:\t|[|–-]\s)"
+    r"(?im)(?:^|(?<=[\s,;]))[*_]*\(?([a-c])(?:[).:=]| [-–](?= \w))[:*_]*"
+    r"|^[|\s]?[ *]*([a-c])[ *]*(?:\t|[|–-]\s)"
 )
 _LONGEST_SUM = 5000
+_SECOND_THOUGHTS = frozenset(["correction", "wrong"])
 
 
 class Said(NamedTuple):
     value: Any
     is_all: bool = True
-    """False if the answer says more, such as a reason, which may change its meaning."""
+    """False if the answer says more, such as a reason, which might make a wrong answer right."""
+    is_taken_back: bool = False
+    """Whether what it says besides may withdraw the answer, so that even a right one is unsure."""
 
 
 @cache
@@ -77,15 +79,21 @@ def parts_of(reply: str, count: int) -> list[str]:
     raise InputError("it is not clear which answer belongs to a, to b and to c.")
 
 
-def without_reason(answer: str, values: Iterable[str] = ()) -> Said:
-    """A reason ends with its line, as the next line may correct the answer, or be another.
+def has_second_thoughts(text: str, *others: str) -> bool:
+    """Whether a word may correct the answer. `others` are more meanings from the reader's words."""
+    found = {word.meaning for word in meanings(text[:_LONGEST_SUM])}
+    return not found.isdisjoint([*_SECOND_THOUGHTS, *others])
+
+
+def split_reason(answer: str, values: Iterable[str] = ()) -> tuple[str, str]:
+    """The answer and its reason, which ends with its line: the next line may be another answer.
 
     None of the data's values starts a reason, not even "car", which is French for "because".
     """
     taken = words_in(" ".join(values))
     because = "|".join(word for word in known("because") if _folded(word) not in taken)
-    text = re.sub(rf"(?i)[,;(]? ?(?<!{LETTER})(?:{because})(?!{LETTER}).*", "", answer)
-    return Said(text, text == answer)
+    reason = re.compile(rf"(?i)[,;(]? ?(?<!{LETTER})(?:{because})(?!{LETTER}).*")
+    return reason.sub("", answer), " ".join(reason.findall(answer))
 
 
 def _plain(answer: str) -> str:
@@ -99,12 +107,12 @@ def number_in(answer: str, nouns: Sequence[str] = ()) -> Said:
 
     `nouns` are more words that may stand beside it.
     """
-    text, is_all = without_reason(answer[:_LONGEST_SUM])
+    text, reason = split_reason(answer[:_LONGEST_SUM])
+    if remark := re.search(rf"(?<=\S) \({LETTER}[^()]*+\)\W*$", text):
+        text, reason = text[: remark.start()], reason + remark[0]
     text = re.sub(r"(?<=\d) ?[x×·] ?(?=\d)", "*", _plain(text))
     text = re.sub(r"(?<=\d)\*\*(?=\d)", "^", text)
-    for number, word in enumerate(NUMBER_WORDS.split()):
-        text = re.sub(rf"\b{word}\b", str(number), text)
-    text = re.sub(r"\b(?:vs|h)_?\d+", "vs", text)  # In VS4, the 4 is a step.
+    text = _with_digits(text)
     text = re.sub(_any_of([*known("filler"), *nouns]) + "|[|:{}]", " ", text)
     sides = [side for side in (side.strip(" \t\n*") for side in text.split("=")) if side]
     # The result counts, even where the working beside it has a slip.
@@ -114,7 +122,23 @@ def number_in(answer: str, nouns: Sequence[str] = ()) -> Said:
         raise InputError(f"{cited(answer)} cannot be read as one whole number.")
     # A PDF file gives a raised 5 as a plain one, so the sum 4 * 35 may mean 4 * 3^5.
     may_lack_a_power = sides[-1] not in results and re.search(r"\d\d", text) and "^" not in text
-    return Said(values.pop(), is_all and not may_lack_a_power)
+    value = values.pop() or 0
+    # A reason counts the parts, so a greater number in it may be the real total.
+    is_outdone = any(int(n) > value for n in re.findall(r"\b\d{1,99}", _with_digits(reason)))
+    is_qualified = remark and has_second_thoughts(remark[0], "not", "if", "add", "remove")
+    is_taken_back = bool(is_outdone or is_qualified) or has_second_thoughts(reason)
+    return Said(value, not (reason or may_lack_a_power), is_taken_back)
+
+
+def _with_digits(text: str) -> str:
+    text = re.sub(r"\b(?:vs|h)_?\d+", "vs", _folded(text))  # In VS4, the 4 is a step.
+    return re.sub(r"[^\W\d_]+", lambda word: number_words().get(word[0], word[0]), text)
+
+
+@cache
+def number_words() -> dict[str, str]:
+    """Each entry is a word and its number, as in "two 2"."""
+    return dict(_folded(entry).split() for entry in known("numbers"))
 
 
 def _value(text: str) -> int | None:
@@ -138,17 +162,23 @@ def verdict_in(
     answer: str, instance: Sequence[str], class_attribute: str, classes: Mapping[str, str]
 ) -> Said:
     """Positive, negative or unknown. The answer may repeat the instance, and use class names."""
-    meanings = {_folded(word): verdict for verdict in VERDICTS for word in known(verdict)}
-    meanings |= {_folded(name): verdict for name, verdict in classes.items()}
-    meanings |= {verdict: verdict for verdict in VERDICTS}
+    verdicts = {_folded(word): verdict for verdict in VERDICTS for word in known(verdict)}
+    verdicts |= {_folded(name): verdict for name, verdict in classes.items()}
+    verdicts |= {verdict: verdict for verdict in VERDICTS}
     values = r"[\s,'\"]{1,6}".join(map(re.escape, instance))
     repeated = rf"(?i)^[-•\s|<(\[⟨'\"]*{values}[>)\]⟩'\"]*\s*(?:[-=]?>|[:,=→|]|[-–](?= ))?"
-    text, is_all = without_reason(re.sub(repeated, "", answer), classes)
-    verdict, filler = _any_of(meanings), _any_of([*known("filler"), class_attribute])
-    remark = r"(?:[*_]*(?: ?[,(:.]| [-–—]) ?(\w.*))?"
-    found = re.fullmatch(rf"(?:{filler}[ :=]*)*?({verdict}){remark}", _plain(text))
+    text, reason = split_reason(re.sub(repeated, "", answer), classes)
+    verdict, filler = _any_of(verdicts), _any_of([*known("filler"), class_attribute])
+    rest = r"(?:[*_]*(?: ?[,(:.]| [-–—]) ?(\w.*))?"
+    found = re.fullmatch(rf"(?:{filler}[ :=]*)*?({verdict}){rest}", _plain(text))
     # "Positive (all six agree)" is a verdict, but "positive (or unknown)" is none.
     others = re.findall(verdict, found[2] or "") if found else []
-    if not found or any(meanings[word] != meanings[found[1]] for word in others):
+    if not found or any(verdicts[word] != verdicts[found[1]] for word in others):
         raise InputError(f"{cited(answer)} cannot be read as positive, negative or unknown.")
-    return Said(meanings[found[1]], is_all and not found[2])
+    said, remark = verdicts[found[1]], found[2] or ""
+    # "No, we cannot tell" answers another question, and "positive, but ..." is only half meant.
+    is_a_yes_or_no = not found[1].startswith(("pos", "neg", "+", "-"))
+    is_hedged = has_second_thoughts(remark, "if", "because") or bool(remark and is_a_yes_or_no)
+    is_hedged |= bool(re.search(_any_of(known("unknown")), _folded(reason).replace("?", "")))
+    is_taken_back = has_second_thoughts(remark + reason) or (is_hedged and said != "unknown")
+    return Said(said, not (remark or reason), is_taken_back)

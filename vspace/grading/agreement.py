@@ -75,7 +75,7 @@ def disagreement(
             if (at_best := judge(runs)) != option:
                 options = (
                     option._replace(meaning=f"line {line} does not give {name}"),
-                    at_best._replace(meaning=f"line {line} gives the right {name} in words"),
+                    at_best._replace(meaning=f"line {line} implies the right {name}"),
                 )
                 return Disagreement(line, options)
         if count == _MOST_READINGS:

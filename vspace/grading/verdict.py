@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
@@ -165,15 +166,17 @@ class Grader:
             return None
         return state if state.keys() in ({"S", "G"}, {"h"}) else None
 
-    def hypotheses_in(self, text: str) -> list[Any]:
-        """The hypotheses of a text that is a list of them, and nothing else."""
-        return [self.keys[0].parse(h) for h in self._reader.hypotheses(text)]
+    def hypotheses_in(self, text: str, among_words: bool = False) -> list[Any]:
+        """The hypotheses of a text that is a list of them, alone or among any words."""
+        return [self.keys[0].parse(h) for h in self._reader.hypotheses(text, among_words)]
 
     def instance_in(self, text: str) -> Instance:
-        """The instance that a text is."""
-        found = self._reader.hypotheses(text)
+        """The one instance that a text names, whatever words stand around it."""
+        found: list[str] = []
+        with suppress(InputError):
+            found = self._reader.hypotheses(text, among_words=True)
         if len(found) != 1:
-            raise InputError("this is not one instance.")
+            raise InputError("this cannot be read as one instance, with a value in each place.")
         words = map(unquote, cells_of(found[0]))
         return checked_instance(self._model.language.attributes, list(words))
 

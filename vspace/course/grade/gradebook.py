@@ -27,7 +27,7 @@ from vspace.text import printable
 
 WITHOUT_A_MARK = {
     "missing": "no file found",
-    "unreadable": "could not be read",
+    "unreadable": "could not be read with certainty",
     "doubled": "more than one answer",
     "other-exercise": "another student's exercise",
     "not-run": "program not run",
