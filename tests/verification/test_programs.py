@@ -190,3 +190,19 @@ def test_a_signal_leaves_nothing_behind(name):
     if name == "SIGKILL":  # Then the supervisor tidies up by itself, a moment later.
         soon(lambda: not os.listdir(scratch))
     assert not os.listdir(scratch) and not Path("/proc", marker.read_text()).exists()
+
+
+@pytest.mark.parametrize("width", [4, 6])
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "for h in S + G: print('h =', h)",
+        "for h in G + S: print('h =', h)",
+        "print('S: Hypothesis', *S); print('G: Hypothesis', *G)",
+    ],
+    ids=["S-first", "G-first", "as-objects"],
+)
+def test_S_and_G_that_read_as_find_s_are_not_judged_as_find_s(shown, width):
+    learns = f"assert len(X[0]) == {width}\n{PARTS['learn']}\nS, G = learn(X, y)\n"
+    found = api.verify(write("lab.py", READS + learns + shown), trials=8)
+    assert verdict(found) == "none" or (found.ok and found.grade.learner != "find-s")

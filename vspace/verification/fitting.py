@@ -15,6 +15,7 @@ from vspace.verification import clues
 from vspace.verification.handover import KEYBOARD, base_name
 from vspace.verification.judging import MAX_READ, Result, Tester
 from vspace.verification.layouts import Layout
+from vspace.verification.printout import may_hold_G
 from vspace.verification.programs import is_inside
 from vspace.verification.running import Runner
 from vspace.verification.trials import Trial, plain_attributes
@@ -50,6 +51,18 @@ class Search:
         self.reads_data = False
 
     def best(self) -> Fit | None:
+        """A notebook that seems to be Find-S may show its G as the value of a cell."""
+        fit, program = self._best_by_output(), self._runner.program
+        is_open = program.is_notebook and not (program.shows_all or self._asked.algorithm)
+        if not (fit and is_open and fit.result.grade.learner == "find-s"):
+            return fit
+        self._runner.program, trial = program._replace(shows_all=True), fit.result.trial
+        if may_hold_G(fit.tester.run(trial).output, trial):
+            return self._best_by_output()
+        self._runner.program = program
+        return fit
+
+    def _best_by_output(self) -> Fit | None:
         program = self._runner.program
         names = self._opened_files() if program.cells else self._file_of_command()
         self.reads_data = bool(names)
@@ -73,7 +86,8 @@ class Search:
         return layout
 
     def _tester(self, layout: Layout) -> Tester:
-        return Tester(self._runner, layout, self._asked)
+        is_find_s_asked = self._asked.algorithm == "find-s"
+        return Tester(self._runner, layout, self._asked, may_print_G=is_find_s_asked)
 
     def _first_run(self, file: str | None) -> Result:
         layout = self._layout(Layout(), file)
@@ -146,7 +160,14 @@ class Search:
             if not result.end or not (fits or self._reacts(tester, result, is_own, is_told)):
                 self.results.append(result)
                 return None
-            fits.append(Fit(tester, result, _score(tester, result)))
+            alone = tester.test(result.trial._replace(examples=result.trial.examples[:-1]))
+            if "h" in result.end and _S(alone) not in (None, _S(result)):
+                self.results.append(result)  # Find-S ignores a negative, so this is a misread G.
+                return None
+            takes_no_header = set((alone.end or {}).get("G", ())) <= {alone.trial.language.top}
+            fits.append(
+                Fit(tester, result, (_has_right_S(result), result.grade.ok, takes_no_header))
+            )
         if len({bool(fit.result.outcome.code) for fit in fits}) > 1:
             return None
         scores = zip(*(fit.score for fit in fits), strict=True)
@@ -203,13 +224,6 @@ def _may_beat(layout: Layout, best: Fit) -> bool:
         layout.labels[0] == found.labels[0]
         and all(getattr(layout, name) == getattr(found, name) for name in same)
     )
-
-
-def _score(tester: Tester, result: Result) -> tuple[bool, ...]:
-    trial = result.trial
-    alone = tester.test(trial._replace(examples=trial.examples[:-1]))
-    takes_no_header = set((alone.end or {}).get("G", ())) <= {alone.trial.language.top}
-    return _has_right_S(result), result.grade.ok, takes_no_header
 
 
 def _has_right_S(result: Result) -> bool:

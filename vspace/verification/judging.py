@@ -13,7 +13,13 @@ from vspace.limits import DEFAULT_LIMITS
 from vspace.model import Model
 from vspace.traces.runs import NOTHING, Boundary, Learner, WrittenRun, WrittenStep, canonical
 from vspace.verification.layouts import Layout
-from vspace.verification.printout import PYTHON_WORDS, Format, format_of
+from vspace.verification.printout import (
+    PYTHON_WORDS,
+    Format,
+    ends_with_S_and_G,
+    format_of,
+    may_hold_G,
+)
 from vspace.verification.running import Outcome, Runner
 from vspace.verification.trials import Trial
 
@@ -87,6 +93,8 @@ class Tester:
     """The learner that the program has shown itself to be."""
     usual_error: str | None = None
     """An error that comes after the answer in every run, such as that of a notebook's last cell."""
+    may_print_G: bool = False
+    """Whether the user has asked for Find-S, so that S and G beside it do not matter."""
     _format: Format | None = None
     _usual_words: set[str] = field(default_factory=set)
     """What it prints while some hypothesis fits."""
@@ -156,16 +164,18 @@ class Tester:
         if grade.wrong and self.learner not in (None, grade.learner):
             grade = Grade(_NAME, error=_MISREAD)
         if self.asked.require != "steps" and not (grade.wrong and grade.scope == "steps"):
-            grade = self._second_look(
+            grade = self._by_its_format(
                 result, grade, lambda text: grader.grade(_NAME, text, only_the_end, adjust)
             )
+        if self._may_be_misread(result, grade):
+            grade = Grade(_NAME, error=_MISREAD)
         if grade.error and collapse is not None:  # noqa: SIM102
             if gives_up or not grader.may_be_an_answer(output):
                 grade = Grade(_NAME)  # Where nothing fits, there is nothing to print.
         return result._replace(grade=grade, steps=steps)
 
-    def _second_look(self, result: Result, grade: Grade, graded: Callable[[str], Grade]) -> Grade:
-        """By the program's own format, which is learned from the first right answer it prints."""
+    def _by_its_format(self, result: Result, grade: Grade, graded: Callable[[str], Grade]) -> Grade:
+        """The format is learned from the first right answer that the program prints."""
         output, trial = result.outcome.output, result.trial
         if self._format is None and trial.has_both_classes:
             formats = (format_of(output, trial, learner) for learner in self._learners(grade))
@@ -179,6 +189,16 @@ class Tester:
         second = graded(plain)
         is_better = second.ok or (grade.error and second.wrong)
         return second if is_better and self.learner in (None, second.learner) else grade
+
+    def _may_be_misread(self, result: Result, grade: Grade) -> bool:
+        """The last check. It can withhold a verdict, and never gives one."""
+        output, trial = result.outcome.output, result.trial
+        is_find_s = grade.learner == "find-s" and not self.may_print_G
+        if not grade.wrong:
+            return grade.ok and is_find_s and may_hold_G(output, trial)
+        is_about_the_end = grade.scope == "final" and self.asked.require != "steps"
+        is_unsure = is_find_s or (is_about_the_end and not self._format)
+        return is_unsure and ends_with_S_and_G(output, trial)
 
     def _learners(self, grade: Grade) -> list[Learner]:
         """Those that the program may be."""

@@ -56,15 +56,10 @@ class Format(NamedTuple):
 
 def format_of(output: str, trial: Trial, learner: Learner) -> Format | None:
     """Where this output has the right answer, if it has."""
-    end, printout = trial.states(learner)[-1], _printout(output, trial)
-    right = {
-        name: {tuple(trial.language.show(h)[1:-1].split(",")) for h in end[name]} for name in end
-    }
+    right, printout = _right(trial, learner), _printout(output, trial)
     if "G" in right and right["S"] == right["G"]:  # They could not be told apart.
         return None
-    # A right S is Find-S's answer too. But Find-S prints nothing between its h and the top.
-    printed = {h.count("?") for members in printout.values() for h in members or ()}
-    if any(h.count("?") < n < len(h) for h in right.get("h", ()) for n in printed):
+    if learner == "find-s" and may_hold_G(output, trial):
         return None
     latest: dict[str, Place] = {}
     for place in filter(printout.get, printout):
@@ -75,6 +70,27 @@ def format_of(output: str, trial: Trial, learner: Learner) -> Format | None:
         if {name: set(members) for name, members in answer.items()} == right:
             return Format(places, _labels_from(printout, places), _others(printout, places))
     return None
+
+
+def may_hold_G(output: str, trial: Trial) -> bool:
+    """A right S is Find-S's answer too. But Find-S prints nothing between its h and the top."""
+    most = max(h.count("?") for h in _right(trial, "find-s")["h"])
+    return any(most < h.count("?") < len(h) for h in _last_first(output, trial))
+
+
+def ends_with_S_and_G(output: str, trial: Trial) -> bool:
+    """Whether its last hypotheses are the right ones, whatever their labels."""
+    right = [h for members in _right(trial, "candidate-elimination").values() for h in members]
+    return bool(right) and sorted(_last_first(output, trial)[: len(right)]) == sorted(right)
+
+
+def _right(trial: Trial, learner: Learner) -> dict[str, set[tuple[str, ...]]]:
+    end, show = trial.states(learner)[-1], trial.language.show
+    return {name: {tuple(show(h)[1:-1].split(",")) for h in end[name]} for name in end}
+
+
+def _last_first(output: str, trial: Trial) -> Hypotheses:
+    return [h for members in _printout(output, trial).values() for h in reversed(members or [])]
 
 
 def _answer(printout: Printout, places: dict[str, Place]) -> dict[str, Hypotheses] | None:
