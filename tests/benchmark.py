@@ -324,7 +324,7 @@ def generating(name, folder, *options):
 def teaching():
     heading("Work", "Time")
     pages = f"check -t enjoysport.arff {page_long_answers(1000)} --format gradescope"
-    timed("`check` on 1,000 answers of 2,500 characters", pages, 5)
+    timed("`check` on 1,000 answers of 2,500 characters", pages, 4)
     Path("roster.csv").write_text("id\n" + "".join(f"{n}\n" for n in range(1000, 1500)))
     generating("`generate --roster` for 500 students", "hw")
     generating("The same with `--ask trace,count,classify`", "asked", "--ask=trace,count,classify")

@@ -236,3 +236,9 @@ def test_diff_says_that_it_leaves_out_the_reports(vspace):
 def test_a_set_that_is_read_only_in_part_gets_no_verdict(value):
     grade = api.check(api.load("figure.arff"), f"S = {{{value}}}\nG = {{<?,red,circle>}}")
     assert grade.error and not grade.wrong
+
+
+def test_members_that_are_each_called_a_hypothesis_are_not_find_s():
+    text = "Specific hypotheses:\nHypothesis 1: ?,red,circle\nGeneral hypotheses:\n"
+    text += "Hypothesis 1: ?,red,?\nHypothesis 2: ?,?,circle\n"
+    assert not api.check(api.load("figure2.arff"), text, require="final").wrong

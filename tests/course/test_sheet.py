@@ -216,3 +216,10 @@ def test_each_printed_page_has_the_name_and_the_headings(opened):
     assert len(pages) > 1
     assert all("Long" in text and "Student A" in text for text in pages)
     assert all("Example S G" in text for text in pages if "a, b:" in text)
+
+
+def test_a_sheet_that_asks_only_for_a_program_has_no_exercise(vspace):
+    for name, ask in (("alone", "program"), ("both", "count,program")):
+        assert vspace("generate --ask", ask, "-o", name).code == 0
+        has_examples = "<h2>Examples</h2>" in Path(name, "sheets/all.html").read_text()
+        assert has_examples == (name == "both")

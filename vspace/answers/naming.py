@@ -14,6 +14,7 @@ from vspace.traces.runs import ANYTHING, NOTHING, Learner, canonical, doubt
 Claims = dict[int, Claim]
 """Some claims, by their places among the statements."""
 
+_ANNOUNCING = {"colon", "newline"}
 _LABEL_THEM = "Put S = or G = before each set, or h = for Find-S."
 
 
@@ -174,6 +175,9 @@ class Naming:
         about_G = [c for c in self._claims().values() if c.name == "G" and "label" in c.words]
         is_G_named = len(about_G) > 2 or any(c.remark & {"equals", "colon"} for c in about_G)
         is_G_named = is_G_named or bool(about_G and len(loose) == 1 and not (S or h))
+        is_G_named |= any(
+            c.name == "G" and c.remark - {"filler"} == _ANNOUNCING for c in self._claims().values()
+        )
         is_G_loose = not (S or h) and len(loose) > 1 and _shows_a_G(list(loose.values()))
         if is_G_named and not (G or is_find_s or is_G_loose):  # Its value is told in words.
             return "candidate-elimination"

@@ -79,19 +79,25 @@ def form(plan: Plan, task: Task, student: Student | None) -> str:
     }
     name = f"Name: <bdi>{_text(str(student))}</bdi>" if student else _ID_BOX
     questions = "\n".join(_question(plan, task, question) for question in plan.questions)
+    # A program is tested on other data, so an exercise beside it alone would mislead.
+    exercise = _exercise(task) if any(question.is_written for question in plan.questions) else ""
     return f"""<form data-settings="{escape(json.dumps(settings))}">
 <header><div><h1 dir="auto">{_text(plan.title)}</h1><p>{name}</p></div></header>
 <main>
 <div class="instructions">{instructions_html(plan, _text)}</div>
-<div class="data">
-<section><h2>Attributes</h2>{attributes_html(task, _text)}</section>
-<section class="examples"><h2>Examples</h2><table>{examples_html(task, _text)}</table></section>
-</div>
-<section class="rules"><h2>Hypotheses.</h2> {_paragraphs([" ".join(rules(task))])}</section>
+{exercise}
 {questions}
 <section class="rules"><h2>What to hand in.</h2> {_hand_in(plan, student)}</section>
 </main>
 </form>"""
+
+
+def _exercise(task: Task) -> str:
+    return f"""<div class="data">
+<section><h2>Attributes</h2>{attributes_html(task, _text)}</section>
+<section class="examples"><h2>Examples</h2><table>{examples_html(task, _text)}</table></section>
+</div>
+<section class="rules"><h2>Hypotheses.</h2> {_paragraphs([" ".join(rules(task))])}</section>"""
 
 
 _ID_BOX = (
