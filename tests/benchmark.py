@@ -328,7 +328,8 @@ def teaching():
     Path("roster.csv").write_text("id\n" + "".join(f"{n}\n" for n in range(1000, 1500)))
     generating("`generate --roster` for 500 students", "hw")
     generating("The same with `--ask trace,count,classify`", "asked", "--ask=trace,count,classify")
-    timed("`check --assignment` on their keys", "check --assignment hw hw/keys", 10)
+    shutil.copytree("hw/keys", "traces", ignore=shutil.ignore_patterns("*.txt"))
+    timed("`check --assignment` on their traces", "check --assignment hw traces", 10)
     make = [sys.executable, "-m", "tests.course.mixed_download", "hw"]
     subprocess.run(make, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
     mixed = "grade hw download.zip --worksheet worksheet.csv"

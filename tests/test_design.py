@@ -63,7 +63,15 @@ def test_state_has_one_owner():
         own = {n.attr for n in nodes(module, ast.Attribute) if ast.unparse(n.value) == "self"}
         own |= {n.name for n in nodes(module, ast.FunctionDef)}
         private = {n.attr for n in nodes(module, ast.Attribute) if re.match("_[a-z]", n.attr)}
-        pythons_own = {"_replace", "_asdict", "_fields", "_field_defaults", "_getframe", "_exit"}
+        pythons_own = {
+            "_replace",
+            "_asdict",
+            "_make",
+            "_fields",
+            "_field_defaults",
+            "_getframe",
+            "_exit",
+        }
         assert private - own <= pythons_own, name
 
 

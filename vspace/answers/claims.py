@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain, pairwise, takewhile
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from vspace.answers.members import cells_of, is_instance
 from vspace.answers.sentences import (
@@ -130,15 +130,16 @@ class Parser:
         has_capitals = any(token.kind == "label" and token.text in "SG" for token in tokens)
         for sentence in sentences(tokens):
             first = sentence[0].line
-            moved = tuple([Token(t.kind, t.line - first, *t[2:]) for t in sentence])
-            is_short = len(moved) + sum([len(token.members) for token in moved]) < 60
+            moved = tuple([(kind, line - first, *rest) for kind, line, *rest in sentence])
+            is_short = len(moved) + sum([len(token.members) for token in sentence]) < 60
             parse = self._remembered if is_short else self._parsed
             found += context.statements(parse(moved, has_capitals), first)
         return found
 
 
-def _parsed(vocabulary: Vocabulary, tokens: Sequence[Token], has_capitals: bool) -> _Sentence:
-    sentence = with_labels(tokens, has_capitals)
+def _parsed(vocabulary: Vocabulary, tokens: Sequence[Any], has_capitals: bool) -> _Sentence:
+    """`tokens` are plain tuples, which are quicker to make and to look up."""
+    sentence = with_labels(list(map(Token._make, tokens)), has_capitals)
     parts = [(clause, _kinds(clause), list(phrases(clause))) for clause in clauses(sentence)]
     kinds = [_kinds(phrase) for _, _, found in parts for phrase in found]
     broken = set(_broken_values(sentence)) if any("open" in k for k in kinds) else set()

@@ -23,6 +23,9 @@ class Naming:
 
     def __init__(self, said: Sequence[Statement], vocabulary: Vocabulary, chooser: Chooser) -> None:
         self._said: list[Statement | None] = list(said)
+        claims = {i: claim for i, claim in enumerate(said) if isinstance(claim, Claim)}
+        self._places = [i for i, claim in claims.items() if claim.verb != "words"]
+        self._has_unknown_words = any("unknown" in claim.words for claim in claims.values())
         self._vocabulary, self._chooser = vocabulary, chooser
         self.unjudged: set[int] = set()
 
@@ -39,7 +42,8 @@ class Naming:
         return learner
 
     def _claims(self) -> Claims:
-        return {i: claim for i, claim in enumerate(self._said) if isinstance(claim, Claim)}
+        """Those that have a label or a hypothesis, or tell of a collapse."""
+        return {i: claim for i in self._places if isinstance(claim := self._said[i], Claim)}
 
     def _given(self, name: str) -> Claims:
         """Also "G shrinks to {...}", whose verb we do not know."""
@@ -236,6 +240,7 @@ class Naming:
             if is_both or (asked == "candidate-elimination" and self._ask(first, options)):
                 self._said[index] = first._replace(verb="is", name="S")
                 self._said.insert(index + 1, first._replace(verb="is", name="G"))
+                self._places = list(range(len(self._said)))
                 return True
             return False
         claims = list(loose.values())
@@ -252,9 +257,9 @@ class Naming:
     ) -> bool:
         if asked or mentions_find_s:
             return asked != "candidate-elimination"
-        has_words = any("unknown" in claim.words for claim in self._claims().values())
         options = {"gives an S, and G is missing": False, "gives Find-S's hypothesis": True}
-        return (has_words or not has_an_S) and self._ask(next(iter(S.values())), options)
+        may_be_find_s = self._has_unknown_words or not has_an_S
+        return may_be_find_s and self._ask(next(iter(S.values())), options)
 
     def _as_find_s(self, S: Claims, h: Claims, loose: Claims) -> Learner:
         for claim in (h | loose).values():

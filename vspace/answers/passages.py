@@ -109,6 +109,9 @@ class Grouping:
         for index, statement in enumerate(said):
             if isinstance(statement, Heading):
                 self._take_heading(statement)
+            elif statement.verb in ("words", "unclear") and not statement.numbers:
+                self._passages[-1].claims.append(statement)
+                continue
             elif statement.numbers and statement.verb in ("is", "same", "equals"):
                 for number in statement.numbers:
                     passage = self._passage_numbered(number, statement)

@@ -30,9 +30,9 @@ from vspace.traces.runs import (
 _CLASS = re.compile(r"(?:#++ (`++ ?))?Class: (.*)")
 _EVALUATION = re.compile(r"(?m)^=== (?:Error on|Stratified|Cross-val|Confusion|Predictions)")
 _CRASH = re.compile(
-    r"(?m)(?P<python>Traceback \(most recent call last\))|^Exception in thread .*"
-    r"|^(?:Syntax|Indentation|Tab)Error: .*"
-    r"|^\S{1,200}\.(?:java|c|cc|cpp):[\d:]++ (?:fatal )?error.*"
+    r"(?m)(?P<python>Traceback \(most recent call last\))|^(?:Exception in thread .*"
+    r"|(?:Syntax|Indentation|Tab)Error: .*"
+    r"|\S{1,200}\.(?:java|c|cc|cpp):[\d:]++ (?:fatal )?error.*)"
 )
 _MOST_QUESTIONS = 20
 _IN_A_LIST = {
@@ -74,15 +74,18 @@ class Reader:
         self._vocabularies = vocabularies
         self._scanner = Scanner(vocabularies[0])
         self._parsers = [Parser(vocabulary) for vocabulary in vocabularies]
+        self._last: tuple[str, list[_Part]] = "", []
 
     def readings(
         self, text: str, expected: Expected | None = None
     ) -> Iterator[Reading[list[WrittenRun]]]:
         """Each reading has one run, or one for each class. The plainest reading comes first."""
-        lines, is_own = _lines(text)
-        if not is_own:
-            _refuse_a_crash(lines)
-        parts = list(self._parts(lines, is_own))
+        if text != self._last[0]:  # A text is often looked at first, and then graded.
+            lines, is_own = _lines(text)
+            if not is_own:
+                _refuse_a_crash(lines)
+            self._last = text, list(self._parts(lines, is_own))
+        parts = self._last[1]
         if not parts:
             sample = self._vocabularies[0].sample("S")
             raise NoTraceError(

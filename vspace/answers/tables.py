@@ -144,4 +144,4 @@ def _is_rule(line: Sequence[Token]) -> bool:
 
 
 def _has(tokens: Sequence[Token], *kinds: str) -> bool:
-    return any(token.kind in kinds for token in tokens)
+    return not {token.kind for token in tokens}.isdisjoint(kinds)

@@ -17,7 +17,7 @@ from vspace.traces.runs import doubt
 
 class Token(NamedTuple):
     kind: str
-    """The name of a group in `_TOKEN`, a meaning from words.toml, "unknown", "value" or "row"."""
+    """A key of `_KINDS`, a meaning from words.toml, "unknown", "value" or "row"."""
     line: int
     text: str = ""
     number: int | None = None
@@ -40,44 +40,41 @@ _MESSAGE = (
     r"|language is insufficient(?:\s++to\s++describe\s++the\s++concept)?)"
 )
 _EMPTY = rf"(?<!{LETTER})(?:[ØøΦφ]|phi)(?!{LETTER})"
-_TOKEN = re.compile(
-    "|".join(
-        f"(?P<{kind}>{pattern})"
-        for kind, pattern in {
-            "newline": r"\n",
-            "cell": r"[\t|]",
-            "part": r"^[ #*]*+(?i:(?:part )?\(?[a-f]\)|part [a-f]\b)(?![^\s.:*])",
-            "item": r"^[ #*]*+[(\[]?\d{1,6}[.)\]](?![^\s*])",
-            "bullet": r"^ *+[-*•◦▪–] |^ ++",
-            "quote": r"^ *+>++ (?=\S)",
-            "gap": "  ++",
-            "message": _MESSAGE,
-            "find_s": _FIND_S,
-            "label": rf"{_LABEL}(?:{_INDEX})?",
-            "indexed": r"(?<!\w)[xXdDeE]_?\d{1,6}(?!\w)",
-            "skip": rf"{_NO}|(?i:(?<!\w)(?:(?:{LETTER}\.){{2,}}|ex\.)|-set\b)",
-            "empty": f"[∅⌀]|{_EMPTY}",
-            "number": r"\d{1,6}(?:st|nd|rd|th)?(?!\d|\.\d)|\(\d{1,6}\)",
-            "words": rf"{_WORD}(?:[ _'-]?(?!{_LABEL}|{_FIND_S}|{_EMPTY}|{_NO}){_WORD})*+",
-            "arrow": r"[-=]{1,3}>|[→⇒⟶⟹↦]",
-            "equals": r":?==?|<-|[←≡]",
-            "colon": ":",
-            "fragment": r"\? *+,|, *+\?|\.\.\.",
-            "unread": r"(?<=[\[{]) *+[*?#_@^~%&][ *?#_@^~%&]*+(?=[\]},])",  # Not an empty set.
-            "open": r"[\[{(<⟨]{1,20}",
-            "close": r"[\]})>⟩]",
-            "comma": ",",
-            "stop": r"[.;!?](?![^\s*])|[。;]",
-            "sign": r"[+-]ve\b",
-            "plus": "[+∪∨]",
-            "minus": r'[-–—∖]++|\\(?= |\{)|(?<!\S)"(?!\S)',
-            "remove": "[✗✘✕×❌]",
-            "add": "[✓✔✅]",
-            "unknown": r"[≠∉¬∧]|[\d.]++",
-        }.items()
-    ),
-    re.MULTILINE,
-)
+_KINDS = {
+    "newline": r"\n",
+    "cell": r"[\t|]",
+    "part": r"^[ #*]*+(?i:(?:part )?\(?[a-f]\)|part [a-f]\b)(?![^\s.:*])",
+    "item": r"^[ #*]*+[(\[]?\d{1,6}[.)\]](?![^\s*])",
+    "bullet": r"^ *+[-*•◦▪–] |^ ++",
+    "quote": r"^ *+>++ (?=\S)",
+    "gap": "  ++",
+    "message": _MESSAGE,
+    "find_s": _FIND_S,
+    "label": rf"{_LABEL}(?:{_INDEX})?",
+    "indexed": r"(?<!\w)[xXdDeE]_?\d{1,6}(?!\w)",
+    "skip": rf"{_NO}|(?i:(?<!\w)(?:(?:{LETTER}\.){{2,}}|ex\.)|-set\b)",
+    "empty": f"[∅⌀]|{_EMPTY}",
+    "number": r"\d{1,6}(?:st|nd|rd|th)?(?!\d|\.\d)|\(\d{1,6}\)",
+    "words": rf"{_WORD}(?:[ _'-]?(?!{_LABEL}|{_FIND_S}|{_EMPTY}|{_NO}){_WORD})*+",
+    "arrow": r"[-=]{1,3}>|[→⇒⟶⟹↦]",
+    "equals": r":?==?|<-|[←≡]",
+    "colon": ":",
+    "fragment": r"\? *+,|, *+\?|\.\.\.",
+    "unread": r"(?<=[\[{]) *+[*?#_@^~%&][ *?#_@^~%&]*+(?=[\]},])",  # Not an empty set.
+    "open": r"[\[{(<⟨]{1,20}",
+    "close": r"[\]})>⟩]",
+    "comma": ",",
+    "stop": r"[.;!?](?![^\s*])|[。;]",
+    "sign": r"[+-]ve\b",
+    "plus": "[+∪∨]",
+    "minus": r'[-–—∖]++|\\(?= |\{)|(?<!\S)"(?!\S)',
+    "remove": "[✗✘✕×❌]",
+    "add": "[✓✔✅]",
+    "unknown": r"[≠∉¬∧]|[\d.]++",
+}
+_ANY_KIND = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items())
+# No token starts at a blank between two words, and it is slow to try every kind there.
+_TOKEN = re.compile(rf"(?!(?<=\S) \S)(?:{_ANY_KIND})", re.MULTILINE)
 _MOST_TOKENS, _TOKENS_FOR_A_HYPOTHESIS = 100_000, 50
 _TOO_LONG = f"by here the text has over {_MOST_TOKENS:,} words and signs, and few hypotheses."
 _BLANKS = frozenset(["newline", "gap", "bullet"])
@@ -196,10 +193,11 @@ def _with_lists(tokens: Sequence[Token]) -> list[Token]:
     """Hypotheses with only commas and the like between them make one list."""
     done: list[Token] = []
     index = 0
-    while index < len(tokens):
-        token = tokens[index]
-        index += 1
+    for place, token in enumerate(tokens):
+        if place < index:  # It is part of the list before it.
+            continue
         if token.kind == "value" and not token.is_set:
+            index = place + 1
             members = list(token.members)
             while (following := _next_in_list(tokens, index)) is not None:
                 members += tokens[following].members

@@ -1,7 +1,7 @@
 import os
 import shlex
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, TypeVar
 
 import click
@@ -21,6 +21,7 @@ from vspace.traces.runs import Learner, Scope
 
 T = TypeVar("T")
 
+_BYTES_IN_A_BATCH = 50_000
 _KEY = Kind(
     "a key that vspace wrote",
     lambda text: "Initializing VersionSpace" in text and text.startswith(("Init", "Class: ")),
@@ -94,9 +95,10 @@ def command(
 
         try:
             with answers_in(paths, inputs.data, output.note) as answers:
-                # Workers must not share an open zip file, so they get each answer's bytes.
-                jobs = ((answer.path, _data_of(answer)) for answer in answers)
-                grades, limited = _collected(in_parallel(partial(_tried, grade_answer), jobs))
+                batches = in_parallel(
+                    lambda batch: [_tried(grade_answer, job) for job in batch], _batches(answers)
+                )
+                grades, limited = _collected(chain.from_iterable(batches))
         except InputError as error:
             if form != "gradescope":  # Gradescope needs a result even for an empty submission.
                 raise
@@ -130,11 +132,20 @@ def _is_data_and_answers(paths: Sequence[str]) -> bool:
     return data.lower().endswith(folders.DATA_ENDINGS) and not has_key and any(is_answer)
 
 
-def _data_of(answer: Submission) -> bytes | InputError:
-    try:
-        return answer.data()
-    except InputError as error:
-        return error
+def _batches(answers: Iterable[Submission]) -> Iterator[list[tuple[str, bytes | InputError]]]:
+    """Workers must not share an open zip file, so they get the bytes, many pages at a time."""
+    batch: list[tuple[str, bytes | InputError]] = []
+    size = 0
+    for answer in answers:
+        try:
+            batch.append((answer.path, data := answer.data()))
+            size += len(data)
+        except InputError as error:
+            batch.append((answer.path, error))
+        if size > _BYTES_IN_A_BATCH:
+            yield batch
+            batch, size = [], 0
+    yield from filter(None, [batch])
 
 
 def _tried(grade: Callable[[str, T], Grade], job: tuple[str, T]) -> tuple[Grade, bool]:

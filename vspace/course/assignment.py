@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Unpack
 
 from vspace.core.examples import Instance, Taxonomy, checked_instance
 from vspace.course import replies, sheet
-from vspace.course.exercises import Request, key_of
+from vspace.course.exercises import Request
 from vspace.course.plan import Chosen, Plan, as_options
 from vspace.course.question_kinds import Mark, Question
 from vspace.course.replies import mark_text
@@ -85,7 +85,7 @@ class Assignment:
         if sheet and sheet.code != task.code:
             raise _mismatch(path, os.path.join(self.folder, INDEX))
         is_own_language = self.plan.language == self.plan.options["language"]
-        is_other = key and is_own_language and key.split() != key_of(model, data).split()
+        is_other = key and is_own_language and key.split() != task.grader.right_text().split()
         if is_other and not task.grader.grade(key_path, key, Asked()).ok:
             raise _mismatch(path, key_path)
         return task
