@@ -58,6 +58,12 @@ def require_decoded(text: str, encoding_option: str = "encoding") -> None:
         raise InputError(f"the text is not valid UTF-8. {_remedy(encoding_option, 'cp1252')}")
 
 
+def unknown_encoding(encoding_option: str, encoding: str | None) -> InputError:
+    return InputError(
+        f"{option(encoding_option)} {cited(str(encoding))} is unknown. Try cp1252 or utf-16."
+    )
+
+
 def _remedy(encoding_option: str, likely: str) -> str:
     return f"Save it as UTF-8, or name its encoding, such as {option(encoding_option, likely)}."
 
@@ -88,9 +94,7 @@ def _blocks(
                 line += block.count("\n")
                 yield block
     except LookupError:
-        raise InputError(
-            f"{option(encoding_option)} {cited(str(encoding))} is unknown. Try cp1252 or utf-16."
-        ) from None
+        raise unknown_encoding(encoding_option, encoding) from None
     except UnicodeError:
         raise InputError(
             f"{source} is not {encoding} text. Check {option(encoding_option)}."

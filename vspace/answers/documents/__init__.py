@@ -12,8 +12,8 @@ import webencodings
 
 from vspace.answers.documents.plain import PICTURE, tidy
 from vspace.errors import InputError, error_at, option
-from vspace.files import MAX_TEXT, Path, reading_errors, source_name
-from vspace.text import cited, printable
+from vspace.files import MAX_TEXT, Path, reading_errors, source_name, unknown_encoding
+from vspace.text import printable
 
 MAX_ANSWER = 5_000_000
 """Bytes of text in a submission."""
@@ -148,9 +148,7 @@ def _decoded(data: bytes, encoding: str | None, encoding_option: str) -> str:
         else:
             text = webencodings.decode(data, "utf-8", "surrogateescape")[0]
     except LookupError:
-        raise InputError(
-            f"{option(encoding_option)} {cited(str(encoding))} is unknown. Try cp1252 or utf-16."
-        ) from None
+        raise unknown_encoding(encoding_option, encoding) from None
     except UnicodeError:
         raise InputError(
             f"this is not {encoding or 'whole UTF-16'} text. Check {option(encoding_option)}."

@@ -35,7 +35,7 @@ from vspace.course.roster import Student
 from vspace.course.sites import as_worksheet, read_worksheet, senders_of
 from vspace.course.sites.base import Column, Site, Worksheet, number_of
 from vspace.errors import InputError, option
-from vspace.files import Path, read_bytes
+from vspace.files import Path, read_bytes, unknown_encoding
 from vspace.grading.verdict import Asked
 from vspace.limits import DEFAULT_LIMITS, Limits, Progress
 from vspace.parallel import in_parallel
@@ -98,9 +98,7 @@ def _require_known(encoding: str | None) -> None:
     try:
         codecs.lookup(encoding or "utf-8")
     except LookupError:
-        raise InputError(
-            f"{option('trace_encoding')} {cited(str(encoding))} is unknown. Try cp1252 or utf-16."
-        ) from None
+        raise unknown_encoding("trace_encoding", encoding) from None
 
 
 def _settings(
