@@ -13,7 +13,7 @@ from vspace.core.examples import Instance, Taxonomy, checked_instance
 from vspace.course import replies, sheet
 from vspace.course.exercises import Request
 from vspace.course.plan import Chosen, Plan, as_options
-from vspace.course.question_kinds import Mark, Question
+from vspace.course.question import Mark, Question
 from vspace.course.replies import mark_text
 from vspace.course.roster import Student, check_roster
 from vspace.course.task import Task

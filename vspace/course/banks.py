@@ -16,7 +16,7 @@ from vspace.course import sheet
 from vspace.course.assignment import default_title
 from vspace.course.distractors import Choice
 from vspace.course.plan import Chosen, Plan, as_options
-from vspace.course.question_kinds import Blank, Question
+from vspace.course.question import Blank, Question
 from vspace.course.task import Task
 from vspace.dataset import Dataset
 from vspace.errors import InputError, option

@@ -14,7 +14,8 @@ from typing import Any, Literal, Protocol, cast
 from vspace.core.examples import Attribute, Example, Taxonomy, Value
 from vspace.core.learner import Status
 from vspace.course.exercises import Exercise, Request, Setter, Wanted, refusal
-from vspace.course.question_kinds import KINDS, Question
+from vspace.course.question import Question
+from vspace.course.question_kinds import KINDS
 from vspace.course.task import Task
 from vspace.dataset import Dataset
 from vspace.dataset.table import Table

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from vspace.answers.documents.plain import PICTURE
 from vspace.answers.markup import Line, plain_lines
-from vspace.course.question_kinds import Mark, Question, Reply, Trace
+from vspace.course.question import Mark, Question, Reply
+from vspace.course.question_kinds import Trace
 from vspace.course.short_answers import known, number_words, words_in
 from vspace.course.task import VERDICTS, Task, is_same
 from vspace.grading.mistakes import State

@@ -11,7 +11,7 @@ from itertools import groupby
 
 from vspace.core.examples import Attribute
 from vspace.course.plan import Plan
-from vspace.course.question_kinds import Blank, Question
+from vspace.course.question import Blank, Question
 from vspace.course.roster import Student
 from vspace.course.task import VERDICTS, Task
 from vspace.files import Kind

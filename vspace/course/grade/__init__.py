@@ -30,7 +30,7 @@ from vspace.course.grade.results import (
     read_by_hand,
 )
 from vspace.course.grade.work import Marker, Work
-from vspace.course.question_kinds import Mark
+from vspace.course.question import Mark
 from vspace.course.roster import Student
 from vspace.course.sites import as_worksheet, read_worksheet, senders_of
 from vspace.course.sites.base import Column, Site, Worksheet, number_of

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from vspace.course.assignment import open_assignment
 from vspace.course.grade.downloads import HandedIn, Sorter
 from vspace.course.grade.work import Marker, Status, Work
-from vspace.course.question_kinds import Mark, Question
+from vspace.course.question import Mark, Question
 from vspace.course.roster import Student
 from vspace.files import Kind, Path, Target, write_all
 from vspace.grading import reports

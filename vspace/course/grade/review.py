@@ -20,7 +20,7 @@ from vspace.course.grade.downloads import File
 from vspace.course.grade.gradebook import WITHOUT_A_MARK, Gradebook, Row
 from vspace.course.grade.results import Pick, Shown
 from vspace.course.grade.work import Answer, Work
-from vspace.course.question_kinds import Mark
+from vspace.course.question import Mark
 from vspace.grading.mistakes import MISTAKES
 from vspace.grading.verdict import Doubt
 from vspace.text import printable

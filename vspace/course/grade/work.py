@@ -11,7 +11,7 @@ from vspace.answers.documents import is_source_code
 from vspace.course.assignment import EVERYBODY, Assignment
 from vspace.course.grade.downloads import File, HandedIn
 from vspace.course.grade.matching import outer_folders
-from vspace.course.question_kinds import Mark
+from vspace.course.question import Mark
 from vspace.course.replies import signature_in
 from vspace.course.roster import Student
 from vspace.course.sites import own_path, senders_of
