@@ -58,9 +58,8 @@ class RunReader:
         last = max(filter(self._is_told, self._claims), default=END)
         if last != END:
             self._before |= {name: (ANYTHING if name == "G" else NOTHING,) for name in self._names}
-            last = min(
-                last, (self._rows or len(self._placement)) + 1
-            )  # One too many shows the fault.
+            # One step too many shows the fault.
+            last = min(last, (self._rows or len(self._placement)) + 1)
             run.first_step = self._first_step(last) if may_start_late else 1
             run.steps = [
                 WrittenStep() if 0 < number < run.first_step else self._step(number)
